@@ -1,0 +1,3 @@
+"""Find related research papers on your own machine."""
+
+__version__ = "1.0.0"

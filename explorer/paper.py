@@ -1,0 +1,81 @@
+"""A paper, and the forms in which one arrives from a file or a service."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from explorer.arrays import Vectors
+
+Mark = Literal["liked", "disliked", "seen"]
+
+
+@dataclass(frozen=True)
+class Paper:
+    """One research paper. Text that is not known is empty; nothing is invented.
+
+    `authors` are written given name first. `aliases` are the other ids that the paper has had, `extra` holds the
+    columns that have no field here, and `original` the title or abstract as received, where cleaning changed it.
+    """
+
+    id: str = ""
+    title: str = ""
+    abstract: str = ""
+    authors: tuple[str, ...] = ()
+    year: int | None = None
+    venue: str = ""
+    url: str = ""
+    doi: str = ""
+    arxiv_id: str = ""
+    pmid: str = ""
+    openreview_id: str = ""
+    keywords: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    mark: Mark | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    original: Mapping[str, str] = field(default_factory=dict, hash=False, compare=False, repr=False)
+
+    @property
+    def text(self) -> str:
+        """What is embedded and searched."""
+        return f"{self.title} {self.abstract}".strip()
+
+    @property
+    def label(self) -> str:
+        """The title or, for a paper without one, its opening words."""
+        return self.title or textwrap.wrap(self.abstract[:200] or self.id or "…", 70, max_lines=1, placeholder="…")[0]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The paper as JSON values."""
+        plain = {name: list(value) if isinstance(value, tuple) else value for name, value in vars(self).items()}
+        return plain | {"extra": dict(self.extra), "original": dict(self.original)}
+
+
+@dataclass(frozen=True)
+class Record:
+    """A paper and the place that it came from; `position` is its 1-based number among the source's records.
+
+    The paper may lack text, as in a table of ids and authors: it can still complete a paper that an index holds.
+    `model` names the model that made `vector`, as `name@revision`.
+    """
+
+    paper: Paper
+    source: str
+    position: int
+    vector: Vectors | None = None
+    model: str = ""
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A record that did not become a paper, and why."""
+
+    source: str
+    position: int
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.source}, record {self.position}: {self.reason}"
