@@ -1,0 +1,1 @@
+"""One file a format, all feeding one table of field names."""

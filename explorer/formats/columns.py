@@ -1,0 +1,102 @@
+"""The one table of field names: what each database, reference manager and personal sheet calls a paper's fields."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from explorer.errors import InvalidArgument
+from explorer.markup import fold
+
+# Best first: a field takes the first of its columns that holds a usable value. Case, accents, spaces and punctuation
+# do not count. The names after a bar could mean something else, so they count only when there is no other.
+_NAMES = {
+    "id": "id, citation key, cite key, bibtex key, bibkey, paper id | key, article id, doc id, uid",
+    "title": """title, document title, article title, paper title, item title, primary title, titles, ti, titel, titre,
+        titulo, titolo, tytul, название, 标题, 题目, 题名, 篇名, 论文标题, 论文题目, 论文名称, 文献标题, 標題, 題目, タイトル, 제목
+        | paper name, paper, article, article name, publication title, display name, name, 论文""",
+    "abstract": """abstract, abstract note, abstract text, paper abstract, article abstract, abstracts, ab,
+        zusammenfassung, kurzfassung, resume, resumen, resumo, riassunto, samenvatting, аннотация, 摘要, 论文摘要, 内容摘要,
+        抄録, 要旨, 초록 | summary, summaries, abs, notes abstract, description, synopsis, text, contents, content, 简介""",
+    "authors": """authors, author full names, author, author names, author name, author list, paper authors, creators,
+        creator, au, autor, autoren, autores, auteur, auteurs, autori, verfasser, авторы, 作者, 著者, 저자
+        | author string, first author""",
+    "year": """year, publication year, pub year, year published, published year, year of publication, py, jahr,
+        erscheinungsjahr, annee, ano, anno, jaar, год, 年份, 年, 发表年份, 出版年, 年度, 연도, publication date, pub date,
+        date published, published date, date of publication, published, published at, issued, date, cover date, datum,
+        fecha, 发表时间, 发表日期, 日期 | submitted, created""",
+    "venue": """venue, journal, journal title, source title, publication title, container title, journal name,
+        journal book, book title, conference, conference name, conference title, proceedings title, publication venue,
+        publication name, published in, secondary title, so, zeitschrift, konferenz, revue, revista, rivista, журнал,
+        期刊, 会议, 刊名, 文献来源, 期刊名称 | publication, source, quelle, 来源""",
+    "url": """url, link, article url, paper url, paper link, external url, source linkout, full text link, document url,
+        链接, 网址, enlace, lien | pdf link, pdf url, urls, uri, website""",
+    "doi": "doi, doi link, doi url, item doi, article doi, di",
+    "arxiv_id": "arxiv id, arxiv, arxiv link, arxiv url, arxiv number",
+    "pmid": "pmid, pubmed id, medline pmid, pubmed",
+    "openreview_id": "openreview id, openreview, openreview url",
+    "keywords": """keywords, author keywords, keyword, manual tags, tags, index keywords, schlagworter, schlagworte,
+        stichworter, mots cles, palabras clave, 关键词, 关键字, キーワード | categories""",
+    "aliases": "aliases",
+    "mark": "mark",
+}
+FIELDS = tuple(_NAMES)
+
+Plan = dict[str, list[str]]
+"""For each field, the columns that may hold it, best first."""
+
+
+@lru_cache(maxsize=4096)
+def column_key(name: str) -> str:
+    """A column's name as it is compared."""
+    return fold(name).replace(" ", "")
+
+
+def _keys(names: str) -> list[str]:
+    return [column_key(name) for name in names.split(",") if name]
+
+
+_SURE = {field: _keys(names.partition("|")[0]) for field, names in _NAMES.items()}
+_UNSURE = {field: _keys(names.partition("|")[2]) for field, names in _NAMES.items()}
+
+
+def plan_columns(names: tuple[str, ...], columns: Mapping[str, str] | None = None) -> Plan:
+    """Match columns to fields. `columns` holds the user's own choices, from field to column, which come first."""
+    return _plan(names, tuple(columns.items()) if columns else ())
+
+
+def check_fields(columns: Mapping[str, str]) -> None:
+    """Refuse a choice of column for a field that papers do not have."""
+    for field in columns:
+        if field.lower() not in FIELDS:
+            raise InvalidArgument(f"A paper has no field {field!r}. Use one of: {', '.join(FIELDS)}.")
+
+
+@lru_cache(maxsize=512)
+def _plan(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> Plan:
+    check_fields(dict(chosen))
+    plan: Plan = {}
+    for field, column in chosen:
+        if found := [name for name in names if name == column] or [
+            n for n in names if column_key(n) == column_key(column)
+        ]:
+            plan[field.lower()] = found[:1]
+    taken = {name for found in plan.values() for name in found}
+    free: dict[str, list[str]] = {}
+    for name in sorted(names, key=lambda name: name not in FIELDS):
+        if name not in taken:
+            free.setdefault(column_key(name), []).append(name)
+    # "Publication Title" is the journal beside a title, and the title where there is no other.
+    steps = [(_SURE, "title"), (_UNSURE, "title"), *((table, field) for table in (_SURE, _UNSURE) for field in FIELDS)]
+    for table, field in steps:
+        if field not in plan and (found := [name for key in table[field] for name in free.pop(key, [])]):
+            plan[field] = found
+    # Labels with a gloss: "Abstract (English)", "Title-题名", "dc.title".
+    for field in FIELDS:
+        for key, (name, *_) in list(free.items()) if field not in plan else ():
+            if not name.startswith("extra.") and _unglossed(name) in _SURE[field]:
+                plan.setdefault(field, []).extend(free.pop(key))
+    return plan
+
+
+def _unglossed(name: str) -> str:
+    return column_key(re.sub(r"^(?:dc|prism)[.:]|[(\[（].*|[-/ ][\u3040-\u9fff]+$", "", name[:100]))

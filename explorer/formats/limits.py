@@ -1,0 +1,18 @@
+"""How large an input may be. Each limit lies well above real exports, and is stated in docs/formats.md."""
+
+MB = 1_000_000
+
+LONGEST_TEXT = 1 * MB
+"""Characters in a paper's title and abstract."""
+
+LARGEST_RECORD = 20 * MB
+"""Characters in one line of JSON Lines or one cell of a table. Physics papers list thousands of affiliations."""
+
+LARGEST_FILE = 500 * MB
+"""Bytes, after decompression, in a file that has to be read whole."""
+
+GREATEST_EXPANSION = 200
+"""How many times its own size a compressed file may unpack to, once past `LARGEST_RECORD`. Text reaches about 10."""
+
+DEEPEST = 100
+"""Levels of nesting in JSON, XML and BibTeX's braces."""

@@ -1,0 +1,92 @@
+"""Cells as spreadsheets, DataFrames and databases deliver them, turned into text, lists, years and JSON."""
+
+import ast
+import datetime
+import math
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from explorer.errors import InvalidArgument
+from explorer.formats.limits import DEEPEST
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_YEAR = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
+_SHORT_YEAR = re.compile(
+    r"(?:\d\d?[-/. ]){2}(\d\d)(?: .*)?|(?:\d\d?[-/. ]+)?[^\W\d]{3,9}[-/., ]+(?:\d\d?, )?(\d\d)|'(\d\d)"
+)
+_EXCEL_EPOCH = datetime.date(1899, 12, 30)
+
+
+def plain(value: Any, depth: int = 0) -> Any:
+    """The value as JSON holds it. Whatever stands for a missing value becomes None."""
+    if isinstance(value, str):
+        return str(value) if value.isascii() else _SURROGATE.sub("", value)
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if depth > DEEPEST:
+        raise InvalidArgument(f"a value is nested more than {DEEPEST} levels deep")
+    if isinstance(value, list | tuple | set | frozenset):
+        return [plain(item, depth + 1) for item in value]
+    if isinstance(value, Mapping):
+        return {plain(str(key)): plain(item, depth + 1) for key, item in value.items()}
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    if hasattr(value, "tolist") and type(value).__name__ != "datetime64":
+        return plain(value.tolist(), depth + 1)
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def as_text(value: Any) -> str:
+    """A plain value as text. The parts of a list are joined, and a whole number has no decimals."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list):
+        return " ".join(filter(None, map(as_text, value)))
+    if isinstance(value, dict):
+        named = [
+            value[key]
+            for key in ("value", "name", "display_name", "fullName", "literal", "text", "term")
+            if key in value
+        ]
+        return as_text(named[0]) if named else ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value)
+
+
+def as_list(value: Any) -> list[Any] | None:
+    """The items of a list, or of one that was saved into a cell as `['a', 'b']`; None for anything else."""
+    if isinstance(value, str) and value[:2] in ("['", '["', "[{", "[]") and value[-1] == "]" and len(value) < 500_000:
+        # NumPy prints no commas, and Python would join its items into one.
+        text = value if "', " in value or '", ' in value else re.sub(r"""(?<=['"])\s+(?=['"])""", ", ", value)
+        try:
+            value = plain(ast.literal_eval(text))
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return None
+    return value if isinstance(value, list) else None
+
+
+def as_year(value: Any) -> int | None:
+    """The year in a number or in a date, however that is spelled."""
+    if isinstance(value, int) and 1000 <= value <= 2200:
+        return value
+    if isinstance(value, dict):
+        return as_year(
+            next((value[key] for key in ("date-parts", "year", "raw", "literal", "value") if key in value), None)
+        )
+    text = as_text(value).strip()[:200]
+    if re.fullmatch(r"[12][,. '’\xa0\u202f]\d{3}(?:[.,]0+)?", text):
+        text = text[0] + text[2:5]
+    if re.fullmatch(r"[2-5]\d{4}(?:\.\d+)?", text):  # a spreadsheet's count of days
+        return (_EXCEL_EPOCH + datetime.timedelta(days=float(text))).year
+    if re.fullmatch(r"1\d{9}(?:\d{3})?", text):  # Unix time, in seconds or milliseconds
+        return datetime.datetime.fromtimestamp(int(text[:10]), datetime.UTC).year
+    if match := _YEAR.search(text):
+        return int(match[1])
+    if match := _SHORT_YEAR.fullmatch(text):
+        year = 2000 + int(match[1] or match[2] or match[3])
+        return year if year <= datetime.date.today().year + 1 else year - 100
+    return None

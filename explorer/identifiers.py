@@ -1,0 +1,83 @@
+"""The public identifiers of papers, in one spelling each."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import unquote
+
+from explorer.paper import Paper
+
+Kind = Literal["doi", "arxiv", "pmid", "openreview"]
+
+_LONGEST = 500
+_WEB = r"(?:https?://)?(?:[\w-]+\.)*"
+_MONTH = r"(?:0[1-9]|1[0-2])"
+_ARXIV_ID = (
+    rf"(?:(?P<new>(?:0[7-9]|1[0-4]){_MONTH}\.\d{{4}}|(?:1[5-9]|[2-9]\d){_MONTH}\.\d{{5}})"
+    rf"|(?P<archive>[a-z]{{2,8}}(?:-[a-z]{{2,3}})?)(?:\.[a-z-]{{2,}})?(?P<number>/\d\d{_MONTH}\d{{3}}))(?:v\d+)?"
+)
+_ARXIV = re.compile(
+    rf"(?:(?:arxiv preprint )?arxiv(?: ?id)?[:. ] ?|abs/|oai:arxiv\.org:|{_WEB}(?:arxiv|alphaxiv)\.org/[a-z-]+/"
+    rf"|{_WEB}huggingface\.co/papers/)?{_ARXIV_ID}(?:\.pdf)?/?(?: ?\[[\w., -]+\]|[?#]\S*)?",
+    re.ASCII | re.IGNORECASE,
+)
+_DOI = re.compile(
+    rf"(?:(?:info:)?doi[:/ ] ?)?(?P<link>{_WEB}doi\.org(?:\.[\w.-]+)?/|{_WEB}link\.springer\.com/[a-z]+/"
+    r"|https?://[^/\s]+/doi/(?:[a-z]+/)?)?(?P<doi>10\.\d{1,9}(?:\.\d+)*(?:/|%2f)\S+)(?: \[doi\])?",
+    re.ASCII | re.IGNORECASE,
+)
+_PMID = re.compile(
+    rf"(?P<prefix>(?:pmid|pubmed(?: id)?) ?:? ?|{_WEB}(?:pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/pubmed)/)?"
+    r"(?P<pmid>[1-9]\d{0,8})/?(?:[?#]\S*)?",
+    re.ASCII | re.IGNORECASE,
+)
+_OPENREVIEW = re.compile(
+    rf"(?:openreview: ?|{_WEB}openreview\.net/(?:forum|pdf|attachment)\?(?:[^&\s]+&)*?id=)([\w-]+)(?:[&#]\S*)?",
+    re.ASCII | re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Identifier:
+    """A name for a paper that means the same in every file."""
+
+    kind: Kind
+    value: str
+
+    def __str__(self) -> str:
+        return f"{self.kind}:{self.value}"
+
+
+def parse_identifier(text: str, *, bare_pmid: bool = False) -> Identifier | None:
+    """Recognise an identifier or a link to one, if that is all the text holds.
+
+    Versions are dropped, DOIs lower-cased, and an arXiv DOI is an arXiv id. A bare number is a PMID only if asked for.
+    """
+    text = text.strip().rstrip(".,;")
+    if text.startswith("<") and text.endswith(">"):
+        text = text[1:-1]
+    if len(text) > _LONGEST or not text.isprintable():
+        return None
+    if "10." in text and (match := _DOI.fullmatch(text)):
+        doi = unquote(re.split("[?#](?=.)", match["doi"])[0] if match["link"] else match["doi"]).lower().rstrip("/.,;")
+        if doi.startswith("10.48550/arxiv."):
+            return parse_identifier(doi.removeprefix("10.48550/"))
+        return Identifier("doi", doi) if "/" in doi and doi.isprintable() and " " not in doi else None
+    if match := _ARXIV.fullmatch(text):
+        return Identifier("arxiv", match["new"] or match["archive"].lower() + match["number"])
+    if (match := _PMID.fullmatch(text)) and (match["prefix"] or bare_pmid):
+        return Identifier("pmid", match["pmid"])
+    if match := _OPENREVIEW.fullmatch(text):
+        return Identifier("openreview", match[1])
+    return None
+
+
+def identifiers_of(paper: Paper) -> list[Identifier]:
+    """The identifiers in a tidy paper's four fields."""
+    fields: dict[Kind, str] = {
+        "doi": paper.doi,
+        "arxiv": paper.arxiv_id,
+        "pmid": paper.pmid,
+        "openreview": paper.openreview_id,
+    }
+    return [Identifier(kind, value) for kind, value in fields.items() if value]
