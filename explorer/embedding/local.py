@@ -1,0 +1,67 @@
+"""Embedding papers on this machine: a thread for each core, or one that feeds a GPU."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from explorer.arrays import Vectors
+from explorer.embedding.devices import check_device, core_count, find_gpus
+from explorer.embedding.engines import Engine, GraphEngine, TorchEngine
+from explorer.embedding.model import Model, prepare
+from explorer.embedding.prepared import Prepared
+from explorer.errors import ModelUnavailable
+
+GPU_START_SECONDS = 20.0  # importing torch and loading the model; the CPU finishes a shorter job first
+
+logger = logging.getLogger(__name__)
+
+
+class LocalWorkers:
+    """Owns the threads and the engine of one job of `total` texts."""
+
+    def __init__(self, model: Model, *, total: int, device: str) -> None:
+        check_device(device)
+        prepared = prepare(model)
+        self._cores = core_count() if total > 1 else 1
+        engine: Engine | None = None
+        if device == "auto":
+            seconds = prepared.graphs.get(model.precision, float("inf")) * total / self._cores
+            if seconds > GPU_START_SECONDS and (gpus := find_gpus()):
+                try:
+                    engine = _start_gpu(model, prepared, gpus[0])
+                except ModelUnavailable as error:
+                    logger.warning("Embedding on the CPU, because the GPU failed. %s", str(error).splitlines()[0])
+        elif device != "cpu":
+            engine = _start_gpu(model, prepared, device)
+        self._engine = engine or (GraphEngine(model, prepared) if prepared.graphs else TorchEngine(model, prepared))
+        # A graph takes one text a task, which shares a small job among the cores and lets Ctrl-C in between texts.
+        self._by_text = isinstance(self._engine, GraphEngine)
+        self._pool = ThreadPoolExecutor(self._cores if self._by_text else 1)
+
+    def start(self, texts: list[str]) -> Callable[[], Vectors]:
+        """Set a batch going, and return the function that waits for its vectors."""
+        parts = [[text] for text in texts] if self._by_text else [texts]
+        futures = [self._pool.submit(self._engine.embed, part) for part in parts]
+        return lambda: np.vstack([future.result() for future in futures])
+
+    def depth(self) -> int:
+        """The number of batches in flight that keeps every core busy."""
+        return 2 + self._cores // 16
+
+    def close(self) -> None:
+        """Drop the work that is left."""
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        self._engine.close()  # before waiting, since a thread may be blocked on the child
+        self._pool.shutdown()
+
+
+def _start_gpu(model: Model, prepared: Prepared, device: str) -> TorchEngine:
+    engine = TorchEngine(model, prepared, device=device)
+    try:
+        engine.embed(["a first text, to see that the device works"])
+    except BaseException:
+        engine.close()
+        raise
+    return engine

@@ -1,0 +1,51 @@
+"""The model as sentence-transformers runs it: the reference for every graph, and the GPU path. Runs in the child."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import torch
+from sentence_transformers import SentenceTransformer
+
+from explorer.arrays import Vectors, unit
+from explorer.embedding.hub import locate
+from explorer.errors import ModelUnavailable
+
+_E5 = re.compile(r"(?<![a-z0-9])e5[-_](small|base|large)(?!.*instruct)", re.IGNORECASE)
+
+
+@cache
+def load_pipeline(name: str, revision: str, device: str) -> SentenceTransformer:
+    """Load a model in fp32, with its `query` and `document` prompts set. No code that comes with it is run."""
+    folder, _ = locate(name, revision)
+    try:
+        pipeline = SentenceTransformer(
+            str(folder),
+            device="cpu",
+            trust_remote_code=False,
+            local_files_only=True,
+            # The attention is named because a model's settings could otherwise name a kernel to download.
+            model_kwargs={"dtype": torch.float32, "attn_implementation": None},
+        )
+    except Exception as error:
+        if "trust_remote_code" in str(error) or "weights_only" in str(error):
+            raise ModelUnavailable(
+                f"The model {name} needs its own code to be run, which is never done.\nChoose another with --model."
+            ) from error
+        raise
+    prompts = pipeline.prompts
+    usual = prompts.get(pipeline.default_prompt_name or "") or ""
+    query = prompts.get("query") or usual
+    document = prompts.get("document") or prompts.get("passage") or prompts.get("corpus") or usual
+    if not (query or document) and _E5.search(Path(name).name):  # trained with prefixes that its files do not declare
+        query, document = "query: ", "passage: "
+    pipeline.prompts = prompts | {"query": query, "document": document}
+    return pipeline.to(device).eval()
+
+
+def encode(pipeline: SentenceTransformer, texts: list[str], *, query: bool) -> Vectors:
+    """Unit vectors of queries or of papers, each cut at the model's window."""
+    method = pipeline.encode_query if query else pipeline.encode_document
+    size = 8 if pipeline.device.type == "cpu" else 64
+    return unit(np.asarray(method(texts, batch_size=size, show_progress_bar=False)))

@@ -1,0 +1,52 @@
+"""A prepared model on disk: a folder with a tokenizer, one ONNX graph a precision, and a manifest."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+MANIFEST = "manifest.json"
+TOKENIZER = "tokenizer.json"
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """What is known of a model without loading it.
+
+    `window` is the number of tokens that it reads, or None if it has no limit or no tokenizer file. `graphs` maps
+    each precision that passed its check to the CPU seconds that a full window took; if it is empty, only
+    sentence-transformers can run the model.
+    """
+
+    folder: Path
+    revision: str
+    dimension: int
+    window: int | None
+    query_prefix: str
+    paper_prefix: str
+    graphs: dict[str, float]
+
+    def graph(self, precision: str) -> Path:
+        """The graph for a precision. An int8 index stays usable on a machine where int8 failed its check."""
+        return self.folder / f"{precision if precision in self.graphs else 'fp32'}.onnx"
+
+
+def write_manifest(prepared: Prepared) -> None:
+    """Declare the folder complete, once its files are safely on disk."""
+    sizes = {}
+    for path in prepared.folder.iterdir():
+        with path.open("r+b") as file:
+            os.fsync(file.fileno())
+        sizes[path.name] = path.stat().st_size
+    facts = {name: value for name, value in vars(prepared).items() if name != "folder"}
+    (prepared.folder / MANIFEST).write_text(json.dumps({"model": facts, "sizes": sizes}, indent=2), encoding="utf-8")
+
+
+def read_prepared(folder: Path) -> Prepared | None:
+    """None if the folder is absent or damaged. Weights are mapped, so a shortened file would crash the process."""
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        whole = all((folder / name).stat().st_size == size for name, size in manifest["sizes"].items())
+        return Prepared(folder, **manifest["model"]) if whole else None
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return None
