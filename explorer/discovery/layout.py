@@ -1,0 +1,103 @@
+"""Give every embedded paper a place on a plane, near the papers that are like it."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.arrays import Keys, Scores, Vectors
+from explorer.discovery import cache, tsne
+from explorer.discovery.contents import CHUNK, Contents, read_contents
+from explorer.discovery.neighbours import neighbour_finder
+from explorer.discovery.tsne import Points
+from explorer.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from explorer.storage.store import Store
+
+log = logging.getLogger(__name__)
+
+SAMPLE = 50_000
+"""t-SNE sees at most this many papers. The others are placed among their neighbours."""
+
+_GROWTH_BEFORE_REFIT = 4
+_FEW = 100
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The embedded papers' keys, ascending, and a point for each. Nearness has a meaning; the axes have none."""
+
+    keys: Keys
+    xy: Points
+
+
+def lay_out(store: Store, *, progress: Progress = silent) -> Layout:
+    """The map's points. A paper keeps its place until it is edited or the index has outgrown the map fourfold."""
+    with store.snapshot(), cache.working_on(store, "layout"):
+        saved, state = cache.load(store, "layout"), store.db.state()
+        if saved and saved["state"] == state:
+            return Layout(saved["keys"], saved["xy"].copy())
+
+        contents = read_contents(store)
+        xy = np.full((len(contents.keys), 2), np.nan, dtype=np.float32)
+        fitted = saved["fitted"] if saved else 0
+        if saved:
+            here, there = contents.shared_with(Contents(saved["keys"], saved["prints"]))
+            xy[here] = saved["xy"][there]
+        if len(xy) > _GROWTH_BEFORE_REFIT * min(fitted, _placed(xy).sum()):
+            if _placed(xy).any():
+                log.warning("The index has outgrown its map, so all papers get new places.")
+            sample, fitted = contents.sample(SAMPLE), len(xy)
+            xy[:] = np.nan
+            xy[sample] = tsne.fit(store.db.vectors(contents.keys[sample]), progress)
+        if not _placed(xy).all():
+            _place_the_rest(store, contents, xy, progress)
+        cache.save(store, "layout", {"state": state, "fitted": fitted, "xy": xy.copy(), **vars(contents)})
+        return Layout(contents.keys, xy)
+
+
+def _placed(xy: Points) -> NDArray[np.bool_]:
+    return np.isfinite(xy[:, 0])
+
+
+def _place_the_rest(store: Store, contents: Contents, xy: Points, progress: Progress) -> None:
+    """Fill in the rows of `xy` that have no place, and leave the others exactly as they are."""
+    rows = contents.sample(len(xy))
+    placed = _placed(xy)[rows]
+    landmarks, missing = rows[placed][:SAMPLE], rows[~placed]
+    known, points = store.db.vectors(contents.keys[landmarks]), xy[landmarks]
+    find = neighbour_finder(known, 10, queries=len(missing))
+    for start in range(0, len(missing), CHUNK):
+        progress("Placing papers on the map", start, len(missing))
+        chunk = np.sort(missing[start : start + CHUNK])
+        vectors = store.db.vectors(contents.keys[chunk])
+        neighbours, cosines = find(vectors)
+        xy[chunk] = _among(points[neighbours], cosines) + _offsets(vectors)
+    progress("Placing papers on the map", len(missing), len(missing))
+
+    # A large batch may bring subjects of its own, which need room that only t-SNE can find.
+    if len(xy) <= SAMPLE and len(missing) > max(_FEW, len(xy) // 20):
+        order = np.concatenate([landmarks, missing])
+        vectors = store.db.vectors(contents.keys[order])
+        xy[order] = tsne.settle(vectors, xy[order], pinned=len(landmarks), progress=progress)
+
+
+def _among(neighbours: Points, cosines: Scores) -> Points:
+    """Where each paper's neighbours are thickest. Their mean would often fall in the gap between two groups."""
+    weights = np.exp(20 * (cosines - cosines[:, :1]))
+    apart = ((neighbours[:, :, None] - neighbours[:, None]) ** 2).sum(axis=3)
+    support = (weights[:, None] / (1 + apart / 4)).sum(axis=2)
+    best = np.arange(len(neighbours)), support.argmax(axis=1)
+    pull = (weights / (1 + apart[best]))[:, :, None]
+    points: Points = (pull * neighbours).sum(axis=1) / pull.sum(axis=1)
+    return points
+
+
+def _offsets(vectors: Vectors) -> Points:
+    """A small step that depends on the vector alone, so that papers with the same neighbours do not hide each other."""
+    return vectors @ np.random.default_rng(0).normal(scale=0.3, size=(vectors.shape[1], 2)).astype(np.float32)

@@ -1,0 +1,147 @@
+"""Find the phrases of one to three words that some papers use, and judge how much each looks like a term."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.discovery.wordlists import BREAKS, VAGUE
+from explorer.paper import Paper
+
+Numbers = NDArray[np.int64]
+
+_TOKEN = re.compile(r"\w+(?:[-‐–'’]\w+)*\+*|\S")
+_LONGEST_WORD = 28
+_CHARACTERS_READ = 2000
+_BREAK, _OF = 0, 1
+
+
+def stem(word: str) -> str:
+    """One spelling for a word's singular and plural, in any letter case, hyphenated or not."""
+    plain = word.lower().replace("-", "").replace("’", "'").removesuffix("'s")
+    if plain.endswith("ies") and len(plain) > 4:
+        return plain[:-3] + "y"
+    if plain.endswith(("sses", "ches", "shes", "xes")):
+        return plain[:-2]
+    plural = plain.endswith("s") and not plain.endswith(("ss", "us", "sis")) and (len(plain) > 3 or word[1:2].isupper())
+    return plain[:-1] if plural and not word.isupper() else plain
+
+
+_BREAK_STEMS = frozenset(map(stem, BREAKS)) | BREAKS
+_VAGUE_STEMS = frozenset(map(stem, VAGUE))
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The phrases of some papers. `phrase`, `paper`, `in_title` and `start` have a row for each use of a phrase;
+    `words` (numbered stems) and `fitness` have one for each phrase. `fitness` is 0 for one that cannot be a name."""
+
+    phrase: Numbers
+    paper: Numbers
+    in_title: NDArray[np.bool_]
+    start: Numbers
+    words: Numbers
+    fitness: NDArray[np.float64]
+    tokens: list[str]
+    usual_case: dict[str, str]
+
+    def spell(self, phrase: int) -> str:
+        """A phrase as it is most often written, in the letter case that it has in mid-sentence."""
+        starts = self.start[self.phrase == phrase][:200].tolist()
+        length = np.count_nonzero(self.words[phrase])
+        uses = (self.tokens[start : start + length] for start in starts)
+        spellings = Counter(" ".join(map(self._in_usual_case, words)) for words in uses)
+        # "Graphs" names a subject better than "graph", which is commoner only because it also modifies other nouns.
+        return max(spellings, key=lambda text: spellings[text] * (4 if text.endswith("s") else 1))
+
+    def extends(self, longer: int, phrase: int) -> bool:
+        """Whether `phrase` is a single word, and `longer` has it among others."""
+        (word, more, _), others = self.words[phrase].tolist(), self.words[longer].tolist()
+        return more == _BREAK and others[1] != _BREAK and word in others
+
+    def _in_usual_case(self, word: str) -> str:
+        if known := self.usual_case.get(word.lower()):
+            return known
+        parts = word.split("-")
+        return "-".join(
+            p.lower() if p[1:].islower() or (p.isalpha() and p.isupper() and len(p) > 5) else p for p in parts
+        )
+
+
+def find_terms(papers: Sequence[Paper]) -> Terms:
+    """Every run of up to three subject words, and every "X of Y", in the papers' titles and abstracts."""
+    texts = [text[:_CHARACTERS_READ] for paper in papers for text in (paper.title, paper.abstract)]
+    parts = [[*_TOKEN.findall(text), "."] for text in texts]
+    tokens = [*chain.from_iterable(parts), ".", "."]
+    part = np.repeat(np.arange(len(parts)), [len(found) for found in parts])
+
+    forms = list(dict.fromkeys(tokens))
+    form = np.fromiter(map({text: n for n, text in enumerate(forms)}.__getitem__, tokens), np.int64, len(tokens))
+    stems = {"": _BREAK, "of": _OF}
+    word = np.array([stems.setdefault(_subject_stem(text), len(stems)) for text in forms])[form]
+    telling = np.array([len(text) > 1 and text not in _VAGUE_STEMS for text in stems])
+    telling[_OF] = False
+
+    first, second, third = word[:-2], word[1:-1], word[2:]
+    opens = first > _OF
+    starts = [np.flatnonzero(run) for run in (opens, opens & (second > _OF), opens & (second > _BREAK) & (third > _OF))]
+    start = np.concatenate(starts)
+    length = np.repeat([1, 2, 3], [len(found) for found in starts])
+    words = np.stack([np.where(length > n, word[start + n], _BREAK) for n in range(3)], axis=1)
+    codes = (words[:, 0] * len(stems) + words[:, 1]) * len(stems) + words[:, 2]
+    _, sample, phrase = np.unique(codes, return_index=True, return_inverse=True)
+
+    fitness = _wholeness(phrase, before=word[start - 1], after=word[start + length])
+    fitness *= np.array([0, 0.6, 1, 1])[length[sample]] * np.where(words[sample, 1] == _OF, 0.4, 1)
+    fitness *= np.where(telling[words[sample]].any(axis=1), 1, np.where(length[sample] > 1, 0.3, 0))
+
+    in_prose = np.array([not _is_headline(text) for text in texts], dtype=bool)[part]
+    sentence_end = np.array([text in ".:?!" for text in forms])[form]
+    mid_sentence = in_prose & opens & ~np.roll(sentence_end, 1)[:-2]
+    cases = _usual_case(forms, np.bincount(form[:-2][mid_sentence], minlength=len(forms)).tolist())
+    return Terms(phrase, part[start] // 2, part[start] % 2 == 0, start, words[sample], fitness, tokens, cases)
+
+
+def _subject_stem(token: str) -> str:
+    """The stem of a word that can be part of a name, else the empty string."""
+    if not 1 < len(token) <= _LONGEST_WORD or not (token[0].isalpha() or token[-1].isalpha()):
+        return ""
+    found = stem(token)
+    is_adverb = found.endswith(("ally", "ntly", "vely", "tely", "stly", "ctly", "ably", "usly", "ghly", "dely", "ngly"))
+    return "" if is_adverb or found in _BREAK_STEMS or found.endswith(("n't", "'re", "'ve", "'ll")) else found
+
+
+def _wholeness(phrase: Numbers, *, before: Numbers, after: Numbers) -> NDArray[np.float64]:
+    """Near 1 for a phrase that stands alone. Low for a piece of a longer one ("large language"), which keeps the same
+    neighbour, and for a modifier ("causal"), which seldom ends a run of subject words."""
+    uses = np.bincount(phrase)
+    bound = np.zeros(len(uses), dtype=np.int64)
+    for neighbour in (before, after):
+        joined, base = neighbour > _OF, neighbour.max(initial=0) + 1
+        pairs, counts = np.unique(phrase[joined] * base + neighbour[joined], return_counts=True)
+        np.maximum.at(bound, pairs // base, counts)
+    ends = np.bincount(phrase, weights=after <= _OF)
+    wholeness: NDArray[np.float64] = (1 - (bound / (uses + 0.5)) ** 2) * np.minimum(
+        1, 2.5 * (ends + 0.1) / (uses + 0.5)
+    )
+    return wholeness
+
+
+def _is_headline(text: str) -> bool:
+    """Whether a text is in Title Case or capitals, and so says nothing of how its words are usually written."""
+    words = [word for word in text[:300].split()[1:] if len(word) > 3]
+    return 3 * sum(word[0].isupper() for word in words) >= len(words)
+
+
+def _usual_case(forms: list[str], counts: list[int]) -> dict[str, str]:
+    """Each word's spelling in mid-sentence. Lower case wins from a minority: authors capitalise what they define."""
+    best: defaultdict[str, tuple[int, str]] = defaultdict(lambda: (0, ""))
+    for text, count in zip(forms, counts, strict=True):
+        if count:
+            lower = text.lower()
+            best[lower] = max(best[lower], (count * (5 if text == lower else 1), text))
+    return {lower: text for lower, (_, text) in best.items()}

@@ -1,0 +1,86 @@
+"""t-SNE, by openTSNE (Poličar, Stražar and Zupan, 2024)."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.arrays import Vectors
+from explorer.discovery.neighbours import neighbour_finder
+from explorer.errors import MissingExtra
+from explorer.progress import Progress
+
+Points = NDArray[np.float32]
+
+_PERPLEXITY = 20
+_FEWEST = 5
+_STEP = 25
+_TASK = "Laying out the map"
+
+
+def fit(vectors: Vectors, progress: Progress) -> Points:
+    """A point for each vector. Starting from the principal components keeps far groups far, and runs alike."""
+    start = _principal_components(vectors)
+    if len(vectors) < _FEWEST:
+        return (start * 10).astype(np.float32)
+    return _optimise(vectors, start * 1e-4 / start.std(), [(12, 125), (1, 400)], 0, progress)
+
+
+def settle(vectors: Vectors, start: Points, *, pinned: int, progress: Progress) -> Points:
+    """Move the points from `start` to where they fit, save for the first `pinned` ones."""
+    if len(vectors) < _FEWEST:
+        return start
+    moved = _optimise(vectors, start.astype(np.float64), [(1, 200)], pinned, progress)
+    # openTSNE centres all the points after every step.
+    return np.concatenate([start[:pinned], moved[pinned:] + (start[0] - moved[0])])
+
+
+def _principal_components(vectors: Vectors) -> NDArray[np.float64]:
+    centred = vectors - vectors.mean(axis=0)
+    axes = np.linalg.eigh((centred.T @ centred).astype(np.float64))[1][:, [-1, -2]]
+    axes *= np.sign(axes.sum(axis=0))
+    points: NDArray[np.float64] = centred @ axes
+    # t-SNE cannot part points that start in the very same place.
+    return points + np.random.default_rng(0).normal(scale=1e-3, size=points.shape)
+
+
+def _optimise(
+    vectors: Vectors, start: NDArray[np.float64], phases: list[tuple[int, int]], pinned: int, progress: Progress
+) -> Points:
+    """Run each phase's exaggeration for its number of steps."""
+    done, total = 0, sum(steps for _, steps in phases)
+    progress(_TASK, done, total)
+    try:
+        from openTSNE import TSNEEmbedding, affinity, nearest_neighbors, tsne
+    except ImportError as error:
+        raise MissingExtra("The map", "explore") from error
+
+    perplexity = min(_PERPLEXITY, len(vectors) ** 0.5 * 0.8, (len(vectors) - 1) / 3)
+    rows, cosines = neighbour_finder(vectors, int(3 * perplexity) + 2, queries=len(vectors))(vectors)
+    # Among identical vectors a point is not always its own first neighbour.
+    others = np.argsort(rows == np.arange(len(rows))[:, None], axis=1, kind="stable")[:, :-1]
+    distances = np.sqrt(np.maximum(2 - 2 * np.take_along_axis(cosines, others, axis=1), 0), dtype=np.float64)
+    graph = nearest_neighbors.PrecomputedNeighbors(np.take_along_axis(rows, others, axis=1), distances)
+
+    divergence = tsne.kl_divergence_bh if len(vectors) < 10_000 else tsne.kl_divergence_fft
+    embedding = TSNEEmbedding(
+        np.ascontiguousarray(start),
+        affinity.PerplexityBasedNN(knn_index=graph, perplexity=perplexity),
+        negative_gradient_method=_pinning(divergence, pinned),
+        random_state=0,
+    )
+    for exaggeration, steps in phases:
+        for _ in range(steps // _STEP):
+            embedding.optimize(_STEP, exaggeration=exaggeration, momentum=0.8, inplace=True)
+            progress(_TASK, done := done + _STEP, total)
+    return np.array(embedding, dtype=np.float32)
+
+
+def _pinning(divergence: Callable[..., Any], pinned: int) -> Callable[..., Any]:
+    def without_pull_on_pinned(*args: Any, **options: Any) -> Any:
+        error, gradient = divergence(*args, **options)
+        gradient[:pinned] = 0
+        return error, gradient
+
+    return without_pull_on_pinned
