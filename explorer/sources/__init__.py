@@ -1,0 +1,1 @@
+"""Papers from outside services: one file a service, behind `services.py`."""
