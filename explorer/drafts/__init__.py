@@ -1,0 +1,1 @@
+"""Reading a manuscript: its prose by section, and what it cites."""

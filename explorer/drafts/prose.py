@@ -1,0 +1,66 @@
+"""A draft without markup, typed or extracted from a PDF, whose headings have to be told by their look."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from explorer.drafts.draft import REFERENCES, Draft, links_in, outline
+
+_USUAL = re.compile(
+    r"(?:(?:\d+|[IVX]+)\.? +)?(?=[A-Z摘])(?i:abstract|摘要|introduction|background"
+    r"|(?:related|previous|prior|future) works?"
+    r"|(?:materials and )?methods?|methodology|experiments?|results(?: and discussion)?|discussion|conclusions?"
+    r"|limitations|acknowledge?ments?|(?:\w+ paper )?checklist|(?:table of )?contents):?"
+)
+_APPENDIX = re.compile(r"(?i:appendi(?:x|ces)|supplementary materials?|chapter \d+)\b(?: [A-Z\d]\.?)?[^.,]{0,70}")
+_NUMBERED = re.compile(
+    r"(?:[1-9]\d?(?:\.\d\d?){0,2}\.?|[IVX]+\.|[A-H](?:\.\d\d?){1,2}\.?) +[A-Z][^\W\d][^.,;=\d]{1,60}"
+)
+_LETTERED = re.compile(r"A\.? +[A-Z][^\W\d][^.,;=\d]{3,60}")
+_RUN_IN_ABSTRACT = re.compile(r"(?im)^[ \t]*abstract ?[.:—–][ \t]*(?=\S)")
+
+
+def read_prose(source: str, *, title: str | None = None) -> Draft:
+    """Without a `title`, a short first line that stands alone and is no sentence is taken for one."""
+    lines = [line.strip() for line in _RUN_IN_ABSTRACT.sub("Abstract\n", source).strip().splitlines()]
+    if title is None:
+        stands_alone = len(lines) > 1 and (not lines[1] or _is_heading(lines[1]) or len(lines[1]) > 2 * len(lines[0]))
+        is_title = stands_alone and len(lines[0]) < 200 and not lines[0].endswith(".") and not _is_heading(lines[0])
+        title = lines.pop(0) if is_title else ""
+
+    blocks: list[tuple[str, list[str]]] = [("", [])]
+    references_start = len(lines)
+    for number, line in enumerate(lines):
+        section = blocks[-1][0]
+        if _ends_references(line, lines[number - 1]) if REFERENCES.fullmatch(section) else _is_heading(line):
+            blocks.append((line.rstrip(":"), []))
+            if REFERENCES.fullmatch(line):
+                references_start = min(references_start, number + 1)
+        elif line:
+            blocks[-1][1].append(line)
+        else:
+            blocks.append((section, []))
+    sections = [section.lower() for section, _ in blocks]
+    if "abstract" in sections[:20]:  # what comes before it is names and addresses
+        blocks = blocks[sections.index("abstract") :]
+    draft = outline(title, ((section, " ".join(text)) for section, text in blocks))
+    # The list's end is a guess, and a reference that was missed would be suggested, so everything after it is kept.
+    return replace(draft, references="\n".join(lines[references_start:]), links=links_in(source))
+
+
+def join_pages(pages: Sequence[str]) -> str:
+    """One text, without page numbers, line numbers and running heads."""
+    lined = [[line.strip() for line in page.splitlines() if line.strip()] for page in pages]
+    edges = Counter(line for lines in lined for line in {*lines[:1], *lines[-1:]})
+    return "\n".join(line for lines in lined for line in lines if edges[line] < 3 and not line.isdigit())
+
+
+def _is_heading(line: str) -> bool:
+    return len(line) < 100 and any(look.fullmatch(line) for look in (_USUAL, _NUMBERED, _APPENDIX, REFERENCES))
+
+
+def _ends_references(line: str, before: str) -> bool:
+    """Entries can be numbered just as headings are, so fewer looks count here."""
+    is_first_appendix = _LETTERED.fullmatch(line) and (not before or before.endswith("."))
+    return len(line) < 100 and bool(_USUAL.fullmatch(line) or _APPENDIX.fullmatch(line) or is_first_appendix)

@@ -1,0 +1,81 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from explorer.drafts.draft import LARGEST_SOURCE, PASSAGE
+from explorer.drafts.reading import read_draft
+from explorer.errors import UnreadableFile
+
+EXPORTS = Path(__file__).parents[3] / "shared" / "exports"
+COMMANDS = r"""
+\section \cite \input \def \newcommand \a #1 \iffalse \fi \else \title \abstract \verb \[ \] \bibliography
+\begin{document} \end{document} \begin{abstract} \end{abstract} \begin{equation} \begin{thebibliography}
+"""
+PROSE = ["---\n", "title: ", "\n# ", "<!--", "\nReferences\n", "\nAbstract\n", "plain words here. ", "蜜蜂很忙。"]
+PIECES = [*"{}[]()%$\\#@~*`\n\0 ", *COMMANDS.split(), *PROSE]
+
+
+@pytest.mark.parametrize("suffix", [".tex", ".md", ".txt"])
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(text=st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=40).map("".join))
+def test_any_text_gives_a_draft_or_a_clear_error(tmp_path_factory, suffix, text):
+    path = tmp_path_factory.getbasetemp() / f"fuzzed{suffix}"
+    path.write_text(text, encoding="utf-8")
+    for source in (path, text):
+        try:
+            passages = read_draft(source).passages
+        except UnreadableFile as error:
+            assert str(error).count("\n") <= 1
+        else:
+            assert passages
+            assert all(passage.text.strip() and "\0" not in passage.text for passage in passages)
+
+
+@settings(derandomize=True, max_examples=50, deadline=None)
+@given(st.lists(st.tuples(st.integers(1, 300), st.sampled_from([". ", ".\n\n"])), min_size=1, max_size=15))
+def test_passages_fit_a_window_and_lose_no_word(shape):
+    text = "".join("Bees" + " hum" * words + end for words, end in shape)
+
+    passages = [passage.text for passage in read_draft(text).passages]
+
+    assert " ".join(passages).split() == text.split()
+    assert max(map(len, passages)) <= 1.5 * PASSAGE + 1
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("empty.txt", b"", "no text"),
+        ("bare.tex", b"\\documentclass{article}\n\\begin{document}\n% to do\n\\end{document}", "no text"),
+        ("paper.docx", b"PK\x03\x04 zipped", "LaTeX, Markdown, plain text or PDF"),
+        ("refs.bib", b"@article{a, title={Bees}}", "--cited"),
+        ("broken.pdf", b"%PDF-1.5 and no more", "PDF"),
+        ("absent.tex", None, "No such file"),
+        ("", None, "is a folder"),
+    ],
+)
+def test_what_is_no_draft_is_explained(tmp_path, name, content, message):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+
+    with pytest.raises(UnreadableFile, match=message):
+        read_draft(tmp_path / name)
+
+
+def test_the_size_limit_is_stated():
+    with pytest.raises(UnreadableFile, match="5,000,000 characters"):
+        read_draft("a" * (LARGEST_SOURCE + 1))
+
+
+@pytest.mark.skipif(not EXPORTS.is_dir(), reason="the real exports in ../shared/exports are absent")
+def test_a_real_two_column_pdf_is_read_by_section():
+    draft = read_draft(EXPORTS / "two_column_acl.pdf")
+
+    sections = list(dict.fromkeys(passage.section for passage in draft.passages))
+    assert draft.title.startswith("How to make words with vectors")
+    assert sections[:2] == ["Abstract", "1 Introduction"]
+    assert sections[-1].endswith("Conclusion")
+    assert "Near-optimal" in draft.references
+    assert "Near-optimal" not in str(draft.passages)
