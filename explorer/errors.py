@@ -35,10 +35,6 @@ class StorageFailed(ExplorerError):
     """An index that cannot be read or written: damaged, too new, read-only or out of space."""
 
 
-class IndexLocked(StorageFailed):
-    """Another process is writing to the index."""
-
-
 class UnknownPaper(ExplorerError, LookupError):
     """An id or title that names no single paper."""
 

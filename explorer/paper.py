@@ -48,6 +48,11 @@ class Paper:
         """The title or, for a paper without one, its opening words."""
         return self.title or textwrap.wrap(self.abstract[:200] or self.id or "…", 70, max_lines=1, placeholder="…")[0]
 
+    @property
+    def published(self) -> str:
+        """The venue and year, as far as they are known."""
+        return f"{self.venue} {self.year or ''}".strip()
+
     def to_dict(self) -> dict[str, Any]:
         """The paper as JSON values."""
         plain = {name: list(value) if isinstance(value, tuple) else value for name, value in vars(self).items()}

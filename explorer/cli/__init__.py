@@ -1,0 +1,1 @@
+"""The command line. A command parses, makes one call and presents."""

@@ -1,0 +1,143 @@
+"""Hits and papers, for people or in a file format."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from explorer.cli.options import Output
+from explorer.cli.terminal import notify, show, show_json, style, width, wrap
+
+if TYPE_CHECKING:
+    from explorer.paper import Paper
+    from explorer.search.hits import Hit, Hits
+    from explorer.search.why import Why
+
+
+def print_hits(hits: Hits, output: Output, *, explain: bool = False) -> None:
+    if not hits:
+        notify("No papers match.")
+    if output is Output.TABLE:
+        show(_hit_table(hits, explain))
+        return
+    from explorer.formats.writing import write_papers
+
+    grouped = _by_group(hits) if output is Output.MARKDOWN else hits
+    details = (
+        {"group": hit.group, "note": hit.note} if output is Output.MARKDOWN else hit.details() for hit in grouped
+    )
+    write_papers((hit.paper for hit in grouped), sys.stdout, output, taken_keys=hits.taken_keys, details=details)
+
+
+def print_papers(papers: Iterable[Paper], output: Output) -> None:
+    if output is Output.TABLE:
+        show(_paper_list(papers))
+        return
+    from explorer.formats.writing import write_papers
+
+    write_papers(papers, sys.stdout, output)
+
+
+def print_paper(paper: Paper, output: Output) -> None:
+    if output is Output.TABLE:
+        show(_whole_paper(paper))
+    elif output is Output.JSON:
+        show_json(paper.to_dict())
+    else:
+        print_papers([paper], output)
+
+
+def _by_group(hits: Hits) -> list[Hit]:
+    order = list(dict.fromkeys(hit.group for hit in hits))
+    return sorted(hits, key=lambda hit: order.index(hit.group))
+
+
+def _hit_table(hits: Hits, explain: bool) -> Iterator[str]:
+    digits, group = max(2, len(str(len(hits)))), ""
+    for number, hit in enumerate(_by_group(hits)):
+        if number:
+            yield ""
+        if hit.group != group:
+            group = hit.group
+            yield from (style(line, bold=True, underline=True) for line in wrap(group, width()))
+            yield ""
+        similarity = "-" if hit.similarity is None else f"{hit.similarity:.2f}"
+        margin = f"{hit.rank:>{digits}} {similarity:>5}  "
+        first, *rest = _hit_lines(hit, width() - len(margin), explain)
+        yield style(margin, fg="green") + first
+        yield from (" " * len(margin) + line for line in rest)
+
+
+def _hit_lines(hit: Hit, columns: int, explain: bool) -> Iterator[str]:
+    why = hit.why
+    yield from (style(line, bold=True) for line in wrap(hit.paper.label, columns, lines=3) or [""])
+    yield _byline(hit.paper, columns)
+    yield from (_highlighted(line, why) for line in wrap(_from_first_match(why, 2 * columns), columns, lines=2))
+    yield from (style(line, fg="magenta") for line in wrap(hit.note, columns, lines=3))
+    if explain:
+        parts = (
+            f"score {hit.score:.2f}: dense {why.dense:.2f}, keyword {why.keyword:.2f}",
+            f"shared terms: {', '.join(why.terms) or 'none'}",
+            f"nearest example: {why.nearest}" if why.nearest else "",
+        )
+        yield from (style(line, fg="blue") for part in parts for line in wrap(part, columns))
+
+
+def _from_first_match(why: Why, room: int) -> str:
+    """The sentence, less its opening if that would push the matching words out of sight."""
+    first = why.highlights[0][0] if why.highlights else 0
+    start = why.sentence.find(" ", min(first - 30, len(why.sentence) - room + 20), first) if first > room // 2 else -1
+    return f"…{why.sentence[start + 1 :]}" if start > 0 and len(why.sentence) > room - 20 else why.sentence
+
+
+def _highlighted(line: str, why: Why) -> str:
+    edges = [0, *(edge for span in why.spans(line) for edge in span), len(line)]
+    parts = (line[start:end] for start, end in pairwise(edges))
+    return "".join(style(part, fg="yellow") if number % 2 else style(part) for number, part in enumerate(parts))
+
+
+def _byline(paper: Paper, columns: int) -> str:
+    """The id is never shortened, since it is there to be copied."""
+    author = paper.authors[0] + (" et al." if paper.authors[1:] else "") if paper.authors else ""
+    venue = "".join(wrap(paper.venue, min(40, columns - len(paper.id) - 10), lines=1))
+    rest = ""
+    for part in filter(None, (f"{venue} {paper.year or ''}".strip(), paper.mark, author)):
+        if not rest or len(paper.id) + len(rest) + len(part) + 3 <= columns:
+            rest += f" · {part}"
+    return style(paper.id, fg="cyan") + style(rest, dim=True)
+
+
+def _paper_list(papers: Iterable[Paper]) -> Iterator[str]:
+    columns, empty = width(), True
+    for paper in papers:
+        empty = False
+        yield style("".join(wrap(paper.label, columns, lines=1)), bold=True)
+        yield "  " + _byline(paper, columns - 2)
+    if empty:
+        notify("No papers match.")
+
+
+def _whole_paper(paper: Paper) -> Iterator[str]:
+    columns = width()
+    yield from (style(line, bold=True) for line in wrap(paper.title, columns))
+    yield from map(style, wrap(", ".join(paper.authors), columns))
+    if paper.title or paper.authors:
+        yield ""
+    yield from map(style, wrap(paper.abstract or "(no abstract)", columns))
+    yield ""
+    facts = {
+        "id": paper.id,
+        "aliases": ", ".join(paper.aliases),
+        "published": paper.published,
+        "url": paper.url,
+        "doi": paper.doi,
+        "arxiv": paper.arxiv_id,
+        "pmid": paper.pmid,
+        "keywords": ", ".join(paper.keywords),
+        "mark": paper.mark,
+    }
+    for name, value in facts.items():
+        lines = [value] if value and " " not in value else wrap(value or "", columns - 11)  # a link stays whole
+        yield from (style(f"{'' if number else name:<11}", dim=True) + style(line) for number, line in enumerate(lines))

@@ -1,0 +1,59 @@
+"""What a command did, and what an index holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from explorer.cli.terminal import counted, show, show_json, style, width, wrap
+
+if TYPE_CHECKING:
+    from explorer.ingest.report import AddReport
+    from explorer.storage.info import Info
+
+
+def print_report(report: AddReport, output: str) -> None:
+    if output == "json":
+        show_json(report.to_dict())
+    else:
+        show(_report_lines(report))
+
+
+def print_info(info: Info, output: str) -> None:
+    if output == "json":
+        show_json(info.to_dict())
+    else:
+        show(_info_lines(info))
+
+
+def _report_lines(report: AddReport) -> Iterator[str]:
+    yield from (style(f"Skipped {skip}", fg="yellow") for skip in report.skipped)
+    yield (
+        f"Read {counted(report.read, 'record')}: {report.added:,} added, {report.updated:,} updated, "
+        f"{report.unchanged:,} unchanged, {len(report.skipped):,} skipped."
+    )
+    if report.without_abstract:
+        yield f"With no abstract, so indexed by title alone: {report.without_abstract:,}."
+    if report.renamed:
+        yield f"Given a new id, as a different paper has theirs: {report.renamed:,}."
+
+
+def _info_lines(info: Info) -> Iterator[str]:
+    model = info.model
+    facts = {
+        "index": str(info.path),
+        "papers": f"{info.papers:,}" + (f" ({info.pending:,} waiting to be embedded)" if info.pending else ""),
+        "model": f"{model.name} ({model.dimension} dimensions, {model.precision})" if model else "none yet",
+        "venues": _tally(info.venues, most=15),
+        "years": _tally(info.years, most=100),
+        "others": ", ".join(info.other_indexes),
+    }
+    for name, value in facts.items():
+        lines = [value] if name == "index" else wrap(value, width() - 8)
+        for number, line in enumerate(lines):
+            yield style(f"{'' if number else name:<8}", dim=True) + style(line.replace("\xa0", " "))
+
+
+def _tally(counts: Mapping[Any, int], *, most: int) -> str:
+    parts = [f"{name}\xa0({count:,})" for name, count in list(counts.items())[:most]]
+    return ", ".join(parts) + (f" and {len(counts) - most:,} more" if len(counts) > most else "")

@@ -1,0 +1,1 @@
+"""How records become papers in an index: identity, merging and embedding."""

@@ -1,0 +1,125 @@
+"""Adding papers, in two phases: store them all, then embed whichever lack a vector."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import date
+from itertools import chain, islice
+from pathlib import Path
+
+from numpy.typing import ArrayLike
+
+from explorer.embedding.model import Model
+from explorer.errors import FetchFailed, UnreadableFile
+from explorer.ingest.batch import NO_TEXT, store_batch
+from explorer.ingest.embedding import Embedding, embed_pending
+from explorer.ingest.inputs import Papers, records_of, with_vectors
+from explorer.ingest.report import AddReport
+from explorer.paper import Record, Skipped
+from explorer.progress import Progress
+from explorer.storage.locations import is_index
+from explorer.storage.store import Store
+
+BATCH_RECORDS = 20_000
+_BATCH_CHARACTERS = 30_000_000
+
+Batch = tuple[Sequence[Record | Skipped], dict[str, object]]
+"""Records, and the settings to commit with them."""
+
+
+@dataclass(frozen=True)
+class Target:
+    """An index that may not exist yet. `open` makes it, so it is called only once there is something to store."""
+
+    path: Path
+    open: Callable[[], Store]
+    progress: Progress
+
+    def existing(self) -> Store | None:
+        return self.open() if is_index(self.path) else None
+
+    def model(self) -> Model | None:
+        return store.model if (store := self.existing()) else None
+
+
+def add(target: Target, papers: Papers, vectors: ArrayLike | None, how: Embedding) -> AddReport:
+    records = records_of(papers)
+    if vectors is not None:
+        records = with_vectors(records, vectors, how.model_for(target.model()).dimension)
+    return _add(target, _batched(records, target.progress), how)
+
+
+def fetch(target: Target, source: str, query: str, since: date | None, limit: int | None, how: Embedding) -> AddReport:
+    """Each page is stored with the checkpoint from which a later run goes on."""
+    from explorer.sources.services import fetch_pages
+
+    def pages() -> Iterator[Batch]:
+        name = f"fetch {source.strip().lower()} {' '.join(query.split())}"
+        checkpoint = store.db.setting(name) if (store := target.existing()) else None
+        done = 0
+        for page in fetch_pages(source, query, since=since, limit=limit, checkpoint=checkpoint):
+            yield page.records, {name: page.checkpoint}
+            done += len(page.records)
+            target.progress("Fetching", done, page.total)
+
+    return _add(target, pages(), how)
+
+
+def _add(target: Target, batches: Iterator[Batch], how: Embedding) -> AddReport:
+    """The index is not touched, or even made, until the first batch has arrived and the model is known to work."""
+    report, failure = AddReport(), None
+    first = next(batches, ([], {}))
+    if not target.existing() and not any(isinstance(each, Record) and each.paper.text for each in first[0]):
+        if (following := next(batches, None)) is None:
+            return _nothing_stored(first[0])
+        batches = chain([following], batches)
+    how.check(target.model())
+    store = target.open()
+    with store.writing():
+        model = how.model_for(store.model)
+        try:
+            for records, settings in chain([first], batches):
+                with store.db.transaction():
+                    if store.model is None:
+                        store.db.set("model", asdict(model))
+                        store.db.touch("space")
+                    for name, value in settings.items():
+                        store.db.set(name, value)
+                    store_batch(store.db, (_usable(record, model) for record in records), report)
+                store.refresh_keywords()
+        except (FetchFailed, UnreadableFile) as error:
+            failure = error  # what did arrive is still made searchable
+        report.embedded = embed_pending(store, how)
+    if failure:
+        raise failure
+    return report
+
+
+def _nothing_stored(records: Iterable[Record | Skipped]) -> AddReport:
+    skips = [each if isinstance(each, Skipped) else Skipped(each.source, each.position, NO_TEXT) for each in records]
+    return AddReport(skipped=skips)
+
+
+def _batched(records: Iterable[Record | Skipped], progress: Progress) -> Iterator[Batch]:
+    """Batches of bounded size, so that a file of any length needs the same memory."""
+    remaining, done = iter(records), 0
+    while True:
+        batch, size = [], 0
+        for record in islice(remaining, BATCH_RECORDS):
+            batch.append(record)
+            size += len(record.paper.abstract) if isinstance(record, Record) else 0
+            if len(batch) % 1000 == 0:
+                progress("Reading", done + len(batch), None)
+            if size > _BATCH_CHARACTERS:
+                break
+        if not batch:
+            return
+        yield batch, {}
+        done += len(batch)
+
+
+def _usable(record: Record | Skipped, model: Model) -> Record | Skipped:
+    """A vector that is damaged, or that another model made, is dropped, and its paper is embedded as usual."""
+    if isinstance(record, Skipped) or (vector := record.vector) is None:
+        return record
+    sound = record.model in ("", model.identity) and vector.shape == (model.dimension,) and 0.9 < vector @ vector < 1.1
+    return record if sound else replace(record, vector=None)

@@ -1,0 +1,107 @@
+"""The second phase of adding. Resuming and reindexing are this too: embed what lacks a vector, a batch a commit."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from explorer.arrays import Keys, Vectors
+from explorer.embedding.bulk import check_target, embed_batches
+from explorer.embedding.model import DEFAULT_MODEL, Model, canonical_name, prepare, resolve_model
+from explorer.errors import ModelMismatch
+from explorer.storage.database import chunks
+from explorer.storage.store import Store
+
+_BATCH = 64
+
+
+@dataclass(frozen=True)
+class Embedding:
+    """What the user asked for. None leaves the choice to the index, and then to the default."""
+
+    model: str | None = None
+    precision: str | None = None
+    device: str = "auto"
+    cluster: str | None = None
+
+    def model_for(self, recorded: Model | None) -> Model:
+        """The model to add papers with. An index has one, so any other is refused."""
+        if recorded is None:
+            return resolve_model(self.model or DEFAULT_MODEL, precision=self.precision)
+        if self.model and canonical_name(self.model) != recorded.name:
+            raise ModelMismatch(
+                f"This index was built with {recorded.name}, not {self.model}.\n"
+                f"To switch, run: paper-explorer reindex --model {self.model}"
+            )
+        if self.precision not in (None, recorded.precision):
+            raise ModelMismatch(
+                f"This index was built in {recorded.precision}, not {self.precision}.\n"
+                f"To switch, run: paper-explorer reindex --precision {self.precision}"
+            )
+        return recorded
+
+    def check(self, recorded: Model | None) -> Model:
+        """Fail now, before anything is stored, if the model, device or cluster cannot be used."""
+        model = self.model_for(recorded)
+        prepare(model)
+        check_target(model, device=self.device, cluster=self.cluster)
+        return model
+
+
+def embed_pending(store: Store, how: Embedding) -> int:
+    """Embed the papers that wait, and refresh the derived files. The caller is the writer."""
+    keys = store.db.pending_keys()
+    filed, unfiled = store.db.count() - len(keys) if len(keys) > 20_000 else 0, 0
+    for batch, vectors in _embedded(store, keys, how.model_for(store.model), how):
+        with store.db.transaction():
+            store.db.put_vectors(batch, vectors)
+        # Readers load the vectors that are newer than the FAISS file, so a long job renews it as it doubles.
+        unfiled += len(batch)
+        if unfiled > max(20_000, filed):
+            store.refresh()
+            filed, unfiled = filed + unfiled, 0
+    store.refresh()
+    return len(keys)
+
+
+def reindex(store: Store, how: Embedding) -> int:
+    """Embed every paper again. The old vectors stay in use until the new ones are complete."""
+    db, current = store.db, store.model
+    name = canonical_name(how.model) if how.model else current.name if current else DEFAULT_MODEL
+    model = resolve_model(
+        name, precision=how.precision or (current.precision if current and current.name == name else None)
+    )
+    check_target(model, device=how.device, cluster=how.cluster)
+    with store.writing():
+        with db.transaction():
+            if db.setting("next_model") != asdict(model):
+                db.rows("DELETE FROM next_vectors")
+                db.set("next_model", asdict(model))
+        keys = np.setdiff1d(db.keys(), db.select_keys("next_vectors"), assume_unique=True)
+        for batch, vectors in _embedded(store, keys, model, how):
+            with db.transaction():
+                db.put_next_vectors(batch, vectors)
+        with db.transaction():
+            db.set("model", asdict(model))
+            db.set("next_model", None)
+            db.promote_next_vectors()
+        store.refresh(rebuild=True)
+    return db.count()
+
+
+def _embedded(store: Store, keys: Keys, model: Model, how: Embedding) -> Iterator[tuple[list[int], Vectors]]:
+    def batches() -> Iterator[tuple[list[int], list[str]]]:
+        for chunk in chunks(keys, _BATCH):
+            papers = store.db.papers_by_key(chunk)
+            yield list(papers), [paper.text for paper in papers.values()]
+
+    if not len(keys):
+        return
+    done = 0
+    store.progress("Embedding", done, len(keys))
+    with closing(embed_batches(model, batches(), total=len(keys), device=how.device, cluster=how.cluster)) as results:
+        for batch, vectors in results:
+            yield batch, vectors
+            done += len(batch)
+            store.progress("Embedding", done, len(keys))

@@ -1,0 +1,84 @@
+"""Whatever a caller hands over as papers, turned into records."""
+
+import logging
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import groupby, zip_longest
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from explorer.arrays import unit
+from explorer.errors import InvalidArgument
+from explorer.formats.fields import tidy, to_paper
+from explorer.formats.reading import Reading, read_papers
+from explorer.identifiers import Identifier, parse_identifier
+from explorer.paper import Paper, Record, Skipped
+
+log = logging.getLogger(__name__)
+
+Item: TypeAlias = Paper | Mapping[str, Any] | Reading | Identifier | str | os.PathLike[str]
+Papers: TypeAlias = Item | Iterable[Item]
+"""Papers, dicts, a DataFrame, what `read_papers` returns, paths, or ids to look up: one, or any mix of them."""
+
+
+def records_of(papers: Papers) -> Iterator[Record | Skipped]:
+    if hasattr(papers, "columns") and hasattr(papers, "to_dict"):
+        papers = papers.to_dict("records")
+    items = [papers] if isinstance(papers, Paper | Mapping | Reading | Identifier | str | os.PathLike) else papers
+    numbered = enumerate(map(as_source, items), 1)
+    for are_ids, run in groupby(numbered, key=lambda pair: isinstance(pair[1], Identifier)):
+        if are_ids:
+            from explorer.sources.services import look_up
+
+            yield from look_up([item for _, item in run])
+            continue
+        for position, item in run:
+            if isinstance(item, Reading):
+                yield from item.records()
+            elif isinstance(item, Paper | Mapping):
+                yield Record(tidy(item) if isinstance(item, Paper) else to_paper(item), "input", position)
+            else:
+                yield Skipped("input", position, f"a {type(item).__name__} is not a paper or a dict")
+
+
+def as_source(item: Any, *, columns: Mapping[str, str] | None = None, encoding: str | None = None) -> Any:
+    """Text is a path if that exists, and else may be an arXiv id, DOI or PMID. Anything else is returned as it is."""
+    if not isinstance(item, str | os.PathLike):
+        return item
+    if (
+        isinstance(item, str)
+        and (identifier := parse_identifier(item, bare_pmid=True))
+        and not Path(item[:200]).exists()
+    ):
+        return identifier
+    return read_papers(item, columns=columns, encoding=encoding)
+
+
+def papers_of(papers: Papers) -> list[Paper]:
+    """For callers that store nothing: the records that are papers, with a notice of the rest."""
+    records = list(records_of(papers))
+    if skipped := [record for record in records if isinstance(record, Skipped)]:
+        log.warning("Skipped %d of %d records. The first: %s", len(skipped), len(records), skipped[0])
+    return [record.paper for record in records if isinstance(record, Record)]
+
+
+def with_vectors(records: Iterable[Record | Skipped], vectors: ArrayLike, dimension: int) -> Iterator[Record | Skipped]:
+    """Give each record its row of `vectors`."""
+    rows = np.asarray(vectors)
+    if rows.ndim != 2 or rows.shape[1] != dimension or rows.dtype.kind not in "fiu":
+        raise InvalidArgument(
+            f"vectors must have a row for each paper and {dimension} columns, not the shape {rows.shape}."
+        )
+    for start in range(0, len(rows), 50_000):
+        part = rows[start : start + 50_000]
+        if not (np.isfinite(part).all() and part.any(axis=1).all()):
+            raise InvalidArgument("vectors has a row that is all zeros, or not finite.")
+    for number, (record, row) in enumerate(zip_longest(records, rows)):
+        if record is None or row is None:
+            papers = number if record is None else "more"
+            raise InvalidArgument(f"There are {len(rows)} vectors but {papers} papers. Give one row for each paper.")
+        yield replace(record, vector=unit(row), model="") if isinstance(record, Record) else record

@@ -1,0 +1,97 @@
+"""Finding a paper in an index: by any name that a user gives it, or by a record of it."""
+
+import difflib
+import logging
+from collections.abc import Iterable
+
+from explorer.errors import FetchFailed, InvalidArgument, UnknownPaper
+from explorer.identifiers import Identifier, parse_identifier
+from explorer.ingest.identity import Evidence, clues_of, evidence, id_clue, public_ids, same_title, title_clue
+from explorer.paper import Paper, Skipped
+from explorer.storage.database import Database
+from explorer.storage.store import Store
+from explorer.storage.terms import terms_of
+
+log = logging.getLogger(__name__)
+
+
+def find_paper(db: Database, paper: Paper) -> int | None:
+    """The key of the indexed paper that a record describes, by the identity rules."""
+    candidates = db.papers_by_key(db.keys_with(clues_of(paper)))
+    strength, key = max(
+        ((evidence(known, paper), -key) for key, known in candidates.items()), default=(Evidence.NONE, 0)
+    )
+    return -key if strength else None
+
+
+def find_key(db: Database, name: str) -> int | None:
+    """The key of the paper with this id, alias, DOI, arXiv id, PMID or title."""
+    name = name.strip()
+    identifier = parse_identifier(name, bare_pmid=True)
+    papers = db.papers_by_key(db.keys_with({id_clue(name), id_clue(str(identifier)), title_clue(name)}))
+    for fits in (
+        lambda paper: name == paper.id,
+        lambda paper: name in paper.aliases,
+        lambda paper: str(identifier) in public_ids(paper),
+        lambda paper: name.casefold() in map(str.casefold, (paper.id, *paper.aliases)),
+        lambda paper: paper.title and same_title(name, paper.title),
+    ):
+        keys = [key for key, paper in papers.items() if fits(paper)]
+        if len(keys) > 1:
+            ids = ", ".join(papers[key].id for key in keys[:8])
+            raise InvalidArgument(f"{name!r} fits {len(keys)} papers. Give one of their ids: {ids}")
+        if keys:
+            return keys[0]
+    return None
+
+
+def require_papers(store: Store, names: Iterable[str]) -> dict[int, Paper]:
+    """The named papers by key. A miss suggests close ones."""
+    papers = {}
+    for name in names:
+        with store.snapshot():
+            if (key := find_key(store.db, name)) is not None:
+                papers |= store.db.papers_by_key([key])
+        if key is None:
+            raise UnknownPaper(name, _close_to(store, name[:300]))
+    return papers
+
+
+def examples(store: Store, names: Iterable[str], *, offline: bool) -> list[int | Paper]:
+    """Each named paper's key or, for a public id that is not in the index, the paper from its service."""
+    found: list[int | Paper] = []
+    for name in names:
+        identifier = parse_identifier(name, bare_pmid=len(name) > 5)  # a short number is likelier a rank or a year
+        if identifier and not offline and find_key(store.db, name) is None:
+            paper = _look_up(identifier)
+            found.append(find_paper(store.db, paper) or paper)
+        else:
+            found.extend(require_papers(store, [name]))
+    return list(dict.fromkeys(found))
+
+
+def _look_up(identifier: Identifier) -> Paper:
+    from explorer.sources.services import look_up
+
+    log.warning("%s is not in this index; looking it up. It will not be added.", identifier)
+    (result,) = look_up([identifier])
+    if isinstance(result, Skipped):
+        raise FetchFailed(f"Cannot use {identifier}: {result.reason}. Check the id.")
+    return result.paper
+
+
+def _close_to(store: Store, name: str) -> list[str]:
+    sql = "SELECT id FROM papers WHERE id {} ? ORDER BY id {} LIMIT 300"
+    printable = name.encode(errors="replace").decode()
+    nearby = [row[0] for side in ((">=", "ASC"), ("<", "DESC")) for row in store.db.rows(sql.format(*side), printable)]
+    if " " not in name and (ids := difflib.get_close_matches(name, nearby, n=2, cutoff=0.75)):
+        return ids
+    if store.model is None:
+        return []
+    terms = set(terms_of(printable))
+    with store.view() as view:
+        keys, _ = view.keyword.search(dict.fromkeys(terms, 1.0), 20)
+        papers = store.db.papers_by_key(keys)
+    shared = {key: len(terms & set(terms_of(papers[key].label))) for key in keys.tolist() if key in papers}
+    best = sorted((key for key in shared if shared[key] > len(terms) / 2), key=lambda key: -shared[key])
+    return [f"{papers[key].id} ({papers[key].label})" for key in best[:2]]

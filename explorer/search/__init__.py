@@ -1,0 +1,1 @@
+"""Ranking: queries, candidates, fusion and the reason for each hit."""

@@ -1,0 +1,119 @@
+"""The two searches: by text, and by example."""
+
+import logging
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+
+from explorer.arrays import Vectors
+from explorer.embedding.model import Model
+from explorer.errors import InvalidArgument
+from explorer.filters import Filters
+from explorer.paper import Paper
+from explorer.search import query as queries
+from explorer.search.diversity import diversified
+from explorer.search.hits import Hits
+from explorer.search.query import Query, cosines, paper_query, query_text, text_query
+from explorer.search.ranking import Mode, Scope, check_request, ranking, to_hits
+from explorer.storage.store import Store, View
+
+log = logging.getLogger(__name__)
+
+Example = int | Paper
+"""An indexed paper's key, or a paper from outside."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """The options that every ranked call has."""
+
+    k: int = 10
+    mode: Mode = "hybrid"
+    filters: Filters = field(default_factory=Filters)
+    diverse: bool = False
+    exact: bool = False
+    feedback: bool = False
+    min_similarity: float | None = None
+
+    def __post_init__(self) -> None:
+        check_request(self.k, self.mode)
+
+    def scope(self, view: View, without: Collection[int] = ()) -> Scope:
+        return Scope(self.mode, view.select(self.filters), without, self.exact)
+
+
+def search(store: Store, text: str, request: Request) -> Hits:
+    text = query_text(text)
+    if store.model is None:
+        return Hits()
+    with store.view() as view:
+        return answer(view, text_query(view.keyword, text, embed(view.model, [text])[0]), request)
+
+
+def similar(
+    store: Store, like: Sequence[Example], unlike: Sequence[Example], about: str | None, request: Request
+) -> Hits:
+    if not like:
+        raise InvalidArgument("Give at least one paper to be like.")
+    if both := [each for each in like if each in unlike]:
+        raise InvalidArgument(
+            f"{len(both)} of the papers are given both as like and as unlike. Choose one or the other."
+        )
+    if store.model is None:
+        return Hits()
+    with store.view() as view:
+        query = example_query(view, like)
+        if about is not None:
+            about = query_text(about)
+            query = queries.about(query, text_query(view.keyword, about, embed(view.model, [about])[0]))
+        if unlike:
+            query = queries.unlike(query, example_query(view, unlike))
+        return answer(view, query, request, without=[each for each in (*like, *unlike) if isinstance(each, int)])
+
+
+def example_query(view: View, examples: Sequence[Example]) -> Query:
+    """The model is loaded only for a paper that has no vector in the index."""
+    keys = [each if isinstance(each, int) else -1 for each in examples]
+    stored = view.db.papers_by_key(keys)
+    papers = [stored[each] if isinstance(each, int) else each for each in examples]
+    vectors = view.db.vectors(keys)
+    if missing := np.flatnonzero(~vectors.any(axis=1)).tolist():
+        vectors[missing] = embed(view.model, [papers[row].text for row in missing])
+    return paper_query(view.keyword, papers, vectors)
+
+
+def embed(model: Model, texts: Sequence[str]) -> Vectors:
+    from explorer.embedding.encoder import load_encoder  # a query by id does without
+
+    return load_encoder(model).queries(texts)
+
+
+def answer(view: View, query: Query, request: Request, *, without: Collection[int] = ()) -> Hits:
+    if request.feedback:
+        query = _with_marks(view, query)
+    ranked = ranking(view, query, request.scope(view, without))
+    if (least := request.min_similarity) is not None:
+        ranked = (each for each in ranked if cosines(each.vector[None], query.vectors).max() >= least)
+    hits = to_hits(view, query, islice(diversified(ranked) if request.diverse else ranked, min(request.k, 2**31)))
+    note_pending(view)
+    return Hits(hits)
+
+
+def note_pending(view: View) -> None:
+    if view.pending:
+        log.warning(
+            "%s papers still wait to be embedded, and are found by their words only. "
+            "If no add is running, run it again to finish.",
+            f"{view.pending:,}",
+        )
+
+
+def _with_marks(view: View, query: Query) -> Query:
+    """Marks nudge the query, and do not replace it."""
+    if liked := view.db.marked_keys("liked").tolist()[-200:]:
+        query = queries.about(query, example_query(view, liked), weight=0.3)
+    if disliked := view.db.marked_keys("disliked").tolist()[-200:]:
+        query = queries.unlike(query, example_query(view, disliked), weight=0.4)
+    return query

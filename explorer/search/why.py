@@ -1,0 +1,73 @@
+"""The reason for a hit: its best sentence, the words that matched, and the parts of its score."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from explorer.paper import Paper
+from explorer.storage.terms import terms_of
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bal\.)(?<!\bvs\.) (?=[^a-z])|(?<=[。！？])")
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+(?:\+\+)?")
+_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Why:
+    """`dense` and `keyword` are the two sides' parts of the score. The text is worked out only when asked for."""
+
+    paper: Paper = field(repr=False)
+    importance: Mapping[str, float] = field(repr=False)
+    """How much each of the query's terms counts."""
+    dense: float
+    keyword: float
+    nearest: str | None = None
+    """With several examples, the id of the one that the hit is most like."""
+
+    @cached_property
+    def sentence(self) -> str:
+        """The sentence of the abstract with the most weight of matching terms, the earliest among equals."""
+        return max(
+            sentences(self.paper.abstract),
+            key=lambda sentence: sum(
+                self.importance[term] for term in sorted(self._shared.keys() & terms_of(sentence))
+            ),
+        )
+
+    @property
+    def terms(self) -> list[str]:
+        """The words that the paper shares with the query, most telling first, as the paper spells them."""
+        return list(self._shared.values())
+
+    @property
+    def highlights(self) -> list[tuple[int, int]]:
+        """Where those words stand in `sentence`."""
+        return self.spans(self.sentence)
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Where those words stand in any text, such as the title."""
+        return [word.span() for word in _WORD.finditer(text) if not self._shared.keys().isdisjoint(terms_of(word[0]))]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "sentence": self.sentence,
+            "highlights": [list(span) for span in self.highlights],
+            "terms": self.terms,
+            "dense": round(self.dense, 6),
+            "keyword": round(self.keyword, 6),
+            "nearest": self.nearest,
+        }
+
+    @cached_property
+    def _shared(self) -> dict[str, str]:
+        words = dict.fromkeys(_WORD.findall(f"{self.paper.abstract} {self.paper.title}"))
+        spelled = {term: word for word in reversed(words) for term in terms_of(word) if term in self.importance}
+        return {
+            term: spelled[term] for term in sorted(spelled, key=lambda term: (-self.importance[term], term))[:_SHOWN]
+        }
+
+
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(text)

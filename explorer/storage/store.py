@@ -1,0 +1,196 @@
+"""An index folder: the database, the writer's lock, and derived files that are kept in step with it."""
+
+import logging
+import os
+import shutil
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from explorer.arrays import Keys, Scores, Vectors
+from explorer.embedding.model import Model
+from explorer.errors import StorageFailed
+from explorer.filters import Filters
+from explorer.progress import Progress, silent
+from explorer.storage import dense, keyword
+from explorer.storage.database import Database
+from explorer.storage.selection import Selection, select
+from explorer.storage.sqlite import cannot_write
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class View:
+    """Everything that a search reads, all of one state."""
+
+    db: Database
+    dense: dense.DenseIndex
+    keyword: keyword.KeywordIndex
+    pending: int
+    _selections: dict[tuple[Filters, str], Selection] = field(default_factory=dict)
+
+    @property
+    def model(self) -> Model:
+        return Model(**self.db.setting("model"))
+
+    def select(self, filters: Filters) -> Selection | None:
+        """The papers that pass; None for no filter. Recent answers are remembered."""
+        if filters == Filters():
+            return None
+        question = filters, self.db.setting("marks")
+        if (answer := self._selections.get(question)) is None:
+            if len(self._selections) > 16:
+                self._selections.clear()
+            answer = self._selections[question] = select(self.db, filters)
+        return answer
+
+
+class Store:
+    """Safe to share between threads, and sees other processes' writes at once."""
+
+    def __init__(self, folder: Path, progress: Progress = silent) -> None:
+        self.folder, self.progress = folder, progress
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise StorageFailed(f"Cannot make an index at {folder}: {error.strerror}. Choose another place.") from error
+        self.db = Database(folder)
+        self._opening = threading.Lock()
+        self._cached: tuple[object, View] | None = None
+
+    def close(self) -> None:
+        self._cached = None
+        self.db.close()
+
+    @property
+    def model(self) -> Model | None:
+        """The model behind the vectors; None until something is added."""
+        recorded = self.db.setting("model")
+        return Model(**recorded) if recorded else None
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        return self.db.snapshot()
+
+    @contextmanager
+    def view(self) -> Iterator[View]:
+        """A snapshot to search. Derived files that are missing or damaged are rebuilt first."""
+        for last_try in (False, False, True):
+            with self.db.snapshot():
+                view = self._open(make_do=last_try)
+                if view:
+                    yield view
+                    return
+            # A writer may just have replaced the files, in which case the lock is taken and the next try finds them.
+            with suppress(StorageFailed), self.writing(wait=False):
+                self.refresh()
+
+    def nearest(self, queries: Vectors, k: int) -> tuple[Keys, Scores]:
+        """Each query's k nearest papers, padded with key -1."""
+        with self.view() as view:
+            return view.dense.search(queries, k)
+
+    @contextmanager
+    def writing(self, *, wait: bool = True) -> Iterator[None]:
+        """Be the one writer. The system frees the lock if the process dies."""
+        from filelock import FileLock, Timeout  # slow to import, and most commands only read
+
+        if self.db.in_snapshot():
+            raise StorageFailed("An index cannot be changed from inside a read of it.")
+        lock, holder = FileLock(self.folder / "writer.lock"), self.folder / "writer.pid"
+        try:
+            try:
+                lock.acquire(blocking=False)
+            except Timeout:
+                if not wait:
+                    raise StorageFailed(f"Another process is writing to the index at {self.folder}.") from None
+                with suppress(OSError):
+                    log.warning("Waiting for process %s, which is writing to this index.", holder.read_text())
+                lock.acquire()
+            holder.write_text(str(os.getpid()))
+        except OSError as error:
+            lock.release()
+            raise cannot_write(self.folder, error) from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def refresh(self, *, rebuild: bool = False) -> None:
+        """Bring the derived files up to date, without embedding. The caller is the writer."""
+        self.refresh_keywords(rebuild=rebuild)
+        file = self._vector_file()
+        # Newer vectors are scanned beside the file, so a small change does not rewrite it.
+        if (
+            rebuild
+            or file is None
+            or len(self.db.stale_keys("vectors")) > min(file.count // 20, 10_000)
+            or dense.map_file(self.folder / file.name) is None
+        ):
+            with self._replacing("vectors"):
+                self.db.publish("vectors", asdict(dense.build(self.db, self.progress)))
+
+    def refresh_keywords(self, *, rebuild: bool = False) -> None:
+        folder = None if rebuild else self._keyword_folder()
+        index = folder and keyword.open_folder(self.folder, folder)
+        with self._replacing("words"):
+            if not folder or not index:
+                self.db.publish("words", asdict(keyword.build(self.db, self.progress)))
+            elif len(self.db.stale_keys("words")):
+                self.db.publish("words", asdict(keyword.update(self.db, index, folder)))
+
+    def faults(self) -> list[str]:
+        """What is wrong with the derived files. Unlike opening them, this reads every byte."""
+        found = []
+        file, folder = self._vector_file(), self._keyword_folder()
+        if not file or not dense.is_sound(self.folder, file):
+            found.append("The vector index (FAISS) is missing, damaged or stale.")
+        if not folder or not keyword.is_sound(self.db, folder):
+            found.append("The keyword index (tantivy) is missing, damaged or stale.")
+        return found if self.model else []
+
+    def _vector_file(self) -> dense.VectorFile | None:
+        recorded = self.db.setting("vectors")
+        return dense.VectorFile(**recorded) if recorded else None
+
+    def _keyword_folder(self) -> keyword.KeywordFolder | None:
+        recorded = self.db.setting("words")
+        return keyword.KeywordFolder(**recorded) if recorded else None
+
+    def _open(self, *, make_do: bool) -> View | None:
+        file, folder = self._vector_file(), self._keyword_folder()
+        state = self.db.state(), file, folder
+        with self._opening:
+            if self._cached and self._cached[0] == state:
+                return self._cached[1]
+            mapped = file and dense.map_file(self.folder / file.name)
+            index = folder and keyword.open_folder(self.folder, folder)
+            stale = self.db.stale_keys("words")
+            if not make_do and (not mapped or not index or len(stale)):
+                return None
+            if not index or (len(stale) and not os.access(self.folder, os.W_OK)):
+                index, stale = keyword.in_memory(self.db), stale[:0]
+            view = View(
+                self.db,
+                dense.DenseIndex(self.db, mapped, file),
+                keyword.KeywordIndex(index, stale),
+                self.db.pending_count(),
+            )
+            self._cached = state, view
+            return view
+
+    @contextmanager
+    def _replacing(self, derived: str) -> Iterator[None]:
+        """Afterwards delete what the database does not name: the old file, or a new one that failed."""
+        try:
+            yield
+        except (OSError, ValueError, RuntimeError) as error:  # as tantivy and FAISS report a refused write
+            raise cannot_write(self.folder, error) from error
+        finally:
+            current = (self.db.setting(derived) or {}).get("name")
+            for path in self.folder.glob(f"{derived}-{'[0-9a-f]' * 16}*"):
+                if path.name != current:
+                    with suppress(OSError):  # on Windows, while a reader has it open
+                        shutil.rmtree(path) if path.is_dir() else path.unlink()
