@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from explorer.paper import Paper
+from explorer.sentences import sentences
 from explorer.storage.terms import terms_of
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bal\.)(?<!\bvs\.) (?=[^a-z])|(?<=[。！？])")
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+(?:\+\+)?")
 _SHOWN = 8
 
@@ -67,7 +67,3 @@ class Why:
         return {
             term: spelled[term] for term in sorted(spelled, key=lambda term: (-self.importance[term], term))[:_SHOWN]
         }
-
-
-def sentences(text: str) -> list[str]:
-    return _SENTENCE_END.split(text)
