@@ -1,0 +1,75 @@
+"""The data for a map that has no server to ask: the scene, and every paper's text and neighbours."""
+
+import base64
+import gzip
+import io
+import json
+import logging
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from explorer.arrays import Keys
+from explorer.maps.scene import Scene
+from explorer.paper import Paper
+from explorer.progress import Progress
+from explorer.storage.database import chunks
+from explorer.storage.store import Store
+
+log = logging.getLogger(__name__)
+
+NEIGHBOURS = 8
+ABSTRACT_BUDGET = 120_000_000
+"""Characters of abstract in one page, about 100,000 whole ones. A browser refuses a string of 512 million."""
+
+_AUTHORS = 21  # one more than the page lists before "et al."
+
+
+def portable_data(store: Store, scene: Scene, *, colour: str, progress: Progress) -> str:
+    """JSON for static/viewer.js. The texts are compressed, and unpacked after the first frame is drawn."""
+    packed = io.BytesIO()
+    with store.snapshot(), gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=4, mtime=0) as stream:
+        longest = _longest_abstract(store, scene.keys)
+        for point, text in enumerate(_texts(store, scene.keys, longest, progress)):
+            stream.write(b"," if point else b"[")
+            stream.write(_compact(text).encode())
+        stream.write(b"]")
+
+    note = longest and f"To fit {len(scene.keys):,} papers in one page, abstracts are cut at {longest:,} characters."
+    if note:
+        log.warning("%s To read them whole, use: paper-explorer serve", note)
+    texts = base64.b64encode(packed.getbuffer()).decode()
+    return _compact({"scene": scene.columns, "colour": colour, "note": note, "texts": texts})
+
+
+def _longest_abstract(store: Store, keys: Keys) -> int | None:
+    """The length at which abstracts must be cut to fit the budget; None if they fit whole."""
+    total = sum(len(abstract) for chunk in chunks(keys, 4096) for _, abstract in store.db.texts(chunk).values())
+    return ABSTRACT_BUDGET // len(keys) if total > ABSTRACT_BUDGET else None
+
+
+def _texts(store: Store, keys: Keys, longest: int | None, progress: Progress) -> Iterator[dict[str, Any]]:
+    task = "Finding each paper's neighbours"
+    points = {key: point for point, key in enumerate(keys.tolist())}
+    progress(task, 0, len(keys))
+    for chunk in chunks(keys, 4096):
+        papers = store.db.papers_by_key(chunk)
+        found, cosines = store.nearest(store.db.vectors(chunk), NEIGHBOURS + 1)
+        rounded = np.clip(cosines, -1, 1).astype(float).round(2)
+        for key, others, values in zip(chunk.tolist(), found.tolist(), rounded.tolist(), strict=True):
+            paper = papers.get(key, Paper())
+            near = [(points[k], cosine) for k, cosine in zip(others, values, strict=True) if k != key and k in points]
+            cut = longest is not None and len(paper.abstract) > longest
+            yield {
+                "abstract": f"{paper.abstract[:longest]}…" if cut else paper.abstract,
+                "authors": paper.authors[:_AUTHORS],
+                "url": paper.url,
+                "doi": paper.doi,
+                "near": near[:NEIGHBOURS],
+            }
+        progress(task, points[int(chunk[-1])] + 1, len(keys))
+
+
+def _compact(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

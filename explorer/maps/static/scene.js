@@ -1,0 +1,50 @@
+// The columns that explorer/maps/scene.py writes. A "point" is a paper's position in them.
+
+function contains(polygon, x, y) {
+  let inside = false;
+  for (let i = 0, j = polygon.length - 1; i < polygon.length; j = i++) {
+    const [a, b] = [polygon[i], polygon[j]];
+    if (a[1] > y !== b[1] > y && x < a[0] + ((b[0] - a[0]) * (y - a[1])) / (b[1] - a[1])) inside = !inside;
+  }
+  return inside;
+}
+
+/** An area is a lasso's outline, written short enough for an address: `x_y_x_y…`, in ten-thousandths. */
+export const toArea = (polygon) =>
+  polygon
+    .flat()
+    .map((value) => Math.round(value * 1e4))
+    .join("_");
+
+export function toPolygon(area) {
+  const values = area.split("_").map((value) => Number(value) / 1e4 || 0);
+  return Array.from({ length: values.length >> 1 }, (_, i) => values.slice(2 * i, 2 * i + 2));
+}
+
+export function readScene(columns) {
+  const { ids, titles, x, y, topic, topics, venue, venues, year } = columns;
+  const points = ids.map((_, point) => point);
+  const byId = new Map(ids.map((id, point) => [id, point]));
+  return {
+    ...columns,
+    points,
+    find: (id) => byId.get(id),
+    findAll: (papers) => papers.map((paper) => byId.get(paper.id)).filter((point) => point !== undefined),
+    findTopic: (id) => topics.find((each) => String(each.id) === id),
+    topicOf: (id) => topics[topic[byId.get(id)]],
+    paper: (point) => ({ id: ids[point], title: titles[point], venue: venues[venue[point]], year: year[point] }),
+
+    /** The points that agree with a state's topic, venue, years and area. */
+    where(state) {
+      const polygon = state.area && toPolygon(state.area);
+      return points.filter(
+        (point) =>
+          (!state.topic || String(topics[topic[point]].id) === state.topic) &&
+          (!state.venue || venues[venue[point]] === state.venue) &&
+          (!state.from || year[point] >= state.from) &&
+          (!state.to || (year[point] && year[point] <= state.to)) &&
+          (!polygon || contains(polygon, x[point], y[point])),
+      );
+    },
+  };
+}

@@ -1,0 +1,1 @@
+"""The explorer in a browser, and the JSON routes behind it."""

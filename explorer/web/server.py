@@ -1,0 +1,52 @@
+"""Running the application on a loopback port."""
+
+import errno
+import socket
+from collections.abc import Callable
+
+from explorer.errors import ExplorerError, MissingExtra
+from explorer.index import PaperIndex
+
+try:
+    import uvicorn
+
+    from explorer.web.app import create_app
+    from explorer.web.guard import MAX_REQUEST
+except ModuleNotFoundError as error:
+    raise MissingExtra("The web explorer", "explore") from error
+
+
+def run(index: PaperIndex, *, port: int, ready: Callable[[str], object]) -> None:
+    """Serve until interrupted. `ready` gets the address once connections are accepted; port 0 takes any free one."""
+    server = uvicorn.Server(configure(index))
+    with listen(port) as listener:
+        ready(f"http://127.0.0.1:{listener.getsockname()[1]}")
+        server.run([listener])
+
+
+def configure(index: PaperIndex) -> uvicorn.Config:
+    return uvicorn.Config(
+        create_app(index),
+        http="h11",  # the parser that bounds a request's head
+        h11_max_incomplete_event_size=4 * MAX_REQUEST,
+        ws="none",
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        timeout_graceful_shutdown=2,
+    )
+
+
+def listen(port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(("127.0.0.1", port), backlog=1024)
+    except OSError as error:
+        cause = (
+            "is already in use, perhaps by another explorer" if error.errno == errno.EADDRINUSE else "is not allowed"
+        )
+        raise ExplorerError(
+            f"Port {port} {cause}.\nChoose another with --port N, or any free one with --port 0."
+        ) from error
+    # Connections inherit this. Without it, each reply on a kept connection waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

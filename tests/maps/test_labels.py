@@ -1,0 +1,25 @@
+import numpy as np
+
+from explorer.maps.labels import anchor, regions
+
+
+def blobs(*sizes):
+    random = np.random.default_rng(0)
+    return np.vstack([random.normal((50 * n, 0), 1, (size, 2)) for n, size in enumerate(sizes)]).astype(np.float32)
+
+
+def test_a_group_in_two_parts_is_labelled_on_the_larger():
+    assert np.linalg.norm(anchor(blobs(400, 600)) - (50, 0)) < 1
+
+
+def test_regions_are_compact_and_cover_nearly_everything_once():
+    xy = blobs(1000, 1000, 1000)
+    found = regions(xy)
+
+    rows = np.concatenate(found)
+    assert len(set(rows)) == len(rows) > 0.9 * len(xy)
+    assert max(np.ptp(xy[region], axis=0).max() for region in found) < 10
+
+
+def test_a_small_map_has_no_regions():
+    assert regions(blobs(38)) == []

@@ -1,0 +1,72 @@
+import re
+import signal
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from tests.maps.browsing import PAPERS
+
+ADD = """
+import sys
+import numpy as np
+from explorer import PaperIndex
+
+index, random = PaperIndex.open(sys.argv[1]), np.random.default_rng(0)
+for batch in range(5):
+    papers = [{"title": f"Zebrafish study {n}", "doi": f"10.1234/{n}"} for n in range(10 * batch, 10 * batch + 10)]
+    index.add(papers, vectors=random.normal(size=(10, 384)))
+"""
+
+
+def test_32_clients_are_answered_while_another_process_adds_papers(client, library):
+    paths = ["search?q=reward&k=5", "similar?id=icml2025-08&k=5", "papers/icml2025-08", "status"]
+
+    def ask(number):
+        counts = []
+        while writer.poll() is None or not counts:
+            answers = [client.get(f"/api/{path}").raise_for_status().json() for path in paths]
+            assert [len(answers[0]), len(answers[1])] == [5, 5]
+            counts.append(answers[3]["papers"])
+            if number == 0:
+                client.put("/api/marks", json={"ids": ["icml2025-01"], "mark": "seen"}).raise_for_status()
+        return counts
+
+    with subprocess.Popen([sys.executable, "-c", ADD, library.path]) as writer, ThreadPoolExecutor(32) as pool:
+        seen = list(pool.map(ask, range(32)))
+
+    assert writer.returncode == 0
+    assert all(counts == sorted(counts) for counts in seen)
+    assert {count for counts in seen for count in counts} <= set(range(PAPERS, PAPERS + 51, 10))
+    assert len(client.get("/api/search?q=zebrafish&mode=keyword&k=100").json()) == 50
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_serve_prints_its_address_and_stops_quietly_on_ctrl_c(library):
+    arguments = [sys.executable, "-m", "explorer", "serve", "--port", "0", "--no-open", "--index", library.path]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
+            assert httpx.get(f"{address}/api/status", trust_env=False, timeout=60).json()["papers"] == PAPERS
+            server.send_signal(signal.SIGINT)
+            output, errors = server.communicate(timeout=60)
+        finally:
+            server.kill()
+
+    assert (server.returncode, output, errors.strip()) == (0, "", "")
+
+
+def test_a_port_in_use_is_explained(library, cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        done = cli("serve", "--port", port, "--no-open", "--index", library.path, status=1)
+
+    assert f"Port {port} is already in use" in done.stderr
+
+
+def test_map_command_writes_the_page(library, cli, tmp_path):
+    assert "map.html" in cli("map", "map.html", "--colour", "year", "--index", library.path).stdout
+    assert b'"colour":"year"' in (tmp_path / "map.html").read_bytes()
