@@ -9,14 +9,14 @@ from typing import Annotated
 import typer
 
 from explorer import __version__
-from explorer.cli import edit, evaluate, find, look
+from explorer.cli import edit, evaluate, fetch, find, look
 from explorer.cli.progress import Notices
 from explorer.cli.terminal import notify
 from explorer.errors import ExplorerError
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
     "Find": [find.search, find.similar, find.recommend, find.related, edit.mark],
-    "Keep": [edit.add, edit.remove, edit.reindex, look.check],
+    "Keep": [edit.add, fetch.fetch, edit.remove, edit.reindex, look.check],
     "Look": [look.show, look.list_, look.info, look.export],
     "Explore": [evaluate.evaluate],
 }
