@@ -18,7 +18,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
     "Find": [find.search, find.similar, find.recommend, find.related, edit.mark],
     "Keep": [edit.add, fetch.fetch, edit.remove, edit.reindex, look.check],
     "Look": [look.show, look.list_, look.info, look.export],
-    "Explore": [evaluate.evaluate],
+    "Explore": [explore.map_, explore.serve, evaluate.evaluate],
 }
 
 app = typer.Typer(
