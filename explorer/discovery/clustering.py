@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.arrays import Vectors, unit
-from explorer.discovery.kmeans import Labels, kmeans
+from explorer.discovery.kmeans import Labels, kmeans, sums_of
 from explorer.discovery.neighbours import neighbour_finder
 
 _NEIGHBOURS = 25
@@ -19,7 +19,9 @@ def cluster(vectors: Vectors, count: int) -> Labels:
         return np.zeros(len(vectors), dtype=np.int64)
     order = np.lexsort(vectors.T[:4])
     smoothed = _smooth(vectors[order], min(_NEIGHBOURS, len(vectors) // (3 * count)))
-    found = kmeans(smoothed, count, tries=int(np.clip(2_000_000 // (len(vectors) * count), 2, 10)))
+    pieces = min(2 * count, len(vectors))
+    tries = int(np.clip(2_000_000 // (len(vectors) * pieces), 1, 10))
+    found = _merge(smoothed, kmeans(smoothed, pieces, tries=tries), count)
     rank_by_size = np.argsort(np.argsort(-np.bincount(found), kind="stable"))
     return rank_by_size[found][np.argsort(order)]
 
@@ -36,3 +38,18 @@ def _smooth(vectors: Vectors, neighbours: int) -> Vectors:
             total += smoothed[column]
         smoothed = unit(unit(total) + _OWN_WEIGHT * vectors)
     return smoothed
+
+
+def _merge(vectors: Vectors, labels: Labels, count: int) -> Labels:
+    """Join groups by average linkage until `count` are left. k-means alone favours groups of one size, so it would
+    cut a large subject in two and lump small ones together."""
+    sums, sizes = sums_of(vectors, labels), np.bincount(labels)
+    alike = (sums @ sums.T) / np.outer(sizes, sizes)
+    np.fill_diagonal(alike, -np.inf)
+    for _ in range(len(sizes) - count):
+        kept, gone = np.unravel_index(alike.argmax(), alike.shape)
+        alike[kept] = alike[:, kept] = np.average(alike[[kept, gone]], axis=0, weights=sizes[[kept, gone]])
+        alike[gone] = alike[:, gone] = -np.inf
+        sizes[kept] += sizes[gone]
+        labels = np.where(labels == gone, kept, labels)
+    return np.unique(labels, return_inverse=True)[1]

@@ -12,16 +12,16 @@ def kmeans(vectors: Vectors, count: int, *, tries: int = 1, rounds: int = 40) ->
     """The tightest of several groupings into `count` groups, none empty. There must be that many vectors."""
     random = np.random.default_rng(0)
     found = [_refine(vectors, _spread_out(vectors, count, random), rounds) for _ in range(tries)]
-    return max(found, key=lambda labels: float(np.linalg.norm(_sums(vectors, labels, count), axis=1).sum()))
+    return max(found, key=lambda labels: float(np.linalg.norm(sums_of(vectors, labels), axis=1).sum()))
 
 
 def centres_of(vectors: Vectors, labels: Labels) -> Vectors:
     """The mean direction of each group, in the order of the labels."""
-    return unit(_sums(vectors, labels, int(labels.max(initial=-1)) + 1))
+    return unit(sums_of(vectors, labels))
 
 
-def _sums(vectors: Vectors, labels: Labels, count: int) -> Vectors:
-    members: Vectors = (labels == np.arange(count)[:, None]).astype(np.float32)
+def sums_of(vectors: Vectors, labels: Labels) -> Vectors:
+    members: Vectors = (labels == np.arange(labels.max(initial=-1) + 1)[:, None]).astype(np.float32)
     return members @ vectors
 
 

@@ -12,7 +12,7 @@ PAPERS_READ = 300
 """How many papers of a group, and of the background, are read. More would cost time and change little."""
 
 _PHRASES_IN_NAME = 3
-_NAME_WIDTH = 48
+_NAME_WIDTH = 46
 _ABSTRACT_WEIGHT = 0.35
 
 
@@ -63,9 +63,9 @@ def _rank_phrases(terms: Terms, sizes: list[int]) -> Iterator[list[_Candidate]]:
         outside = (everywhere[used] - here) / max(sum(sizes) - size, 1)
         precision = inside / (inside + 4 * outside)
         titled = (here - _ABSTRACT_WEIGHT * users) / (1 - _ABSTRACT_WEIGHT)
-        scores = inside * precision**2 * terms.fitness[used]
+        scores = inside * precision**2.5 * terms.fitness[used]
         scores *= np.sqrt(np.minimum(1, 4 * (titled + 0.25) / (users + 1)))
-        scores *= np.where(users > 1, 1, 0.2)
+        scores *= 1 - 0.92 / users
         best = np.argsort(-scores, kind="stable")[:25]
         yield [_Candidate(int(used[n]), scores[n], inside[n]) for n in best if scores[n] > 0]
 
@@ -77,7 +77,8 @@ def _compose(terms: Terms, ranked: list[_Candidate], taken: set[str]) -> str:
         if len(chosen) == _PHRASES_IN_NAME or score < ranked[0].score * 0.1 * len(chosen):
             break
         # "Graph neural networks" says more than "graphs", so long as enough of the papers say it.
-        fuller = [other.phrase for other in ranked if other.share > 0.3 * share and terms.extends(other.phrase, phrase)]
+        rivals = (other.phrase for other in ranked if other.score > score / 4 and other.share > share / 4)
+        fuller = [other for other in rivals if terms.extends(other, phrase)]
         for text in map(terms.spell, [*fuller[:1], phrase]):
             fits = len(", ".join([*chosen, text])) <= _NAME_WIDTH if chosen else _key(text) not in taken
             if fits and not any(_repeats(text, other) or _repeats(other, text) for other in chosen):
@@ -93,7 +94,7 @@ def _repeats(text: str, other: str) -> bool:
     """Whether a phrase shares a word's root with another, or has an abbreviation of it."""
     words, others = ([stem(word) for word in phrase.replace("-", " ").split()] for phrase in (text, other))
     initials = "".join(word[0] for word in others if word)
-    roots = [word[:6] for word in others if word not in ("", "of")]
+    roots = [word[: max(4, round(0.7 * len(word)))] for word in others if word not in ("", "of")]
     shares_root = any(word == root or (len(root) > 3 and word.startswith(root)) for word in words for root in roots)
     abbreviates = len(initials) > 1 and any(
         len(word) > 1 and (word in initials or (initials in word and len(word) <= len(initials) + 1)) for word in words

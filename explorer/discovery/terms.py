@@ -14,9 +14,9 @@ from explorer.paper import Paper
 
 Numbers = NDArray[np.int64]
 
-_TOKEN = re.compile(r"\w+(?:[-‐–'’]\w+)*\+*|\S")
+_TOKEN = re.compile(r"\w++(?:[-‐–'’]\w++)*+\+*+|\S")
 _LONGEST_WORD = 28
-_CHARACTERS_READ = 2000
+_CHARACTERS_READ = 700  # an abstract opens with its subject, and ends with results that read alike in every topic
 _BREAK, _OF = 0, 1
 
 
@@ -56,7 +56,9 @@ class Terms:
         uses = (self.tokens[start : start + length] for start in starts)
         spellings = Counter(" ".join(map(self._in_usual_case, words)) for words in uses)
         # "Graphs" names a subject better than "graph", which is commoner only because it also modifies other nouns.
-        return max(spellings, key=lambda text: spellings[text] * (4 if text.endswith("s") else 1))
+        return max(
+            spellings, key=lambda text: spellings[text] * (4 if text[-1] == "s" and stem(text)[-2:] != text[-2:] else 1)
+        )
 
     def extends(self, longer: int, phrase: int) -> bool:
         """Whether `phrase` is a single word, and `longer` has it among others."""
@@ -74,7 +76,7 @@ class Terms:
 
 def find_terms(papers: Sequence[Paper]) -> Terms:
     """Every run of up to three subject words, and every "X of Y", in the papers' titles and abstracts."""
-    texts = [text[:_CHARACTERS_READ] for paper in papers for text in (paper.title, paper.abstract)]
+    texts = [_opening(text) for paper in papers for text in (paper.title, paper.abstract)]
     parts = [[*_TOKEN.findall(text), "."] for text in texts]
     tokens = [*chain.from_iterable(parts), ".", "."]
     part = np.repeat(np.arange(len(parts)), [len(found) for found in parts])
@@ -83,8 +85,6 @@ def find_terms(papers: Sequence[Paper]) -> Terms:
     form = np.fromiter(map({text: n for n, text in enumerate(forms)}.__getitem__, tokens), np.int64, len(tokens))
     stems = {"": _BREAK, "of": _OF}
     word = np.array([stems.setdefault(_subject_stem(text), len(stems)) for text in forms])[form]
-    telling = np.array([len(text) > 1 and text not in _VAGUE_STEMS for text in stems])
-    telling[_OF] = False
 
     first, second, third = word[:-2], word[1:-1], word[2:]
     opens = first > _OF
@@ -96,14 +96,17 @@ def find_terms(papers: Sequence[Paper]) -> Terms:
     _, sample, phrase = np.unique(codes, return_index=True, return_inverse=True)
 
     fitness = _wholeness(phrase, before=word[start - 1], after=word[start + length])
-    fitness *= np.array([0, 0.6, 1, 1])[length[sample]] * np.where(words[sample, 1] == _OF, 0.4, 1)
-    fitness *= np.where(telling[words[sample]].any(axis=1), 1, np.where(length[sample] > 1, 0.3, 0))
+    fitness *= _shapeliness(words[sample], list(stems), np.bincount(phrase))
 
     in_prose = np.array([not _is_headline(text) for text in texts], dtype=bool)[part]
     sentence_end = np.array([text in ".:?!" for text in forms])[form]
     mid_sentence = in_prose & opens & ~np.roll(sentence_end, 1)[:-2]
     cases = _usual_case(forms, np.bincount(form[:-2][mid_sentence], minlength=len(forms)).tolist())
     return Terms(phrase, part[start] // 2, part[start] % 2 == 0, start, words[sample], fitness, tokens, cases)
+
+
+def _opening(text: str) -> str:
+    return text if len(text) <= _CHARACTERS_READ else text[:_CHARACTERS_READ].rpartition(" ")[0]
 
 
 def _subject_stem(token: str) -> str:
@@ -124,11 +127,23 @@ def _wholeness(phrase: Numbers, *, before: Numbers, after: Numbers) -> NDArray[n
         joined, base = neighbour > _OF, neighbour.max(initial=0) + 1
         pairs, counts = np.unique(phrase[joined] * base + neighbour[joined], return_counts=True)
         np.maximum.at(bound, pairs // base, counts)
-    ends = np.bincount(phrase, weights=after <= _OF)
+    ends = np.bincount(phrase, weights=after == _BREAK)
     wholeness: NDArray[np.float64] = (1 - (bound / (uses + 0.5)) ** 2) * np.minimum(
         1, 2.5 * (ends + 0.1) / (uses + 0.5)
     )
     return wholeness
+
+
+def _shapeliness(words: Numbers, stems: list[str], uses: Numbers) -> NDArray[np.float64]:
+    """Near 1 for what reads as a noun phrase about something in particular; 0 for a lone vague word."""
+    length = np.count_nonzero(words, axis=1)
+    telling = np.array([text not in _VAGUE_STEMS for text in stems])[words] & (words > _OF)
+    shape = np.where(length == 1, 0.6 * telling[:, 0], np.where(telling.any(axis=1), 1, 0.3))
+    # What looks like a verb or an adjective must prove itself by use, as "scaling laws" and "retrieval" do.
+    opens_with_verb = np.array([text.endswith("ing") for text in stems])[words[:, 0]] & (length > 1)
+    modifier = np.array([text.endswith(("ed", "al", "ive", "ous", "ble", "ic")) for text in stems])
+    doubtful = opens_with_verb | modifier[words[np.arange(len(words)), length - 1]]
+    return shape * np.where(words[:, 1] == _OF, 0.5, 1) * np.where(doubtful, uses / (uses + 8), 1)
 
 
 def _is_headline(text: str) -> bool:

@@ -68,6 +68,7 @@ def _optimise(
         np.ascontiguousarray(start),
         affinity.PerplexityBasedNN(knn_index=graph, perplexity=perplexity),
         negative_gradient_method=_pinning(divergence, pinned),
+        max_step_norm=5,
         random_state=0,
     )
     for exaggeration, steps in phases:

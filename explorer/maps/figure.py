@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import colorsys
-import io
 import textwrap
 import warnings
 from collections import Counter
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -46,24 +46,13 @@ class _Colouring:
 
 def save_figure(store: Store, path: Path, *, colour: str = "topic", progress: Progress = silent) -> None:
     """Write a .png or .svg of every paper, coloured by topic, venue or year, with the current topics named."""
-    kind = path.suffix.lower().removeprefix(".")
-    if kind not in ("png", "svg"):
-        raise InvalidArgument(f"A picture of the map must end in .png or .svg, and {path.name!r} does not.")
-    picture = io.BytesIO()
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # matplotlib warns of each missing glyph
-        figure = draw_figure(store, colour=colour, progress=progress)
-        figure.savefig(picture, format=kind, metadata={"Date": None} if kind == "svg" else None)
-    try:
-        with replacing(path) as file:
-            file.write(picture.getvalue())
-    except OSError as error:
-        raise InvalidArgument(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+    figure, kind = draw_figure(store, colour=colour, progress=progress), path.suffix[1:].lower()
+    with replacing(path) as file, _quiet():
+        figure.savefig(file, format=kind, metadata={"Date": None} if kind == "svg" else None)
 
 
 def draw_figure(store: Store, *, colour: str = "topic", progress: Progress = silent) -> Figure:
     """The picture as a matplotlib figure that pyplot knows nothing of."""
-    if colour not in ("topic", "venue", "year"):
-        raise InvalidArgument(f"The map is coloured by topic, venue or year, not by {colour!r}.")
     try:
         from matplotlib.backends.backend_agg import FigureCanvasAgg
         from matplotlib.figure import Figure
@@ -88,9 +77,15 @@ def draw_figure(store: Store, *, colour: str = "topic", progress: Progress = sil
     FigureCanvasAgg(figure)
     axes = figure.add_axes((0.015, 0.02, 0.97, 0.9))
     _draw_points(axes, layout.xy, colouring.points)
-    _draw_labels(axes, topics, anchors, colouring.labels)
+    with _quiet():
+        _draw_labels(axes, topics, anchors, colouring.labels)
     _draw_heading(figure, topics, colouring.legend)
     return figure
+
+
+def _quiet() -> AbstractContextManager[None]:
+    """matplotlib warns of each character that its font lacks."""
+    return warnings.catch_warnings(action="ignore", category=UserWarning)
 
 
 def _shade(hue: float) -> Colour:
