@@ -28,6 +28,7 @@ class Child:
     def __init__(self) -> None:
         self._turn = threading.Lock()
         self._resources = ExitStack()
+        self._closed = False
         self._process: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> Self:
@@ -40,6 +41,9 @@ class Child:
         """A task's result. Its failure, or the death of the process, raises ModelUnavailable."""
         with self._turn:
             process = self._process = self._process or self._start()
+            if self._closed:
+                self._stop()
+                raise ModelUnavailable("The model's process has been closed.")
             assert process.stdin and process.stdout
             try:
                 process.stdin.write(json.dumps([task, arguments]).encode() + b"\n")
@@ -48,7 +52,7 @@ class Child:
             except (OSError, ValueError):
                 raise ModelUnavailable(self._last_words()) from None
             except KeyboardInterrupt:
-                self.close()  # or the next call would read this call's answer
+                self._stop()  # or the next call would read this call's answer
                 raise
         if "error" in reply:
             raise ModelUnavailable(reply["error"])
@@ -61,6 +65,10 @@ class Child:
 
     def close(self) -> None:
         """End the process at once, even in the middle of another thread's call."""
+        self._closed = True
+        self._stop()
+
+    def _stop(self) -> None:
         process, self._process = self._process, None
         if process:
             process.kill()
@@ -85,6 +93,6 @@ class Child:
         with suppress(ValueError):  # the log is gone if another thread closed this child
             self._log.seek(0)
             lines = self._log.read().decode(errors="replace").strip().splitlines()
-        self.close()
+        self._stop()
         cause = f" ({lines[-1][:200]})" if lines else ""
         return f"The model's process stopped{cause}.\nIt may have run out of memory: try again, or use a smaller model."

@@ -8,17 +8,19 @@ import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from explorer.arrays import Vectors
 from explorer.embedding.model import Model, prepare
-from explorer.embedding.prepared import TOKENIZER, Prepared
+from explorer.embedding.prepared import Prepared
 from explorer.errors import ExplorerError, MissingExtra, ModelUnavailable
 
 try:
     from distributed import Client, Future, WorkerPlugin, get_worker
+    from distributed.comm import get_address_host_port
 except ImportError as error:
     raise MissingExtra("--cluster", "cluster") from error
 
@@ -33,11 +35,11 @@ class _ModelOnWorkers(WorkerPlugin):
 
     def __init__(self, model: Model, prepared: Prepared, device: str) -> None:
         self.name = f"paper-explorer-{uuid.uuid4().hex}"
-        self.model, self.device, self.facts = model, device, vars(prepared) | {"folder": None}
-        self.files = {}
-        if prepared.graphs and device == "cpu":
-            wanted = [prepared.folder / TOKENIZER, *prepared.folder.glob(f"{prepared.graph(model.precision).stem}.*")]
-            self.files = {path.name: path.read_bytes() for path in wanted}
+        self.model, self.device = model, device
+        self.prepared = replace(prepared, folder=Path())
+        self.use_graph = bool(prepared.graphs) and device == "cpu"
+        wanted = prepared.files(model.precision if self.use_graph else None)
+        self.files = {path.name: path.read_bytes() for path in wanted}
 
     def setup(self, worker: Any) -> None:
         from explorer.embedding.engines import Engine, GraphEngine, TorchEngine
@@ -45,9 +47,11 @@ class _ModelOnWorkers(WorkerPlugin):
         self.folder = Path(tempfile.mkdtemp(dir=worker.local_directory))
         for name, content in self.files.items():
             (self.folder / name).write_bytes(content)
-        prepared = Prepared(**self.facts | {"folder": self.folder})
+        prepared = replace(self.prepared, folder=self.folder)
         self.engine: Engine = (
-            GraphEngine(self.model, prepared) if self.files else TorchEngine(self.model, prepared, device=self.device)
+            GraphEngine(self.model, prepared)
+            if self.use_graph
+            else TorchEngine(self.model, prepared, device=self.device)
         )
         self.files = {}
 
@@ -65,6 +69,8 @@ def _embed(plugin: str, texts: list[str]) -> Vectors:
 def connect(address: str) -> Client:
     """A client of a running scheduler."""
     try:
+        if not get_address_host_port(address)[0]:  # given no address, a client would start a cluster of its own
+            raise ValueError(address)
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError, TypeError) as error:
         raise ModelUnavailable(
@@ -105,9 +111,7 @@ class Cluster:
             idle = 0 if self._count_threads() else idle + 1
             if idle == 3:
                 logger.warning("The cluster has no workers. Waiting for one to join.")
-        raise ModelUnavailable(
-            "The cluster has no workers.\nStart some with `dask worker ADDRESS`, and run this again."
-        )
+        raise ModelUnavailable("The cluster has no workers.\nStart some with `dask worker ADDRESS`, and try again.")
 
 
 @contextmanager

@@ -1,7 +1,5 @@
 """The two things that can embed texts: a graph in this process, and sentence-transformers in a child."""
 
-from functools import cached_property
-
 import numpy as np
 
 from explorer.arrays import Vectors
@@ -16,7 +14,6 @@ class GraphEngine:
     """Embeds on the calling thread, so that one thread a core uses them all."""
 
     def __init__(self, model: Model, prepared: Prepared, *, packed: bool = True) -> None:
-        self._prepared = prepared
         try:
             self.tokens = Tokens(prepared)
             self._graph = Graph(prepared.graph(model.precision), packed=packed)
@@ -27,8 +24,7 @@ class GraphEngine:
 
     def embed(self, texts: list[str], *, query: bool = False) -> Vectors:
         """Unit vectors of papers or of queries, each cut at the window."""
-        prefix = self._prepared.query_prefix if query else self._prepared.paper_prefix
-        return np.stack([self._graph.embed(self.tokens.ids(prefix + text)) for text in texts])
+        return np.stack([self._graph.embed(ids) for ids in self.tokens.ids(texts, query=query)])
 
     def close(self) -> None:
         """A graph holds nothing but memory."""
@@ -40,17 +36,16 @@ class TorchEngine:
     def __init__(self, model: Model, prepared: Prepared, *, device: str = "cpu") -> None:
         from explorer.embedding.child import Child
 
-        self._prepared = prepared
+        self.tokens = Tokens(prepared) if prepared.window else None
+        # Tokenising is a GPU's bottleneck, so it is done here, on every core, if a graph has shown `Tokens` to be right.
+        self._send_tokens = bool(prepared.graphs)
         self._target = {"name": model.name, "revision": model.revision, "device": device}
         self._child = Child()
 
-    @cached_property
-    def tokens(self) -> Tokens | None:
-        """None if the model has no window to cut queries for."""
-        return Tokens(self._prepared) if self._prepared.window else None
-
     def embed(self, texts: list[str], *, query: bool = False) -> Vectors:
         """Unit vectors of papers or of queries, each cut at the window."""
+        if self.tokens and self._send_tokens:
+            return self._child.vectors("embed_tokens", **self._target, ids=self.tokens.ids(texts, query=query))
         return self._child.vectors("embed", **self._target, texts=[well_formed(text) for text in texts], query=query)
 
     def close(self) -> None:

@@ -2,20 +2,22 @@
 
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import torch
 from sentence_transformers import SentenceTransformer
 
 from explorer.arrays import Vectors, unit
 from explorer.embedding.pipeline import encode, load_pipeline
-from explorer.embedding.prepared import TOKENIZER, Prepared, write_manifest
-from explorer.embedding.probes import PROBES
-from explorer.embedding.runtime import Graph, optimise
-from explorer.embedding.tokens import Tokens
-from explorer.embedding.tracing import trace
+from explorer.embedding.prepared import Prepared, write_manifest
+from explorer.embedding.probes import PAPERS, QUERIES
+from explorer.embedding.runtime import Graph, optimise, quantise
+from explorer.embedding.tokens import Tokens, save_tokenizer
 
 LEAST_AGREEMENT = {"fp32": 0.9999, "int8": 0.98}
 
@@ -23,20 +25,21 @@ LEAST_AGREEMENT = {"fp32": 0.9999, "int8": 0.98}
 def export_model(name: str, revision: str, folder: Path) -> None:
     """Prepare a model in a new folder. One that will not export is recorded as having no graphs."""
     pipeline = load_pipeline(name, revision, "cpu")
-    expected = np.vstack([encode(pipeline, PROBES[:2], query=True), encode(pipeline, PROBES[2:], query=False)])
+    expected = np.vstack([encode(pipeline, QUERIES, query=True), encode(pipeline, PAPERS, query=False)])
     folder.mkdir()
-    window = _save_tokenizer(pipeline, folder)
-    prompts = pipeline.prompts
-    prepared = Prepared(folder, revision, expected.shape[1], window, prompts["query"], prompts["document"], {})
-    texts = [prompts["query" if place < 2 else "document"] + probe for place, probe in enumerate(PROBES)]
+    tokenizer = getattr(getattr(pipeline[0], "tokenizer", None), "backend_tokenizer", None)
+    window = pipeline.max_seq_length if tokenizer is not None else None
+    prefixes = pipeline.prompts["query"] or "", pipeline.prompts["document"] or ""
+    prepared = Prepared(folder, revision, expected.shape[1], window, *prefixes, graphs={})
     graphs = {}
-    for precision in ("fp32", "int8") if window else ():
+    if window:
+        save_tokenizer(tokenizer, folder)
         with suppress(Exception):  # tracing someone else's architecture can fail in any way at all
-            graphs[precision] = _export_graph(pipeline, prepared, precision, texts, expected)
-        if precision not in graphs:
-            for path in folder.glob(f"{precision}.*"):
-                path.unlink()
-            break
+            for precision, seconds in _faithful_graphs(pipeline, prepared, expected):
+                graphs[precision] = seconds
+    for path in folder.iterdir():
+        if path.stem in LEAST_AGREEMENT and path.stem not in graphs:
+            path.unlink()
     write_manifest(replace(prepared, graphs=graphs))
 
 
@@ -46,31 +49,51 @@ def agreement(found: Vectors, expected: Vectors) -> float:
     return float((unit(found - centre) * unit(expected - centre)).sum(axis=1).mean())
 
 
-def _save_tokenizer(pipeline: SentenceTransformer, folder: Path) -> int | None:
-    """Returns the window. A model's own tokenizer file may cut and pad at a length that `encode` does not use."""
-    tokenizer = getattr(getattr(pipeline[0], "tokenizer", None), "backend_tokenizer", None)
-    window = pipeline.max_seq_length
-    if tokenizer is None or not isinstance(window, int):
-        return None
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    tokenizer.save(str(folder / TOKENIZER), pretty=False)
-    return window
-
-
-def _export_graph(
-    pipeline: SentenceTransformer, prepared: Prepared, precision: str, texts: list[str], expected: Vectors
-) -> float:
-    """Write one graph and check it. Returns the CPU seconds that it takes for the longest text."""
+def _faithful_graphs(
+    pipeline: SentenceTransformer, prepared: Prepared, expected: Vectors
+) -> Iterator[tuple[str, float]]:
+    """Write the graphs until one fails its check. Yields each precision and its CPU seconds for the longest text."""
     tokens = Tokens(prepared)
-    inputs = [tokens.ids(text) for text in texts]
-    target = prepared.folder / f"{precision}.onnx"
+    inputs = tokens.ids(QUERIES, query=True) + tokens.ids(PAPERS, query=False)
     with tempfile.TemporaryDirectory(dir=prepared.folder) as scratch:
-        trace(pipeline, inputs, Path(scratch) / "traced.onnx", int8=precision == "int8")
-        optimise(Path(scratch) / "traced.onnx", target)
-    graph = Graph(target, packed=True)
-    if not agreement(np.stack([graph.embed(ids) for ids in inputs]), expected) >= LEAST_AGREEMENT[precision]:
-        raise ArithmeticError(f"the {precision} graph disagrees with the model")
-    started = time.process_time()
-    graph.embed(inputs[-1])
-    return time.process_time() - started
+        source = Path(scratch) / "traced.onnx"
+        _trace(pipeline, inputs[0], source)
+        for precision, least in LEAST_AGREEMENT.items():
+            if precision == "int8":
+                quantise(source, source)
+            target = prepared.folder / f"{precision}.onnx"
+            optimise(source, target, approximate=precision == "int8")
+            graph = Graph(target, packed=True)
+            found = [graph.embed(ids) for ids in inputs[:-1]]
+            started = time.thread_time()
+            found.append(graph.embed(inputs[-1]))
+            seconds = time.thread_time() - started
+            if not agreement(np.stack(found), expected) >= least:  # NaN fails too
+                return
+            yield precision, seconds
+
+
+class _OneText(torch.nn.Module):
+    """The whole pipeline, pooling included. A lone text has no padding, so the graph spends no time on a mask."""
+
+    def __init__(self, pipeline: SentenceTransformer) -> None:
+        super().__init__()
+        self.pipeline = pipeline
+
+    def forward(self, ids: torch.Tensor) -> Any:
+        return self.pipeline({"input_ids": ids})["sentence_embedding"]
+
+
+def _trace(pipeline: SentenceTransformer, sample: list[int], target: Path) -> None:
+    transformer: Any = pipeline[0].auto_model
+    transformer.set_attn_implementation("eager")
+    with torch.no_grad():
+        torch.onnx.export(
+            _OneText(pipeline).eval(),
+            (torch.tensor([sample]),),
+            str(target),
+            input_names=["ids"],
+            dynamic_axes={"ids": {1: "tokens"}},
+            opset_version=17,
+            dynamo=False,
+        )

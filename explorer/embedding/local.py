@@ -1,4 +1,4 @@
-"""Embedding papers on this machine: a thread for each core, or one that feeds a GPU."""
+"""Embedding papers on this machine: a thread for each core, or a few that feed a GPU."""
 
 import logging
 from collections.abc import Callable
@@ -38,7 +38,7 @@ class LocalWorkers:
         self._engine = engine or (GraphEngine(model, prepared) if prepared.graphs else TorchEngine(model, prepared))
         # A graph takes one text a task, which shares a small job among the cores and lets Ctrl-C in between texts.
         self._by_text = isinstance(self._engine, GraphEngine)
-        self._pool = ThreadPoolExecutor(self._cores if self._by_text else 1)
+        self._pool = ThreadPoolExecutor(self._cores if self._by_text else 3)
 
     def start(self, texts: list[str]) -> Callable[[], Vectors]:
         """Set a batch going, and return the function that waits for its vectors."""
@@ -48,7 +48,7 @@ class LocalWorkers:
 
     def depth(self) -> int:
         """The number of batches in flight that keeps every core busy."""
-        return 2 + self._cores // 16
+        return 3 + self._cores // 32
 
     def close(self) -> None:
         """Drop the work that is left."""

@@ -14,7 +14,7 @@ from explorer.errors import InvalidArgument, ModelUnavailable
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 PRECISIONS = ("int8", "fp32")
 
-_LAYOUT = "models-1"  # a new number whenever prepared files change, so that old ones are never misread
+_LAYOUT = "models-2"  # a new number whenever prepared files change, so that old ones are never misread
 
 logger = logging.getLogger(__name__)
 

@@ -47,5 +47,20 @@ def load_pipeline(name: str, revision: str, device: str) -> SentenceTransformer:
 def encode(pipeline: SentenceTransformer, texts: list[str], *, query: bool) -> Vectors:
     """Unit vectors of queries or of papers, each cut at the model's window."""
     method = pipeline.encode_query if query else pipeline.encode_document
-    size = 8 if pipeline.device.type == "cpu" else 64
-    return unit(np.asarray(method(texts, batch_size=size, show_progress_bar=False)))
+    return unit(np.asarray(method(texts, batch_size=_batch_size(pipeline), show_progress_bar=False)))
+
+
+def encode_tokens(pipeline: SentenceTransformer, ids: list[list[int]]) -> Vectors:
+    """Unit vectors of texts that are tokenised already."""
+    mask = np.arange(max(map(len, ids))) < np.array([len(row) for row in ids])[:, None]
+    padded = np.full(mask.shape, pipeline.tokenizer.pad_token_id or 0, dtype=np.int64)
+    padded[mask] = np.concatenate(ids)
+    rows, masks = (torch.from_numpy(a).long().to(pipeline.device).split(_batch_size(pipeline)) for a in (padded, mask))
+    with torch.inference_mode():
+        batches = [pipeline({"input_ids": a, "attention_mask": b}) for a, b in zip(rows, masks, strict=True)]
+        return unit(torch.cat([batch["sentence_embedding"] for batch in batches]).cpu().numpy())
+
+
+def _batch_size(pipeline: SentenceTransformer) -> int:
+    """About 16,000 tokens on a GPU, which fills it without exhausting a small one's memory."""
+    return 4 if pipeline.device.type == "cpu" else max(int(16384 // min(pipeline.max_seq_length or 256, 2048)), 1)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MANIFEST = "manifest.json"
-TOKENIZER = "tokenizer.json"
 
 
 @dataclass(frozen=True)
@@ -29,6 +28,11 @@ class Prepared:
     def graph(self, precision: str) -> Path:
         """The graph for a precision. An int8 index stays usable on a machine where int8 failed its check."""
         return self.folder / f"{precision if precision in self.graphs else 'fp32'}.onnx"
+
+    def files(self, precision: str | None) -> list[Path]:
+        """The tokenizer's files and, given a precision, those of its graph."""
+        stems = ["tokenizer", self.graph(precision).stem] if precision else ["tokenizer"]
+        return [path for path in self.folder.iterdir() if path.stem in stems]
 
 
 def write_manifest(prepared: Prepared) -> None:

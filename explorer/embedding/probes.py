@@ -1,6 +1,6 @@
 """Texts on which an exported graph is compared with its original. They differ in field, length and script."""
 
-_SHORT = [
+QUERIES = [
     "protein folding",
     "Why do large language models invent citations?",
     "Schrödinger bridges, ε-greedy policies and O(n log n) bounds: 图神经网络",
@@ -21,5 +21,5 @@ _ABSTRACTS = [
     "drought until the Bronze Age, after which grazing and forest clearance explain most of the change in pollen.",
 ]
 
-PROBES = [*_SHORT, *_ABSTRACTS, " ".join(_ABSTRACTS * 3)]
+PAPERS = [*_ABSTRACTS, " ".join(_ABSTRACTS * 3)]
 """The last is longer than most windows."""

@@ -32,14 +32,24 @@ class Graph:
         return unit(vectors[0])
 
 
-def optimise(source: Path, target: Path) -> None:
+def optimise(source: Path, target: Path, *, approximate: bool) -> None:
     """Save a graph with its operators fused, and its weights in a file beside it that loading only has to map."""
     # The level above this one lays weights out for one kind of CPU, and a cluster's workers may have another.
     options = _options(onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED)
     options.optimized_model_filepath = str(target)
     options.add_session_config_entry("session.disable_prepacking", "1")
     options.add_session_config_entry("session.optimized_model_external_initializers_file_name", f"{target.stem}.bin")
-    onnxruntime.InferenceSession(str(source), options, providers=_CPU)
+    options.add_session_config_entry("optimization.enable_gelu_approximation", "1" if approximate else "0")
+    # This fusion is four times slower than the two operators that it replaces.
+    onnxruntime.InferenceSession(str(source), options, providers=_CPU, disabled_optimizers=["SkipLayerNormFusion"])
+
+
+def quantise(source: Path, target: Path) -> None:
+    """Save a graph whose linear layers use 8-bit integers, with activations scaled anew at each call."""
+    from onnxruntime.quantization import quantize_dynamic
+
+    # Without VNNI, products are summed in 16 bits, which full-range weights would overflow.
+    quantize_dynamic(source, target, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
 
 
 def _options(level: onnxruntime.GraphOptimizationLevel) -> onnxruntime.SessionOptions:

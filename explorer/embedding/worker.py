@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from explorer.arrays import Vectors
 from explorer.errors import ExplorerError
 
 
@@ -29,15 +30,21 @@ def export(name: str, revision: str, folder: str) -> None:
     export_model(name, revision, Path(folder))
 
 
-def embed(name: str, revision: str, device: str, texts: list[str], query: bool) -> tuple[tuple[int, ...], str]:
+def embed(name: str, revision: str, device: str, texts: list[str], query: bool) -> object:
     """Embed through sentence-transformers, which stays loaded for the next call."""
     from explorer.embedding.pipeline import encode, load_pipeline
 
-    vectors = encode(load_pipeline(name, revision, device), texts, query=query)
-    return vectors.shape, base64.b64encode(vectors.tobytes()).decode()
+    return _packed(encode(load_pipeline(name, revision, device), texts, query=query))
 
 
-TASKS: dict[str, Callable[..., object]] = {"download": download, "export": export, "embed": embed}
+def embed_tokens(name: str, revision: str, device: str, ids: list[list[int]]) -> object:
+    """Like `embed`, for texts that the parent has tokenised."""
+    from explorer.embedding.pipeline import encode_tokens, load_pipeline
+
+    return _packed(encode_tokens(load_pipeline(name, revision, device), ids))
+
+
+TASKS: dict[str, Callable[..., object]] = {task.__name__: task for task in (download, export, embed, embed_tokens)}
 
 
 def main() -> None:
@@ -57,6 +64,10 @@ def main() -> None:
             remedy = "Try --device cpu." if arguments.get("device", "cpu") != "cpu" else "Try another with --model."
             reply = {"error": f"The model {arguments['name']} failed: {cause}\n{remedy}"}
         print(json.dumps(reply), file=replies, flush=True)
+
+
+def _packed(vectors: Vectors) -> object:
+    return vectors.shape, base64.b64encode(vectors.tobytes()).decode()
 
 
 def _follow_parent(parent: int) -> None:
