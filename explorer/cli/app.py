@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from explorer import __version__
-from explorer.cli import edit, evaluate, fetch, find, look
+from explorer.cli import edit, evaluate, explore, fetch, find, look
 from explorer.cli.progress import Notices
 from explorer.cli.terminal import notify
 from explorer.errors import ExplorerError
