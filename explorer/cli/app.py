@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from explorer import __version__
-from explorer.cli import edit, evaluate, explore, fetch, find, look
+from explorer.cli import edit, evaluate, explore, fetch, find, look, topics
 from explorer.cli.progress import Notices
 from explorer.cli.terminal import notify
 from explorer.errors import ExplorerError
@@ -18,7 +18,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
     "Find": [find.search, find.similar, find.recommend, find.related, edit.mark],
     "Keep": [edit.add, fetch.fetch, edit.remove, edit.reindex, look.check],
     "Look": [look.show, look.list_, look.info, look.export],
-    "Explore": [explore.map_, explore.serve, evaluate.evaluate],
+    "Explore": [topics.topics, explore.map_, explore.serve, topics.duplicates, evaluate.evaluate],
 }
 
 app = typer.Typer(
