@@ -21,7 +21,7 @@ _TOKEN = re.compile(
     r"|(?P<set>(?<![\^_}])\{(?![^{}]*[a-zA-Z]{4})[^{}\\,|]+[,|][^{}\\]+\})"
     r"|(?P<open>[\^_]?\{)|(?P<close>\})"
 )
-_ACCENTS = dict(
+ACCENTS = dict(
     zip(
         "`'^~=u.\"rHvdckb",
         "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328\u0331",
@@ -114,7 +114,7 @@ def _literal(token: re.Match[str]) -> str:
         return token["url"].replace("\\", "")
     if token["accent"]:
         letter = (token["braced"] or token["bare"]).strip("\\ ")
-        return letter + _ACCENTS[token["accent"]]
+        return letter + ACCENTS[token["accent"]]
     if token["drop"]:
         return " " if token[0].startswith(("~", "\\begin", "\\end")) else ""
     return token["set"] or token["escaped"] or _SIGNS.get(token["sign"], token["sign"])

@@ -1,7 +1,8 @@
 """The one table of field names: what each database, reference manager and personal sheet calls a paper's fields."""
 
 import re
-from collections.abc import Mapping
+import textwrap
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from explorer.errors import InvalidArgument
@@ -17,7 +18,7 @@ _NAMES = {
     "abstract": """abstract, abstract note, abstract text, paper abstract, article abstract, abstracts, ab,
         zusammenfassung, kurzfassung, resume, resumen, resumo, riassunto, samenvatting, аннотация, 摘要, 论文摘要, 内容摘要,
         抄録, 要旨, 초록 | summary, summaries, abs, notes abstract, description, synopsis, text, contents, content, 简介""",
-    "authors": """authors, author full names, author, author names, author name, author list, paper authors, creators,
+    "authors": """author full names, authors, author, author names, author name, author list, paper authors, creators,
         creator, au, autor, autoren, autores, auteur, auteurs, autori, verfasser, авторы, 作者, 著者, 저자
         | author string, first author""",
     "year": """year, publication year, pub year, year published, published year, year of publication, py, jahr,
@@ -100,3 +101,9 @@ def _plan(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> Plan:
 
 def _unglossed(name: str) -> str:
     return column_key(re.sub(r"^(?:dc|prism)[.:]|[(\[（].*|[-/ ][\u3040-\u9fff]+$", "", name[:100]))
+
+
+def describe_columns(names: Iterable[str]) -> str:
+    """The message for a table in which no text was found."""
+    found = textwrap.shorten(", ".join(names), 400, placeholder=", …")
+    return f"no column is known as a title or abstract. Found: {found}\nName them with --column title=NAME --column abstract=NAME."

@@ -27,6 +27,7 @@ _NOTICE = re.compile(
 _LONGEST_NOTICE = 500
 _ID_FIELDS = {"doi": "doi", "arxiv": "arxiv_id", "pmid": "pmid", "openreview": "openreview_id"}
 _ID_CARRIERS = {"eprint", "ee", "entryid", "archiveid", "journal", "volume", "number", "note", "howpublished", "pdfurl"}
+_SEMICOLON = re.compile(r"(?<!&amp)(?<!&[lg]t)(?<!&#\d\d)(?<!&#\d{3})(?<!&#\d{4})[;；]")
 _LABELLED_ID = re.compile(r"\b(?:PMID|arXiv|DOI): ?\S+")
 
 
@@ -181,7 +182,7 @@ def _keywords(raw: Any) -> tuple[str, ...]:
     if (items := as_list(raw)) is None:
         text = as_text(raw)
         items = [text] if ";" in text else re.split("[,，、|\n]", text)
-    words = (_line(word) for item in items for word in re.split("[;；]", clean(as_text(item))))
+    words = (_line(word) for item in items for word in _SEMICOLON.split(as_text(item)))
     return tuple(dict.fromkeys(filter(None, words)))
 
 

@@ -16,3 +16,6 @@ GREATEST_EXPANSION = 200
 
 DEEPEST = 100
 """Levels of nesting in JSON, XML and BibTeX's braces."""
+
+MOST_CELLS = 50_000_000
+"""Rows times columns in one sheet of a workbook."""

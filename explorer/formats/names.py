@@ -11,7 +11,7 @@ _NOBODY = re.compile(
     r"others|et\.? al\.?|n/?a|\[?no authors? (?:name )?(?:available|listed|found)\]?|\W*", re.IGNORECASE
 )
 _TRAILER = re.compile(r" \(\d{6,}\)$|,? et\.? al\.?$")
-_INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?){1,4}[^\W\d_]?|[^\W\d_](?:-?[^\W\d_]){0,2}")
+_INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?){1,4}[^\W\d_]?|[^\W\d_](?:-?[^\W\d_]){0,2}\.?")
 _AND = re.compile(r",? (?:and|AND|&|und) ")
 _ORDINARY = re.compile(r"[A-Z][a-z]+(?: [A-Z]\.)?(?:[ -][A-Z][a-z]{2,})+")
 
@@ -97,3 +97,13 @@ def _initials_first(name: str) -> str:
         return ""
     initials = " ".join(word if "." in word else re.sub(r"(\w)", r"\1.", word) for word in words[cut:])
     return " ".join([initials, *words[:cut]])
+
+
+def family_first(name: str) -> str:
+    """ "Beethoven, Ludwig" for "Ludwig Beethoven". Particles such as "van" go with the family name."""
+    words = name.split()
+    suffix = [words.pop()] if len(words) > 2 and _SUFFIX.fullmatch(words[-1]) else []
+    if len(words) < 2 or "," in name or {"and", "of", "for"} & set(words):
+        return name
+    cut = next((place for place, word in enumerate(words[1:], 1) if word.islower()), len(words) - 1)
+    return ", ".join([" ".join(words[cut:]), " ".join(words[:cut]), *suffix])

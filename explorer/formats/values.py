@@ -90,3 +90,13 @@ def as_year(value: Any) -> int | None:
         year = 2000 + int(match[1] or match[2] or match[3])
         return year if year <= datetime.date.today().year + 1 else year - 100
     return None
+
+
+def dig(value: Any, *path: str | int) -> Any:
+    """The value at the end of a path of keys and positions, or None where the data has another shape."""
+    try:
+        for step in path:
+            value = value[step]
+    except (LookupError, TypeError):
+        return None
+    return value

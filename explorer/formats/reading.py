@@ -1,0 +1,211 @@
+"""Papers from a file, a folder or a stream, with an account of every record."""
+
+import logging
+import os
+import shutil
+import sys
+import tempfile
+import weakref
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
+from pathlib import Path
+from typing import IO
+
+from explorer.errors import InvalidArgument, UnreadableFile
+from explorer.formats.columns import check_fields, describe_columns, plan_columns
+from explorer.formats.detect import read_any
+from explorer.formats.fields import to_paper
+from explorer.formats.limits import LONGEST_TEXT
+from explorer.formats.source import Broken, Embedded, Item, Row, Source
+from explorer.formats.text import choose_encoding
+from explorer.identifiers import identifiers_of
+from explorer.paper import Paper, Record, Skipped
+
+log = logging.getLogger(__name__)
+
+# Any text can pass for a plain list, so a folder's scripts and notes are left out by their names.
+_SUFFIXES = "bib bibtex ris nbib medline ciw enw xml csv tsv tab xlsx xlsm xls ods json jsonl ndjson parquet pdf txt"
+_HELD_BACK = 1000
+
+
+class Reading:
+    """The papers of one source. Nothing is read until it is iterated, and each iteration reads afresh."""
+
+    def __init__(self, source: Path | IO[bytes], *, columns: Mapping[str, str], encoding: str | None) -> None:
+        self._columns, self._encoding = columns, encoding
+        self._folder = source if isinstance(source, Path) and source.is_dir() else None
+        self._copy: IO[bytes] | None = None
+        self.files: list[Path] = []
+        """The files to be read; none for a stream."""
+        if isinstance(source, Path):
+            self._name = str(source)
+            self.files = _files_in(source) if self._folder else [source]
+        else:
+            name = getattr(source, "name", None)
+            self._name = name.replace("<stdin>", "standard input") if isinstance(name, str) else "input"
+            # Recognising a format reads the start more than once, which a pipe does not allow.
+            self._copy = tempfile.TemporaryFile()  # noqa: SIM115
+            weakref.finalize(self, self._copy.close)
+            shutil.copyfileobj(source, self._copy)
+
+    def __iter__(self) -> Iterator[Paper]:
+        """The papers that have text. Each other record is logged as a warning."""
+        for record in self.records():
+            if isinstance(record, Skipped):
+                log.warning("Skipped %s", record)
+            elif record.paper.text:
+                yield record.paper
+            else:
+                log.warning("Skipped %s", Skipped(record.source, record.position, "no title or abstract"))
+
+    def records(self) -> Iterator[Record | Skipped]:
+        """One item for every record, in order. A source without a single paper raises `UnreadableFile`."""
+        if self._folder:
+            return _at_least_one(self._folder_records(), self._name, name_places=True)
+        return self._file_records(self._name)
+
+    def _folder_records(self) -> Iterator[Record | Skipped]:
+        for path in self.files:
+            if Path(path.name.lower().removesuffix(".gz")).suffix[1:] not in _SUFFIXES.split():
+                yield Skipped(str(path), 1, "not a kind of file that is read from a folder; add it by name")
+                continue
+            try:
+                yield from self._file_records(str(path))
+            except UnreadableFile as error:
+                yield Skipped(str(path), 1, str(error).removeprefix(f"Cannot read {path}: "))
+
+    def _file_records(self, name: str) -> Iterator[Record | Skipped]:
+        return _at_least_one(self._all_records(name), name)
+
+    def _all_records(self, name: str) -> Iterator[Record | Skipped]:
+        position = 0
+        doubts: set[str] = set()
+        try:
+            with nullcontext(self._copy) if self._copy else Path(name).open("rb") as file:
+                source = Source(file, name, columns=self._columns, encoding=self._encoding)
+                for position, item in enumerate(read_any(source), 1):
+                    record = _record(item, source, position)
+                    if (
+                        isinstance(record, Record)
+                        and (doubt := _doubt(item, record.paper, source))
+                        and doubt not in doubts
+                    ):
+                        doubts.add(doubt)
+                        log.warning("%s: %s", name, doubt)
+                    yield record
+        except (UnreadableFile, OSError, EOFError, zlib.error, UnicodeError) as error:
+            cause = str(error) if isinstance(error, UnreadableFile) else _cause(error)
+            yield Skipped(name, position + 1, f"the rest of the file is unreadable: {cause}" if position else cause)
+
+
+def read_papers(
+    source: str | os.PathLike[str] | IO[bytes], *, columns: Mapping[str, str] | None = None, encoding: str | None = None
+) -> Reading:
+    """Read a file, a folder, a binary stream or "-" for standard input, in whichever format its content shows.
+
+    `columns` names the column of a field where that is not recognised, as in `{"abstract": "Summary"}`.
+    """
+    check_fields(columns or {})
+    if encoding:
+        choose_encoding(b"", encoding)
+    if not isinstance(source, str | os.PathLike):
+        return Reading(source, columns=columns or {}, encoding=encoding)
+    if str(source) == "-":
+        return read_papers(sys.stdin.buffer, columns=columns, encoding=encoding)
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path.expanduser raises for a name such as "~$list.xlsx")
+    try:
+        if path.is_fifo():
+            with path.open("rb") as pipe:
+                return read_papers(pipe, columns=columns, encoding=encoding)
+        if source == "" or not (path.is_file() or path.is_dir()):
+            raise UnreadableFile(f"There is no file or folder {source}. Check its name and the folder that you are in.")
+    except OSError as error:
+        raise UnreadableFile(f"Cannot read {str(source)[:200]}: {_cause(error)}") from None
+    return Reading(path, columns=columns or {}, encoding=encoding)
+
+
+def _files_in(folder: Path) -> list[Path]:
+    files: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        files += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
+    return sorted(path for path in files if path.is_file())
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, UnicodeError):
+        return "it is not in that encoding. Give another --encoding."
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror.lower()}."
+    return "it is damaged or cut short. Download or export it again."
+
+
+def _at_least_one(
+    records: Iterator[Record | Skipped], name: str, *, name_places: bool = False
+) -> Iterator[Record | Skipped]:
+    """Hold back the first skips, so that a source without papers is one failure rather than many skips."""
+    held: list[Skipped] = []
+    for record in records:
+        if isinstance(record, Record):
+            yield from held
+            yield record
+            yield from records
+            return
+        held.append(record)
+        if len(held) == _HELD_BACK and not name_places:
+            break
+    if not held:
+        raise UnreadableFile(f"Cannot read {name}: it holds no papers.")
+    if name_places:
+        raise UnreadableFile(f"Cannot read {name}: no file in it holds papers.\n{held[0].source}: {held[0].reason}")
+    count = f"none of its {'first ' * (len(held) == _HELD_BACK)}{len(held):,} records is a paper. The first: "
+    raise UnreadableFile(f"Cannot read {name}: {count if len(held) > 1 else ''}{held[0].reason}")
+
+
+def _record(item: Item, source: Source, position: int) -> Record | Skipped:
+    if isinstance(item, Broken):
+        return Skipped(source.name, position, item.reason)
+    row = item.row if isinstance(item, Embedded) else item
+    if sum(len(value) for value in row.values() if isinstance(value, str)) > LONGEST_TEXT and _is_too_long(row, source):
+        return Skipped(source.name, position, f"its text is longer than {LONGEST_TEXT:,} characters")
+    try:
+        paper = to_paper(row, columns=source.columns)
+    except InvalidArgument as error:
+        return Skipped(source.name, position, str(error))
+    if not paper.text:
+        has_id = paper.id or identifiers_of(paper)
+        if not _text_columns(row, source) and (not has_id or _wordy_column(paper, 4)):
+            return Skipped(source.name, position, describe_columns(row))
+        if not has_id:
+            return Skipped(source.name, position, "no title or abstract")
+    if isinstance(item, Embedded):
+        return Record(paper, source.name, position, item.vector, item.model)
+    return Record(paper, source.name, position)
+
+
+def _text_columns(row: Row, source: Source) -> list[str]:
+    plan = plan_columns(tuple(row), source.columns)
+    return plan.get("title", []) + plan.get("abstract", [])
+
+
+def _is_too_long(row: Row, source: Source) -> bool:
+    return sum(len(str(row[name])) for name in _text_columns(row, source)) > LONGEST_TEXT
+
+
+def _wordy_column(paper: Paper, words: int) -> str:
+    return next(
+        (name for name, value in paper.extra.items() if isinstance(value, str) and value.count(" ") >= words), ""
+    )
+
+
+def _doubt(item: Item, paper: Paper, source: Source) -> str:
+    """What the user should check, although the record was read."""
+    if "\ufffd" in paper.text:
+        return "some characters are lost and shown as \ufffd. If the file itself has them, give its --encoding."
+    if (guess := source.guessed_encoding) and not f"{paper.text}{paper.authors}".isascii():
+        return f"read as {guess}. If accents look wrong, add it again with --encoding."
+    if isinstance(item, dict) and not paper.abstract and (name := _wordy_column(paper, 60)):
+        is_unplaced = "abstract" not in plan_columns(tuple(item), source.columns)
+        return f'no abstract column. To use "{name}", add it again with --column "abstract={name}".' * is_unplaced
+    return ""

@@ -1,0 +1,148 @@
+"""What every format's reader is given, and what it gives back.
+
+A reader is a function `read(source) -> Iterator[Item]` with one item for every record. It raises `UnreadableFile`
+with a clause that can follow "Cannot read FILE:".
+"""
+
+from __future__ import annotations
+
+import gzip
+import io
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import IO, TYPE_CHECKING, Any
+
+from explorer.errors import UnreadableFile
+from explorer.formats.limits import GREATEST_EXPANSION, LARGEST_FILE, LARGEST_RECORD, MB
+from explorer.formats.text import choose_encoding
+
+if TYPE_CHECKING:
+    from explorer.arrays import Vectors
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Broken:
+    """A record that cannot be read."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Embedded:
+    """A record that brings its vector."""
+
+    row: Row
+    vector: Vectors
+    model: str
+
+
+Item = Row | Broken | Embedded
+
+
+class Source:
+    """One seekable file, unpacked if it is gzipped. Each method reads from the start."""
+
+    def __init__(self, file: IO[bytes], name: str, *, columns: Mapping[str, str], encoding: str | None) -> None:
+        self.name = name
+        self.columns = columns
+        self.guessed_encoding = ""
+        """The encoding, once known, if it was told from the text alone, which can err."""
+        self._file = file
+        self._given_encoding = encoding
+        self._size = file.seek(0, io.SEEK_END)
+        file.seek(0)
+        self._packed = file.read(2) == b"\x1f\x8b"
+
+    @property
+    def suffix(self) -> str:
+        """Such as "csv". It only settles what the content leaves open."""
+        return self.name.lower().removesuffix(".gz").rpartition(".")[2]
+
+    @cached_property
+    def encoding(self) -> str:
+        encoding = choose_encoding(self.start(LARGEST_RECORD), self._given_encoding)
+        if not self._given_encoding and not encoding.startswith("utf"):
+            self.guessed_encoding = encoding
+        return encoding
+
+    @cached_property
+    def head(self) -> str:
+        """The opening text, for recognising the format."""
+        text = self.start(MB // 4).decode(self.encoding, errors="replace").lstrip("\ufeff")
+        return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+    def start(self, size: int) -> bytes:
+        """Up to `size` bytes. Damage further on is left for the reader to meet."""
+        data, stream = io.BytesIO(), self.stream()
+        try:
+            while chunk := stream.read1(min(size - data.tell(), MB)):
+                data.write(chunk)
+        except (EOFError, gzip.BadGzipFile):
+            if not data.tell():
+                raise
+        return data.getvalue()
+
+    def stream(self) -> io.BufferedReader:
+        self._file.seek(0)
+        unpacked = gzip.GzipFile(fileobj=self._file, mode="rb") if self._packed else self._file
+        return io.BufferedReader(_Bounded(unpacked, unpacked_limit(self._size)), 1 << 16)
+
+    def seekable(self) -> IO[bytes]:
+        """The bytes, for a format that is read out of order."""
+        self._file.seek(0)
+        return io.BytesIO(self.whole()) if self._packed else self._file
+
+    def whole(self) -> bytes:
+        """All the bytes, for a format that cannot be streamed."""
+        stream, size = self.stream(), 0 if self._packed else self._size
+        while self._packed and size <= LARGEST_FILE and (chunk := stream.read(MB)):
+            size += len(chunk)
+        if size > LARGEST_FILE:
+            raise UnreadableFile(
+                f"a file in this format is read whole, and may have {LARGEST_FILE // MB} MB at most. "
+                "Split it, or save it as JSON Lines, CSV or Parquet."
+            )
+        return self.stream().read()
+
+    def text(self) -> str:
+        """All the text, with Unix line ends."""
+        text = self.whole().decode(self.encoding, errors="replace").replace("\ufeff", "").rstrip("\x1a\0")
+        return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+    def lines(self) -> Iterator[str]:
+        """The lines with their Unix line ends, in constant memory."""
+        with io.TextIOWrapper(self.stream(), self.encoding, errors="replace") as text:
+            while line := text.readline(LARGEST_RECORD + 1):
+                if len(line) > LARGEST_RECORD:
+                    raise UnreadableFile(f"it has a line of more than {LARGEST_RECORD // MB} MB. Remove that line.")
+                yield line.lstrip("\ufeff\x1a")  # files that were joined have a byte-order mark each
+
+
+def unpacked_limit(packed_size: int) -> int:
+    """The most bytes that a compressed file of this size may hold."""
+    return max(2 * LARGEST_RECORD, GREATEST_EXPANSION * packed_size)
+
+
+def too_compressed() -> UnreadableFile:
+    return UnreadableFile(f"it unpacks to over {GREATEST_EXPANSION} times its size, which no list of papers does.")
+
+
+class _Bounded(io.RawIOBase):
+    """A view of a file that ends with an error at `limit` bytes, and that leaves the file open."""
+
+    def __init__(self, file: Any, limit: int) -> None:
+        self._file, self._left = file, limit
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._file.read1(len(buffer))
+        self._left -= len(data)
+        if self._left < 0:
+            raise too_compressed()
+        buffer[: len(data)] = data
+        return len(data)
