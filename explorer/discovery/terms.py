@@ -143,7 +143,8 @@ def _shapeliness(words: Numbers, stems: list[str], uses: Numbers) -> NDArray[np.
     opens_with_verb = np.array([text.endswith("ing") for text in stems])[words[:, 0]] & (length > 1)
     modifier = np.array([text.endswith(("ed", "al", "ive", "ous", "ble", "ic")) for text in stems])
     doubtful = opens_with_verb | modifier[words[np.arange(len(words)), length - 1]]
-    return shape * np.where(words[:, 1] == _OF, 0.5, 1) * np.where(doubtful, uses / (uses + 8), 1)
+    shape *= np.where(words[:, 1] == _OF, 0.5, 1) * np.where(doubtful, uses / (uses + 8), 1)
+    return shape
 
 
 def _is_headline(text: str) -> bool:

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import colorsys
 import textwrap
 import warnings
-from collections import Counter
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,38 +14,32 @@ from numpy.typing import NDArray
 from explorer.discovery.layout import lay_out
 from explorer.discovery.topics import Topics, current_topics
 from explorer.errors import InvalidArgument, MissingExtra
-from explorer.maps.labels import anchor
+from explorer.maps.colours import INK, Colour, by_topic, by_venue, by_year
+from explorer.maps.labels import Points, anchor
 from explorer.progress import Progress, silent
 from explorer.storage.files import replacing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from matplotlib.text import Text
 
-    from explorer.discovery.tsne import Points
     from explorer.storage.store import Store
 
-Colour = tuple[float, float, float]
+_INCHES, _DPI = (12.8, 7.2), 150
+_WASH_CELLS = 400
+_PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
 
-_INCHES = 12.8, 7.2
-_DPI = 150
-_MOST_IN_LEGEND = 8
-_INK, _GREY = (0.12, 0.13, 0.16), (0.72, 0.73, 0.75)
-_HUES = 0.59, 0.07, 0.40, 0.93, 0.74, 0.13, 0.50, 0.0, 0.25, 0.83, 0.65, 0.45
-
-
-@dataclass(frozen=True)
-class _Colouring:
-    points: NDArray[np.float64]
-    labels: dict[int, Colour]
-    legend: dict[str, Colour]
+_Pixels = NDArray[np.float64]
 
 
 def save_figure(store: Store, path: Path, *, colour: str = "topic", progress: Progress = silent) -> None:
     """Write a .png or .svg of every paper, coloured by topic, venue or year, with the current topics named."""
     figure, kind = draw_figure(store, colour=colour, progress=progress), path.suffix[1:].lower()
+    # The labels are drawn as outlines, so the description is what a search or a screen reader finds.
+    metadata = {"Description": figure.get_label(), "Date": None}
     with replacing(path) as file, _quiet():
-        figure.savefig(file, format=kind, metadata={"Date": None} if kind == "svg" else None)
+        figure.savefig(file, format=kind, metadata=metadata)
 
 
 def draw_figure(store: Store, *, colour: str = "topic", progress: Progress = silent) -> Figure:
@@ -65,15 +56,16 @@ def draw_figure(store: Store, *, colour: str = "topic", progress: Progress = sil
     if not facets:
         raise InvalidArgument("This index has no embedded papers to map. Add some with: paper-explorer add FILE")
     ids = topics.of(layout.keys)
-    anchors = {topic.id: np.array(anchor(layout.xy[ids == topic.id])) for topic in topics}
+    anchors = {topic.id: anchor(layout.xy[ids == topic.id]) for topic in topics}
     if colour == "topic":
-        colouring = _by_topic(ids, anchors)
+        colouring = by_topic(ids, anchors)
     elif colour == "venue":
-        colouring = _by_venue([venue for _, venue, _ in facets])
+        colouring = by_venue([venue for _, venue, _ in facets])
     else:
-        colouring = _by_year([year for _, _, year in facets])
+        colouring = by_year([year for _, _, year in facets])
 
     figure = Figure(figsize=_INCHES, dpi=_DPI, facecolor="white")
+    figure.set_label("; ".join(topic.label for topic in topics))
     FigureCanvasAgg(figure)
     axes = figure.add_axes((0.015, 0.02, 0.97, 0.9))
     _draw_points(axes, layout.xy, colouring.points)
@@ -88,100 +80,79 @@ def _quiet() -> AbstractContextManager[None]:
     return warnings.catch_warnings(action="ignore", category=UserWarning)
 
 
-def _shade(hue: float) -> Colour:
-    # At one lightness, yellows and greens look much paler than blues.
-    return colorsys.hls_to_rgb(hue, 0.43 if 0.1 < hue < 0.55 else 0.57, 0.68)
-
-
-def _by_topic(ids: NDArray[np.int64], anchors: dict[int, Points]) -> _Colouring:
-    """There are more topics than distinct hues, so each takes the hue least like those of the topics around it."""
-    hues: dict[int, float] = {}
-    for topic, place in anchors.items():
-        others = np.array(list(hues.values()))
-        nearness = np.array([1 / (np.sum((anchors[other] - place) ** 2) + 1) for other in hues])
-        apart = np.abs((np.array(_HUES)[:, None] - others + 0.5) % 1 - 0.5)
-        hues[topic] = _HUES[(np.exp(-apart / 0.06) @ nearness).argmin()]
-    colours = {topic: _shade(hue) for topic, hue in hues.items()}
-    darker = {topic: colorsys.hls_to_rgb(hue, 0.24 if 0.1 < hue < 0.55 else 0.3, 0.75) for topic, hue in hues.items()}
-    return _Colouring(np.array([colours[topic] for topic in ids.tolist()]), darker, {})
-
-
-def _by_venue(venues: list[str]) -> _Colouring:
-    common = Counter(filter(None, venues)).most_common(_MOST_IN_LEGEND - 1)
-    colours = {venue: _shade(hue) for (venue, _), hue in zip(common, _HUES, strict=False)}
-    rest = {"other or unknown": _GREY} if set(venues) - set(colours) else {}
-    return _Colouring(np.array([colours.get(venue, _GREY) for venue in venues]), {}, colours | rest)
-
-
-def _by_year(years: list[int | None]) -> _Colouring:
-    from matplotlib import colormaps
-
-    known = sorted(set(filter(None, years)))
-    # By rank, so that one very old paper does not squeeze the rest into a single shade.
-    shades = colormaps["viridis"](np.linspace(0.88, 0.08, len(known)))[:, :3].tolist()
-    colours: dict[int | None, Colour] = dict(zip(known, map(tuple, shades), strict=True))
-    shown = np.linspace(0, len(known) - 1, min(len(known), _MOST_IN_LEGEND - 1)).round().astype(int)
-    legend = {str(known[n]): colours[known[n]] for n in shown} | ({} if all(years) else {"unknown": _GREY})
-    return _Colouring(np.array([colours.get(year, _GREY) for year in years]), {}, legend)
-
-
 def _draw_points(axes: Axes, xy: Points, colours: NDArray[np.float64]) -> None:
+    middle, reach = (xy.max(axis=0) + xy.min(axis=0)) / 2, np.ptp(xy, axis=0) / 2 + 0.01
+    reach *= 1.06 if len(xy) > 500 else 1.3
+    edges = np.stack([middle - reach, middle + reach], axis=1)
+    axes.imshow(_wash(xy, colours, edges), origin="lower", extent=edges.ravel().tolist(), aspect="auto")
     order = np.random.default_rng(0).permutation(len(xy))  # or the venue added last would cover the others
     axes.scatter(
         xy[order, 0],
         xy[order, 1],
         c=colours[order],
         s=float(np.clip(1800 / len(xy) ** 0.6, 0.3, 130)),
-        alpha=0.62 if len(xy) > 500 else 0.8,
+        alpha=0.75,
         linewidths=0,
         rasterized=len(xy) > 20_000,
     )
-    margin = 0.015 if len(xy) > 500 else 0.09
-    axes.margins(margin, margin)
     axes.set_axis_off()
 
 
-def _draw_labels(axes: Axes, topics: Topics, anchors: dict[int, Points], colours: dict[int, Colour]) -> None:
-    """Larger topics choose first. A label with no free place near its topic is left out."""
-    from matplotlib.patheffects import withStroke
+def _wash(xy: Points, colours: NDArray[np.float64], edges: Points) -> NDArray[np.float64]:
+    """A pale RGBA image of the points, blurred, which shows each region's colour even under its label."""
+    cells, radius = np.arange(_WASH_CELLS), np.clip(110 / len(xy) ** 0.35, 3, 20)
+    blurs = [np.exp(-0.5 * ((cells[:, None] - cells) * inches / radius / _INCHES[1]) ** 2) for inches in _INCHES]
+    *channels, density = (
+        (blurs[0] @ np.histogram2d(xy[:, 0], xy[:, 1], _WASH_CELLS, edges.tolist(), weights=weights)[0] @ blurs[1]).T
+        for weights in (*colours.T, None)
+    )
+    strength = 0.26 * np.tanh(density / np.quantile(density, 0.85).clip(1))
+    return np.dstack([*(channel / (density + 1e-9) for channel in channels), strength])
 
-    halo = [withStroke(linewidth=3.2, foreground=(1, 1, 1, 0.9))]
-    frame, taken = axes.get_window_extent(), list[Any]()
-    axes.autoscale_view()
+
+def _draw_labels(axes: Axes, topics: Topics, anchors: dict[int, Points], colours: dict[int, Colour]) -> None:
+    """Larger topics choose first. A label with no room nearby loses its second phrase, and then is left out."""
+    taken: list[tuple[_Pixels, _Pixels]] = []
     for topic in topics:
-        size = float(np.clip(24 / len(topics) ** 0.2, 8.5, 15) * (0.72 + 0.28 * (topic.size / topics[0].size) ** 0.5))
-        lead, *rest = topic.label.split(", ")
-        lines = _text(axes, textwrap.fill(lead, 20, break_on_hyphens=False, break_long_words=False), size, "bold")
-        texts = [lines, _text(axes, rest[0], size * 0.8, "normal")] if rest and len(topics) <= 45 else [lines]
-        extents = [text.get_window_extent() for text in texts]
-        width, height = max(box.width for box in extents) + 14, sum(box.height + 3 for box in extents) + 6
-        spot = _free_spot(axes.transData.transform(anchors[topic.id]), np.array([width, height]), frame, taken)
-        if spot is None:
+        points = np.clip(22 / len(topics) ** 0.2, 8.5, 15) * (0.72 + 0.28 * (topic.size / topics[0].size) ** 0.5)
+        phrases = topic.label.split(", ")[: 2 if len(topics) <= 45 else 1]
+        for shown in range(len(phrases), 0, -1):
+            texts = _texts(axes, phrases[:shown], points, colours.get(topic.id, INK))
+            if _settle(axes, texts, axes.transData.transform(anchors[topic.id]), taken):
+                break
             for text in texts:
                 text.remove()
-            continue
-        taken.append((spot, np.array([width, height])))
-        top = spot[1] + height / 2 - 4
-        for text, box in zip(texts, extents, strict=True):
-            position = axes.transData.inverted().transform((spot[0], top))
-            text.set(position=position, color=colours.get(topic.id, _INK), path_effects=halo)
-            top -= box.height + 3
 
 
-def _text(axes: Axes, text: str, size: float, weight: str) -> Any:
-    return axes.text(0, 0, text, size=size, weight=weight, ha="center", va="top", linespacing=1, **_PLAIN)
+def _texts(axes: Axes, phrases: list[str], points: float, colour: Colour) -> list[Text]:
+    from matplotlib.patheffects import withStroke
+
+    halo = withStroke(linewidth=2.6, foreground=(1, 1, 1, 0.85))
+    style = {"color": colour, "ha": "center", "va": "top", "linespacing": 1, "path_effects": [halo], **_PLAIN}
+    lead = textwrap.fill(phrases[0], 22, break_on_hyphens=False, break_long_words=False)
+    return [
+        axes.text(0, 0, lead, size=points, weight="bold", **style),
+        *(axes.text(0, 0, phrase, size=0.82 * points, **style) for phrase in phrases[1:]),
+    ]
 
 
-_PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
-
-
-def _free_spot(wanted: NDArray[Any], size: NDArray[Any], frame: Any, taken: list[Any]) -> NDArray[Any] | None:
-    """The centre nearest to `wanted`, in pixels, for a box inside the frame that overlaps none of those taken."""
-    steps = np.mgrid[-90:91:6, -72:73:6].reshape(2, -1).T
-    spots: NDArray[Any] = np.clip(wanted + steps, frame.min + size / 2, frame.max - size / 2)
+def _settle(axes: Axes, texts: list[Text], wanted: _Pixels, taken: list[tuple[_Pixels, _Pixels]]) -> bool:
+    """Stack the texts at the free spot nearest to `wanted`, and add its centre and size to those `taken`."""
+    boxes, frame = [text.get_window_extent() for text in texts], axes.get_window_extent()
+    size = np.array([max(box.width for box in boxes) + 16, sum(box.height + 2 for box in boxes) + 6])
+    steps = np.mgrid[-90:91:5, -70:71:5].reshape(2, -1).T
+    spots = np.clip(wanted + steps, frame.min + size / 2, frame.max - size / 2)
     for centre, extent in taken:
         spots = spots[(np.abs(spots - centre) >= (size + extent) / 2).any(axis=1)]
-    return spots[np.linalg.norm(spots - wanted, axis=1).argmin()] if len(spots) else None
+    if not len(spots):
+        return False
+    spot = spots[np.linalg.norm(spots - wanted, axis=1).argmin()]
+    taken.append((spot, size))
+    top = spot[1] + size[1] / 2 - 4
+    for text, box in zip(texts, boxes, strict=True):
+        text.set(position=axes.transData.inverted().transform((spot[0], top)))
+        top -= box.height + 2
+    return True
 
 
 def _draw_heading(figure: Figure, topics: Topics, legend: dict[str, Colour]) -> None:
@@ -189,7 +160,7 @@ def _draw_heading(figure: Figure, topics: Topics, legend: dict[str, Colour]) -> 
 
     papers = sum(topic.size for topic in topics)
     heading = f"{papers:,} paper{'s' * (papers != 1)} in {len(topics)} topic{'s' * (len(topics) != 1)}"
-    figure.text(0.02, 0.955, heading, size=15, weight="bold", color=_INK, va="center", **_PLAIN)
+    figure.text(0.02, 0.955, heading, size=15, weight="bold", color=INK, va="center", **_PLAIN)
     if legend:
         dots = [Line2D([], [], marker="o", linestyle="", markersize=8, color=colour) for colour in legend.values()]
         width = 84 // len(legend) if len(legend) > 1 else 60
@@ -197,4 +168,4 @@ def _draw_heading(figure: Figure, topics: Topics, legend: dict[str, Colour]) -> 
         style: dict[str, Any] = {"frameon": False, "handletextpad": 0, "columnspacing": 0.6, "fontsize": 10}
         box = figure.legend(dots, names, loc="center right", bbox_to_anchor=(0.99, 0.955), ncols=len(dots), **style)
         for text in box.get_texts():
-            text.set(color=_INK, **_PLAIN)
+            text.set(color=INK, **_PLAIN)
