@@ -34,17 +34,32 @@ _SILENT = re.compile(
     r"|(?:display|text|script)style|(?:bf|md)series|(?:it|sc|up)shape|(?:tt|rm|sf)family|relax|protect|xspace|noindent|par"
     r"|item|newline|emph|(?:text|math)(?:bf|it|rm|sf|tt|sc|bb|cal|scr|frak)|boldsymbol|bm|(?:wide)?(?:tilde|hat)|bar|vec"
 )
+# Missing from pylatexenc's table, or spelled there in a way that nobody would search for.
 _SYMBOLS = {
-    **{"textless": "<", "textgreater": ">", "textbar": "|", "textbraceleft": "{", "textbraceright": "}"},
-    **{
-        "textbackslash": "\\",
-        "textasciitilde": "~",
-        "textasciicircum": "^",
-        "textunderscore": "_",
-        "textquotedbl": '"',
-    },
-    **{"lbrace": "{", "rbrace": "}", "lVert": "‖", "rVert": "‖", "colon": ":", "over": "/", "sqrt": "√", "ne": "≠"},
-    **{"ie": "i.e.", "eg": "e.g.", "LaTeX": "LaTeX", "TeX": "TeX", "dots": "…", "ldots": "…"},
+    "textless": "<",
+    "textgreater": ">",
+    "textbar": "|",
+    "textbraceleft": "{",
+    "textbraceright": "}",
+    "textbackslash": "\\",
+    "textasciitilde": "~",
+    "textasciicircum": "^",
+    "textunderscore": "_",
+    "textquotedbl": '"',
+    "lbrace": "{",
+    "rbrace": "}",
+    "lVert": "‖",
+    "rVert": "‖",
+    "colon": ":",
+    "over": "/",
+    "sqrt": "√",
+    "ne": "≠",
+    "ie": "i.e.",
+    "eg": "e.g.",
+    "LaTeX": "LaTeX",
+    "TeX": "TeX",
+    "dots": "…",
+    "ldots": "…",
 }
 _FRACTIONS = {"frac", "dfrac", "tfrac", "nicefrac"}
 _ASIDES = {"cite", "citep", "citet", "footnote"}

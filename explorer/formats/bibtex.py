@@ -4,8 +4,8 @@ import logging
 import re
 from collections.abc import Iterator, Mapping
 
-import bibtexparser
 from bibtexparser import model
+from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import split_multiple_persons_names
 
 from explorer.formats.bibtex_fields import to_row
@@ -23,7 +23,7 @@ _INHERITED = ("year", "date", "booktitle", "publisher")
 def read(source: Source) -> Iterator[Item]:
     text = _COMMENTED_OUT.sub("", source.text())
     # No middleware: the library's LaTeX decoding deletes words, and it does not join "a" # "b".
-    blocks = bibtexparser.parse_string(text, parse_stack=[]).blocks
+    blocks = parse_string(text, parse_stack=[]).blocks
     # An entry with a repeated key or field counts as failed, but is often a paper of its own.
     blocks = [getattr(block, "ignore_error_block", None) or block for block in blocks]
     strings: dict[str, str] = {}

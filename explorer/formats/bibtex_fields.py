@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from explorer.formats.citation import usual_kind
 from explorer.formats.remainder import with_remainder
 from explorer.formats.source import Row
+from explorer.identifiers import parse_identifier
 from explorer.markup import clean
 
 REMAINDER = "paper-explorer"
@@ -54,8 +55,9 @@ def to_row(kind: str, key: str, fields: Mapping[str, str], authors: Sequence[str
         row[name] = clean(row.get(name, ""))
     if kind.lower() != usual_kind(clean(row["venue"])):
         row["entrytype"] = kind.lower()
-    if "arxiv" in row and "eprint" not in rest:
-        row["arxiv"] = clean(row["arxiv"])
+    if (eprint := parse_identifier(rest.get("eprint", ""))) and eprint.kind == "arxiv":
+        row["arxiv_id"] = take("eprint")
+        take("archiveprefix", "eprinttype")
     remainder = unquote(take(REMAINDER))
     extras = {f"extra.{name}": value if name in VERBATIM else _lines(value, name) for name, value in rest.items()}
     return with_remainder(row | extras, remainder)

@@ -27,16 +27,14 @@ _ESCAPES = {sign: f"\\{sign}" for sign in "&%$#_"} | {
     "|": r"{\textbar}",
 }
 _LETTERS = dict(zip("ßøØłŁæÆœŒı", ("ss", "o", "O", "l", "L", "ae", "AE", "oe", "OE", "i"), strict=True))
-_GREEK = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi - pi rho varsigma sigma tau"
-_MATH = dict(zip("αβγδεζηθικλμνξοπρςστυφχψω", f"{_GREEK} upsilon varphi chi psi omega".split(), strict=True))
-_MATH |= dict(zip("ΓΔΘΛΞΠΣΥΦΨΩ", "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".split(), strict=True))
-_MATH |= dict(
-    zip(
-        "ϵϕℓ∞≤≥≠≈∼∈⊂∑∏∂∇√⋅⋆∗∘⊗↔⇒′",
-        "epsilon phi ell infty leq geq neq approx sim in subset sum prod partial nabla surd cdot star ast circ otimes leftrightarrow Rightarrow prime".split(),
-        strict=True,
-    )
-)
+_SYMBOLS = r"""
+    α\alpha β\beta γ\gamma δ\delta ε\varepsilon ϵ\epsilon ζ\zeta η\eta θ\theta ι\iota κ\kappa λ\lambda μ\mu ν\nu ξ\xi
+    π\pi ρ\rho ς\varsigma σ\sigma τ\tau υ\upsilon φ\varphi ϕ\phi χ\chi ψ\psi ω\omega Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda
+    Ξ\Xi Π\Pi Σ\Sigma Φ\Phi Ψ\Psi Ω\Omega ℓ\ell ∞\infty ≤\leq ≥\geq ≠\neq ≈\approx ∼\sim ∈\in ⊂\subset ∑\sum ∏\prod
+    ∂\partial ∇\nabla √\surd ⋅\cdot ⋆\star ∗\ast ∘\circ ⊗\otimes ↔\leftrightarrow ⇒\Rightarrow ′\prime
+"""
+_MATH = {symbol[0]: symbol[1:] for symbol in _SYMBOLS.split()}
+_LOOKALIKES = {"‐": "-", "‑": "-", "−": "-", "‒": "–", "―": "—", "ʼ": "’"}
 _MARKS = {mark: command for command, mark in ACCENTS.items() if command != "k"}  # \k needs the T1 font encoding
 _CONTAINERS = {
     "inproceedings": "booktitle",
@@ -48,8 +46,11 @@ _CONTAINERS = {
 _RESERVED = {"title", "subtitle", "author", "abstract", "year", "doi", "url", "ids", "crossref", "entrytype", REMAINDER}
 
 
-def write(papers: Iterable[Paper], out: TextIO, *, taken_keys: Collection[str] = ()) -> None:
-    """Entries whose keys are valid, and differ from each other and from `taken_keys` in any letter case."""
+def write(papers: Iterable[Paper], out: TextIO, *, taken_keys: Collection[str], complete: bool) -> None:
+    """Entries whose keys are valid, and differ from each other and from `taken_keys` in any letter case.
+
+    With `complete`, what BibTeX has no field for is written too.
+    """
     taken = dict.fromkeys(map(str.lower, taken_keys), 1)
     for paper in papers:
         key = _unique(_key(paper), taken)
@@ -58,7 +59,7 @@ def write(papers: Iterable[Paper], out: TextIO, *, taken_keys: Collection[str] =
             kind = usual_kind(paper.venue)
         authors = [_author(name) for name in paper.authors]
         fields = _fields(paper, kind, authors)
-        if rest := remainder(paper, to_row(kind, key, fields, authors)):
+        if complete and (rest := remainder(paper, to_row(kind, key, fields, authors))):
             fields[REMAINDER] = quote(rest, safe=' ":,[]/()')
         lines = "".join(f",\n  {name} = {{{value}}}" for name, value in fields.items())
         out.write(f"@{kind}{{{key}{lines}\n}}\n\n")
@@ -135,9 +136,9 @@ def _character(character: str) -> str:
         return _ESCAPES[character]
     if character in _LETTERS:
         return f"{{\\{_LETTERS[character]}}}"
-    if character in _MATH and character != "ο":
-        return f"{{\\ensuremath{{\\{_MATH[character]}}}}}"
-    letter, *marks = unicodedata.normalize("NFD", character)
-    if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _MARKS:
-        return f"{{\\{_MARKS[marks[0]]}{{{letter}}}}}"
-    return character
+    if character in _MATH:
+        return f"{{\\ensuremath{{{_MATH[character]}}}}}"
+    parts = unicodedata.normalize("NFD", character)
+    if parts[0].isascii() and parts[0].isalpha() and parts[1:] in _MARKS:
+        return f"{{\\{_MARKS[parts[1:]]}{{{parts[0]}}}}}"
+    return _LOOKALIKES.get(character, character)

@@ -7,7 +7,8 @@ from explorer.formats.values import as_text
 from explorer.paper import Paper
 
 _MEETING = re.compile(
-    r"(?i:\b(?:conference|workshop|symposium|congress|meeting|neurips|advances in neural)\b)|^[A-Z]{3,6}\b(?:[ '-]*\d+)?$"
+    r"(?i:\b(?:conference|workshop|symposium|congress|meeting|neurips|advances in neural)\b)"
+    r"|^[A-Z]{3,6}\b(?:[ '-]*\d+)?$"
 )
 _JOURNALS = {"JMLR", "TMLR", "TACL", "JAIR", "PNAS", "JAMA", "BMJ", "NEJM", "TPAMI", "IJCV", "CELL", "NATURE", "LANCET"}
 _SYNONYMS = {"issue": ("issuenumber", "number"), "pages": ("page", "pagination")}

@@ -13,18 +13,21 @@ from explorer.markup import fold
 _NAMES = {
     "id": "id, citation key, cite key, bibtex key, bibkey, paper id | key, article id, doc id, uid",
     "title": """title, document title, article title, paper title, item title, primary title, titles, ti, titel, titre,
-        titulo, titolo, tytul, название, 标题, 题目, 题名, 篇名, 论文标题, 论文题目, 论文名称, 文献标题, 標題, 題目, タイトル, 제목
+        titulo, titolo, tytul, название, 标题, 题目, 题名, 篇名, 论文标题,
+        论文题目, 论文名称, 文献标题, 標題, 題目, タイトル, 제목
         | paper name, paper, article, article name, publication title, display name, name, 论文""",
     "abstract": """abstract, abstract note, abstract text, paper abstract, article abstract, abstracts, ab,
-        zusammenfassung, kurzfassung, resume, resumen, resumo, riassunto, samenvatting, аннотация, 摘要, 论文摘要, 内容摘要,
-        抄録, 要旨, 초록 | summary, summaries, abs, notes abstract, description, synopsis, text, contents, content, 简介""",
+        zusammenfassung, kurzfassung, resume, resumen, resumo, riassunto, samenvatting, аннотация, 摘要,
+        论文摘要, 内容摘要, 抄録, 要旨, 초록
+        | summary, summaries, abs, notes abstract, description, synopsis, text, contents, content, 简介""",
     "authors": """author full names, authors, author, author names, author name, author list, paper authors, creators,
         creator, au, autor, autoren, autores, auteur, auteurs, autori, verfasser, авторы, 作者, 著者, 저자
         | author string, first author""",
     "year": """year, publication year, pub year, year published, published year, year of publication, py, jahr,
-        erscheinungsjahr, annee, ano, anno, jaar, год, 年份, 年, 发表年份, 出版年, 年度, 연도, publication date, pub date,
-        date published, published date, date of publication, published, published at, issued, date, cover date, datum,
-        fecha, 发表时间, 发表日期, 日期 | submitted, created""",
+        erscheinungsjahr, annee, ano, anno, jaar, год, 年份, 年, 发表年份, 出版年, 年度, 연도,
+        publication date, pub date, date published, published date,
+        date of publication, published, published at, issued, date, cover date, datum, fecha,
+        发表时间, 发表日期, 日期 | submitted, created""",
     "venue": """venue, journal, journal title, source title, publication title, container title, journal name,
         journal book, book title, conference, conference name, conference title, proceedings title, publication venue,
         publication name, published in, secondary title, so, zeitschrift, konferenz, revue, revista, rivista, журнал,
@@ -106,4 +109,5 @@ def _unglossed(name: str) -> str:
 def describe_columns(names: Iterable[str]) -> str:
     """The message for a table in which no text was found."""
     found = textwrap.shorten(", ".join(names), 400, placeholder=", …")
-    return f"no column is known as a title or abstract. Found: {found}\nName them with --column title=NAME --column abstract=NAME."
+    remedy = "Name them with --column title=NAME --column abstract=NAME."
+    return f"no column is known as a title or abstract. Found: {found}\n{remedy}"

@@ -13,14 +13,16 @@ from explorer.paper import Paper
 
 _NOTHING = re.compile(r"#?n/a|n\.a\.|na|nan|null|none|<na>|[-–—?.]*", re.IGNORECASE)
 _NO_ABSTRACT = re.compile(
-    r"\W*(?:(?:an? |the )?abstract(?: is)?(?: (?:not |un)(?:available|provided|found)| missing)?|not (?:available|applicable)"
+    r"\W*(?:(?:an? |the )?abstract(?: is)?(?: (?:not |un)(?:available|provided|found)| missing)?"
+    r"|not (?:available|applicable)"
     r"|(?:this \w+ (?:has|does not have) |there is )?(?:no|an|without) (?:abstract|summary)(?: is)?"
     r"(?: (?:available|provided|found))?(?: for this \w+)?|unavailable|unknown|missing|empty|none|n/?a|tb[ad]"
     r"|international audience|kein abstract(?: verfügbar| vorhanden)?|暂?无(?:摘要)?)?\W*",
     re.IGNORECASE,
 )
 _NOTICE = re.compile(
-    r"(?:(?<=[.!?]) ?|(?<=[)\]”\"]) )(?:[(\[]?(?:(?:Crown )?Copyright:? ?)?(?:©|Ⓒ|\([Cc]\) ?(?=\d{4}(?:[,.]? ?[A-Z]|\.?$)))"
+    r"(?:(?<=[.!?]) ?|(?<=[)\]”\"]) )(?:[(\[]?(?:(?:Crown )?Copyright:? ?)?"
+    r"(?:©|Ⓒ|\([Cc]\) ?(?=\d{4}(?:[,.]? ?[A-Z]|\.?$)))"
     r"|\(?Copyright:? (?:\([Cc]\)|(?:19|20)\d\d(?:[,.]? (?:[A-Z]|by )|\.?$))|\(Psyc(?:INFO|Info) Database Record"
     r"|\[ABSTRACT FROM \w+\]|(?:This article is protected by copyright\. )?All rights reserved\.?$)"
 )

@@ -128,9 +128,9 @@ def _wrapped(value: Row, columns: Mapping[str, str]) -> list[Any]:
         scores = {key: score for key, score in scores.items() if key.lower() in ("papers", "items", "results", "data")}
     best = max(scores.values(), default=0)
     inner = {key: value[key] for key, score in scores.items() if score >= min(best, 2) > 0}
-    if len(inner) == len(value) and all(isinstance(item, dict) and _has_text(item, columns) for item in inner.values()):
-        if len(inner) > 1 or not next(iter(inner), "a").isalpha():
-            return [{"key": key} | item for key, item in inner.items()]
+    are_papers = all(isinstance(item, dict) and _has_text(item, columns) for item in value.values())
+    if are_papers and len(inner) == len(value) and (len(inner) > 1 or not "".join(inner).isalpha()):
+        return [{"key": key} | item for key, item in inner.items()]
     return list(inner.values())
 
 

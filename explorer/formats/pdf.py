@@ -23,7 +23,8 @@ from explorer.markup import fold
 _FIRST_PAGES = 3
 _SCAN = "it has no text, so it is probably a scan. Run OCR on it first, for example with ocrmypdf."
 _ABSTRACT = re.compile(
-    r"(?:A ?B ?S ?T ?R ?A ?C ?T|A ?b ?s ?t ?r ?a ?c ?t|a b s t r a c t|^abstract$|(?:Summary|SUMMARY)$|摘 ?要)(?![a-z])[\s.:：—–-]*"
+    r"(?:A ?B ?S ?T ?R ?A ?C ?T|A ?b ?s ?t ?r ?a ?c ?t|a b s t r a c t|^abstract$"
+    r"|(?:Summary|SUMMARY)$|摘 ?要)(?![a-z])[\s.:：—–-]*"
 )
 _AFTER_ABSTRACT = re.compile(
     r"(?:(?:1|I)\.? *)?(?:I ?NTRODUCTION|Introduction)\W*$|(?:1|I)\.? +[A-Z][\w -]{3,40}$|Contents$|关键词"
@@ -31,8 +32,9 @@ _AFTER_ABSTRACT = re.compile(
     r"|[∗*†‡] ?[A-Z]|©|Permission to make|Proceedings of the \d"
 )
 _BANNER = re.compile(
-    r"(?i)arxiv:|https?:|www\.|^(?:the )?(?:\w+ )?journal of|^proceedings of|^published (?:as|in)|^under review|^preprint"
-    r"|^(?:\w+ )?(?:article|paper|review|letter|research|open access|author manuscript)s?$|public access|^contents lists"
+    r"(?i)arxiv:|https?:|www\.|^(?:the )?(?:\w+ )?journal of|^proceedings of|^published (?:as|in)"
+    r"|^under review|^preprint|^(?:\w+ )?(?:article|paper|review|letter|research|open access|author manuscript)s?$"
+    r"|public access|^contents lists"
 )
 _ARXIV_STAMP = re.compile(r"arXiv:(\S+v\d+) +\[[\w.-]+\] +\d+ \w+ \d{4}")
 _DOI = re.compile(r"(?i)(?:doi\.org/|\bdoi[:/ ]\s*|Digital Object Identifier:?\s*)(10\.\d{4,9}/[^\s\ufffe]+)")

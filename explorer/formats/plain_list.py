@@ -19,7 +19,8 @@ Block = list[str]
 
 _HEADING = re.compile(
     r"[\W_]*(?:(?:[^\W\d]+ ){0,4}?(?P<acronym>[A-Z][a-z]*[A-Z][A-Za-z]*)|(?P<word>[A-Za-z]{2,}))"
-    r"[ _-]*(?:(?P<year>(?:19|20)\d\d)|['’](?P<short>\d\d))(?!\d)(?:\W*[^\W\d]+\b){0,4}(?: ?[(（]?\d+ ?\w*[)）])?[^\w.]*"
+    r"[ _-]*(?:(?P<year>(?:19|20)\d\d)|['’](?P<short>\d\d))(?!\d)"
+    r"(?:\W*[^\W\d]+\b){0,4}(?: ?[(（]?\d+ ?\w*[)）])?[^\w.]*"
 )
 _NO_VENUE = re.compile(
     r"(?i)papers?|abstracts?|readings?|list|notes|in|since|from|spring|summer|autumn|fall|winter"

@@ -70,12 +70,13 @@ def _pmid(tags: Tags) -> str:
     return take_one(tags, "PM", "AN") if re.search("pubmed|medline|nlm", provider) else take_one(tags, "PM")
 
 
-def write(papers: Iterable[Paper], out: TextIO) -> None:
+def write(papers: Iterable[Paper], out: TextIO, *, complete: bool) -> None:
+    """With `complete`, what RIS has no tag for is written too."""
     for paper in papers:
         tags = {
             tag: kept for tag, values in _to_tags(paper).items() if (kept := [" ".join(v.split()) for v in values if v])
         }
-        if rest := remainder(paper, _to_row(dict(tags))):
+        if complete and (rest := remainder(paper, _to_row(dict(tags)))):
             tags["C8"] = [*tags.get("C8", []), _OURS + rest]
         out.writelines(f"{tag}  - {value}\n" for tag, values in tags.items() for value in values)
         out.write("ER  - \n\n")

@@ -42,7 +42,8 @@ def write_papers(
     """Write papers in one of `TEXT_FORMATS`, and return how many there were.
 
     `details` runs parallel to `papers`: a hit's rank and the like, for JSON and CSV, or the `group` and `note` of a
-    Markdown entry. BibTeX keys keep clear of `taken_keys`. Only CSV holds all papers at once, to learn its columns.
+    Markdown entry. Hits are for citing, so with `details` BibTeX and RIS leave out what they have no field for.
+    BibTeX keys keep clear of `taken_keys`. Only CSV holds all papers at once, to learn its columns.
     """
     counted = _Counted(papers)
     entries: Iterable[tuple[Paper, Mapping[str, Any]]] = zip(counted, details or repeat({}), strict=False)
@@ -68,11 +69,11 @@ def write_papers(
     elif format == "bibtex":
         from explorer.formats import bibtex_writing
 
-        bibtex_writing.write(counted, out, taken_keys=taken_keys)
+        bibtex_writing.write(counted, out, taken_keys=taken_keys, complete=details is None)
     elif format == "ris":
         from explorer.formats import ris
 
-        ris.write(counted, out)
+        ris.write(counted, out, complete=details is None)
     elif format == "markdown":
         from explorer.formats import markdown
 
