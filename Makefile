@@ -1,0 +1,26 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: demo test lint notebook
+
+demo: .venv/core.installed
+	@$(BIN)/paper-explorer search "making a model forget some of its training data" -k 3 --index seeds
+
+test: .venv/dev.installed
+	$(BIN)/pytest -n auto --maxprocesses 4
+
+lint: .venv/dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+notebook: .venv/notebook.installed
+	$(BIN)/jupyter lab notebooks
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/%.installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --disable-pip-version-check -c constraints.txt -e ".$(if $(filter core,$*),,[$*])"
+	@touch $@
