@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from explorer.markup import clean
+from explorer.sentences import sentences
 
 LARGEST_SOURCE = 5_000_000
 """Characters in a draft, with the files that it includes. A long thesis has about one million."""
@@ -21,9 +22,9 @@ REFERENCES = re.compile(
 _ABSTRACT = re.compile(r"abstract:?|摘要", re.IGNORECASE)
 _FORMALITY = re.compile(
     rf"{_NUMBER}(?i:acknowledge?ments?\b.*|funding|author contributions?|(?:competing|conflicts? of) interests?"
+    r"|(?:impact|ethics|reproducibility|(?:data|code) availability) statement"
     r"|(?:table of )?contents|(?:\w+ )?(?:paper )?checklist)"
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bal\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\b[A-Z]\.) (?=[^a-z\d])|(?<=[。！？])")
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ def outline(title: str, paragraphs: Iterable[tuple[str, str]]) -> Draft:
         elif text and not _FORMALITY.fullmatch(section):
             kept.append(Passage("Abstract" if _ABSTRACT.fullmatch(section) else section, text))
     title = clean(title)
+    if (first := next((each for each in kept if each.section), None)) and first.section == "Abstract":
+        kept = kept[kept.index(first) :]  # what comes before it is names and addresses
     abstract = " ".join(paragraph.text for paragraph in kept if paragraph.section == "Abstract")
     if not abstract and kept and not kept[0].section:
         abstract = kept[0].text
@@ -69,10 +72,6 @@ def outline(title: str, paragraphs: Iterable[tuple[str, str]]) -> Draft:
     if not passages and _is_prose(title):
         passages = [Passage("Title", title)]
     return Draft(title, abstract, tuple(passages), references="\n".join(references))
-
-
-def sentences(text: str) -> list[str]:
-    return [sentence for sentence in _SENTENCE_END.split(text) if sentence.strip()]
 
 
 def links_in(text: str) -> tuple[str, ...]:

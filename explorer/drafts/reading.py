@@ -15,7 +15,7 @@ _KINDS = dict.fromkeys((".tex", ".ltx"), "latex") | dict.fromkeys((".md", ".mark
 _SIGNS = (
     ("latex", r"^[ \t]*\\(?:documentclass|begin\{document\})"),
     ("markdown", r"\A\s*---[ \t]*\n[\w-]+:|^#{1,6} +\w|\[-?@\w|^={3,}$"),
-    ("latex", r"\\(?:(?:sub)*section\*?|begin|input|title|[a-z]*cite[a-z]*)[\[{]"),
+    ("latex", r"\\(?:(?:sub)*section\*?|begin|input|title|[a-z]{0,20}cite[a-z]{0,20})[\[{]"),
 )
 _SUPPORTED = "Give the draft as LaTeX, Markdown, plain text or PDF."
 

@@ -10,16 +10,17 @@ from explorer.drafts.tex_source import Arguments, document_of, first_file, rewri
 from explorer.markup import clean
 
 _NOTE = r"(?:\s{0,20}(?:\[[^\[\]]{0,300}\]|\([^()]{0,300}\)|<[^<>]{0,300}>)){0,4}"
+_AFFIX = "[a-zA-Z]{0,20}"
 _KEYS = r"\s{0,20}\{[^{}]*\}"
 _CITE = re.compile(
-    rf"~?\\(?!citestyle|setcite|citetext|citename|citenumfont)(?:[a-zA-Z]*[cC]ites\*?(?:{_NOTE}{_KEYS})+"
-    rf"|[a-zA-Z]*[vV]olcite\*?{_NOTE}{_KEYS}{_NOTE}{_KEYS}"
-    rf"|(?:[a-zA-Z]*(?:[cC]ite|cquote)[a-zA-Z]*|bibentry)\*?{_NOTE}{_KEYS})"
+    rf"~?\\(?!citestyle|setcite|citetext|citename|citenumfont)(?:{_AFFIX}[cC]ites\*?(?:{_NOTE}{_KEYS})+"
+    rf"|{_AFFIX}[vV]olcite\*?{_NOTE}{_KEYS}{_NOTE}{_KEYS}"
+    rf"|(?:{_AFFIX}(?:[cC]ite|cquote){_AFFIX}|bibentry)\*?{_NOTE}{_KEYS})"
 )
 _REFERENCES = re.compile(r"\\begin\s*\{thebibliography\}.*?(?:\\end\s*\{thebibliography\}|\Z)", re.DOTALL)
 _NOT_PROSE = re.compile(
     r"\\begin\s*\{(equation|align|alignat|gather|multline|eqnarray|displaymath|tabular[xy]?|longtable|tikzpicture"
-    r"|algorithmic|icmlauthorlist|CCSXML|ack|acks)\*?\}.*?(?:\\end\s*\{\1\*?\}|\Z)",
+    r"|algorithmic|proof|icmlauthorlist|CCSXML|ack|acks)\*?\}.*?(?:\\end\s*\{\1\*?\}|\Z)",
     re.DOTALL,
 )
 _DISPLAY = re.compile(r"(?<!\\)\\\[(?:[^\\\n]|\\[^\[\]]|\n(?!\n))*\\\]|\$\$(?:[^$\n]|\n(?!\n))*\$\$")
@@ -39,7 +40,7 @@ _SILENT_COMMAND = re.compile(rf"~?\\({'|'.join(_ARGUMENT_COUNTS)})(?![a-zA-Z])")
 _HEADING = re.compile(
     r"\\(chapter|(?:sub){0,2}section|abstract)(?![a-zA-Z])|\\(begin|end)\s*\{abstract\}|\\paragraph(?![a-zA-Z])"
 )
-_ENVIRONMENT = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}(?:\[[^\[\]]*\]|\{[\d.]*\})*")
+_LAYOUT = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}(?:\[[^\[\]]*\]|\{[\d.]*\})*|\\[vh]skip ?[-\d.]+ ?[a-z]{2}")
 
 
 def read_latex(source: str, path: Path | None, read: Callable[[Path], str]) -> Draft:
@@ -136,5 +137,5 @@ def _prose(text: str) -> str:
         _SILENT_COMMAND,
         lambda match, arguments: ("", arguments.after(match.end(), _ARGUMENT_COUNTS[match[1]])[1]),
     )
-    text = re.sub(r"(?<!\\)~|\\\\(?:\[[^\[\]]{0,20}\])?", " ", _ENVIRONMENT.sub(" ", text))
+    text = re.sub(r"(?<!\\)~|\\\\(?:\[[^\[\]]{0,20}\])?", " ", _LAYOUT.sub(" ", text))
     return re.sub(r"(?<=\w) (?=[.,;]\s|\))", "", text.replace("``", "“").replace("''", "”").replace("---", "—"))

@@ -10,12 +10,11 @@ from explorer.arrays import Keys
 from explorer.discovery.layout import lay_out
 from explorer.discovery.phrases import name_groups
 from explorer.discovery.topics import Topics, current_topics
-from explorer.maps.labels import Points, anchor, regions, spread
+from explorer.maps.labels import Points, anchor, hues, regions, spread
 from explorer.progress import Progress, silent
 from explorer.storage.store import Store
 
 _PAPERS_PER_NAME = 40
-_GOLDEN_ANGLE = 137.5
 
 
 @dataclass(frozen=True)
@@ -65,16 +64,14 @@ def _centred(xy: Points) -> Points:
 
 def _topics(topics: Topics, keys: Keys, xy: Points) -> tuple[list[int], list[dict[str, Any]]]:
     """Each paper's place in a list of topics, and that list."""
-    assigned, codes = topics.of(keys), np.zeros(len(keys), dtype=int)
-    described: list[dict[str, Any]] = []
-    for code, topic in enumerate(topics):
-        members = assigned == topic.id
-        codes[members] = code
-        described.append({"id": topic.id, "label": topic.label, "size": topic.size, **_place(xy[members])})
-    # Going round the map in golden steps of hue keeps like colours apart.
-    for turn, entry in enumerate(sorted(described, key=lambda entry: np.arctan2(entry["y"], entry["x"]))):
-        entry["hue"] = (250 + turn * _GOLDEN_ANGLE) % 360
-    return codes.tolist(), described
+    assigned = topics.of(keys)
+    anchors = [anchor(xy[assigned == topic.id]) for topic in topics]
+    described = [
+        {"id": topic.id, "label": topic.label, "size": topic.size, "hue": hue, **_place(heart)}
+        for topic, heart, hue in zip(topics, anchors, hues(anchors), strict=True)
+    ]
+    codes = {topic.id: code for code, topic in enumerate(topics)}
+    return [codes[each] for each in assigned.tolist()], described
 
 
 def _details(store: Store, keys: Keys, xy: Points) -> list[dict[str, Any]]:
@@ -82,11 +79,15 @@ def _details(store: Store, keys: Keys, xy: Points) -> list[dict[str, Any]]:
     patches = sorted(regions(xy), key=len, reverse=True)
     names = name_groups([store.db.papers(keys[spread(rows, _PAPERS_PER_NAME)]) for rows in patches]) if patches else []
     return [
-        {"label": name.split(", ")[0], "width": round(4 * float(xy[rows].std(axis=0).mean()), 5), **_place(xy[rows])}
+        {"label": name.split(", ")[0], "width": _width(xy[rows]), **_place(anchor(xy[rows]))}
         for name, rows in zip(names, patches, strict=True)
     ]
 
 
-def _place(xy: Points) -> dict[str, float]:
-    x, y = anchor(xy).tolist()
+def _place(point: Points) -> dict[str, float]:
+    x, y = point.tolist()
     return {"x": round(x, 5), "y": round(y, 5)}
+
+
+def _width(xy: Points) -> float:
+    return round(4 * float(xy.std(axis=0).mean()), 5)

@@ -95,8 +95,8 @@ def wait_for_map(page, points=PAPERS):
 
 def beads(page):
     """The centre of each lit paper on the screen, in the order of the list."""
-    centres = "all => all.map(each => each.getBoundingClientRect()).map(box => [box.x + box.width / 2, box.y + box.height / 2])"
-    return page.locator(".bead").evaluate_all(centres)[::-1]
+    boxes = page.locator(".bead").evaluate_all("all => all.map(bead => bead.getBoundingClientRect().toJSON())")
+    return [(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) for box in reversed(boxes)]
 
 
 def lasso_left_half(page):

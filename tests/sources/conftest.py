@@ -55,7 +55,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture(autouse=True)
-def web(monkeypatch):
+def web(home, monkeypatch):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.web = web = Web(f"http://127.0.0.1:{server.server_port}")
     web.replies((404, "", {}))

@@ -1,36 +1,40 @@
 // Names on the map: topics first, finer names as you zoom, and at last the papers' own titles.
 import { el, shorten } from "./dom.js";
 
+// A spot is [side, rise]: which side of its place a label takes (-1, 0 or 1), and how many pixels above it stands.
+const NUDGED = [0, 1, -1].flatMap((side) => [0, 16, -16, 30, -30].map((rise) => [side, rise]));
+const BESIDE = [1, -1].map((side) => [side, 0]).concat([-24, 24].map((rise) => [0, rise]));
 const STYLES = {
-  topic: { font: 12.5, weight: 600, width: 150, gap: 12 },
-  detail: { font: 11.5, weight: 500, width: 130, gap: 16 },
-  title: { font: 11, weight: 400, width: 170, gap: 5 },
+  topic: { font: 12.5, weight: 600, width: 130, gap: 8, spots: NUDGED.slice(0, 3) },
+  detail: { font: 11.5, weight: 450, width: 120, gap: 16, spots: NUDGED.slice(0, 1) },
+  title: { font: 11, weight: 400, width: 165, gap: 4, spots: BESIDE },
 };
-const PIXELS_FOR_DETAIL = 150; // across a group, before its finer name is worth showing
+const PIXELS_FOR_DETAIL = 130; // across a region, before its finer name is worth showing
 const PIXELS_PER_TITLE = 9000; // of screen for each paper in view, before titles are
+const CLEARANCE = 12; // between a point and the title beside it
 
 const overlap = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
 
 export function createLabels(layer, plot) {
   const ruler = document.createElement("canvas").getContext("2d");
-  const family = getComputedStyle(layer).fontFamily;
+  const measure = (line) => ruler.measureText(line).width;
   let scene, made;
 
   function make(kind, text, hue) {
     const { font, weight, width } = STYLES[kind];
-    ruler.font = `${weight} ${font}px ${family}`;
-    const measure = (line) => ruler.measureText(line).width;
-    const lines = [];
-    for (const word of shorten(text, 56).split(/\s+/)) {
+    ruler.font = `${weight} ${font}px Inter, system-ui, sans-serif`;
+    let lines = [];
+    for (const word of text.slice(0, 200).split(/\s+/).map((each) => shorten(each, 26))) {
       if (lines.length && measure(`${lines.at(-1)} ${word}`) <= width) lines[lines.length - 1] += ` ${word}`;
       else lines.push(word);
     }
-    const style = { font: `${weight} ${font}px/1.2 ${family}`, "--hue": hue };
-    const node = el(`span.label.${kind}`, { style }, lines.join("\n"));
+    if (lines.length > 2) lines = [lines[0], `${lines[1].replace(/[,:;.…]$/, "")}…`];
+    const node = el(`span.label.${kind}`, { style: { font: ruler.font, "line-height": 1.2, "--hue": hue } }, lines.join("\n"));
     return { node, width: Math.max(...lines.map(measure)), height: lines.length * font * 1.2 };
   }
 
-  function pointsInView(width, height) {
+  /** The points in view if they are few enough to name, and otherwise none. */
+  function sparsePoints(width, height) {
     const [[left, top], [right, bottom]] = [plot.toMap(0, 0), plot.toMap(width, height)];
     const { x, y } = scene;
     const points = [];
@@ -41,39 +45,42 @@ export function createLabels(layer, plot) {
     return points;
   }
 
-  /** Lay out the labels that fit, clear of each other and of the boxes in `taken`. */
-  function place(taken) {
+  /** Lay out the labels that fit, clear of each other, of the boxes in `taken` and of the `leading` points. */
+  function place(taken, leading) {
     const [width, height] = plot.size();
     const shown = [];
 
-    function offer(key, kind, text, x, y, hue) {
+    function offer(key, kind, text, { x, y, hue }) {
       const [left, top] = plot.toScreen(x, y);
       if (left < 0 || left > width || top < 0 || top > height) return;
       if (!made.has(key)) made.set(key, make(kind, text, hue));
       const label = made.get(key);
-      const gap = STYLES[kind].gap;
-      const start = Math.max(4, Math.min(width - label.width - 4, left - label.width / 2));
-      const tops = kind === "title" ? [top + 9, top - 9 - label.height] : [top - label.height / 2];
-      const box = tops
-        .map((at) => [start, at, start + label.width, at + label.height])
-        .find(([a, b, c, d]) => !taken.some((other) => overlap([a - gap, b - gap / 2, c + gap, d + gap / 2], other)));
-      if (!box) return;
-      taken.push(box);
-      label.node.style.translate = `${Math.round(box[0])}px ${Math.round(box[1])}px`;
-      shown.push(label.node);
+      const { gap, spots } = crowdedOut.has(key) ? { gap: 4, spots: NUDGED } : STYLES[kind];
+      for (const [side, rise] of spots) {
+        const centred = left + side * (CLEARANCE + label.width / 2) - label.width / 2;
+        const a = Math.max(4, Math.min(width - label.width - 4, centred));
+        const b = top - rise - label.height / 2;
+        const [c, d] = [a + label.width, b + label.height];
+        if (b < 0 || d > height || taken.some((box) => overlap([a - gap, b - gap / 2, c + gap, d + gap / 2], box))) continue;
+        taken.push([a, b, c, d]);
+        label.node.style.translate = `${Math.round(a)}px ${Math.round(b)}px`;
+        label.node.style.textAlign = ["right", "center", "left"][side + 1];
+        return shown.push(label.node);
+      }
     }
 
-    const titled = pointsInView(width, height);
-    for (const topic of scene.topics) offer(topic, "topic", topic.label.split(", ")[0], topic.x, topic.y, topic.hue);
-    for (const detail of titled.length ? [] : scene.details) {
-      if (detail.width * plot.pixelsPerUnit() > PIXELS_FOR_DETAIL)
-        offer(detail, "detail", detail.label, detail.x, detail.y);
-    }
-    for (const point of titled) {
+    const titled = sparsePoints(width, height);
+    const crowdedOut = new Set(); // topics whose names must make way for points, and so may stray further
+    for (const point of [...leading, ...titled]) {
+      crowdedOut.add(scene.topics[scene.topic[point]]);
       const [left, top] = plot.toScreen(scene.x[point], scene.y[point]);
-      taken.push([left - 2, top - 2, left + 2, top + 2]);
+      taken.push([left - 4, top - 4, left + 4, top + 4]);
     }
-    for (const point of titled) offer(point, "title", scene.titles[point], scene.x[point], scene.y[point]);
+    for (const topic of scene.topics) offer(topic, "topic", topic.label.split(", ")[0], topic);
+    for (const detail of titled.length ? [] : scene.details) {
+      if (detail.width * plot.pixelsPerUnit() > PIXELS_FOR_DETAIL) offer(detail, "detail", detail.label, detail);
+    }
+    for (const point of titled) offer(point, "title", scene.titles[point], { x: scene.x[point], y: scene.y[point] });
     layer.replaceChildren(...shown);
   }
 

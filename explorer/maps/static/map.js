@@ -9,6 +9,8 @@ import { toArea, toPolygon } from "./scene.js";
 
 const LEADING = 10;
 
+const boxOf = ({ offsetLeft: x, offsetTop: y, offsetWidth, offsetHeight }) => [x, y, x + offsetWidth, y + offsetHeight];
+
 /** The box around some points, less a share of stragglers on each side. */
 function bounds(scene, points, trim = 0) {
   const skip = Math.floor(points.length * trim);
@@ -63,7 +65,7 @@ export function createMap(host, state) {
     const beads = view.lit?.length <= FEW ? view.lit : [];
     function bead(point, rank) {
       const [cx, cy] = at(point);
-      const r = rank < LEADING || scene.points.length <= FEW ? 6 : 4.5;
+      const r = rank < LEADING || scene.points.length <= FEW ? 5.5 : 4;
       return svg("circle", { class: "bead", cx, cy, r, fill: css(paint.palette[paint.shades[point]]) });
     }
     marks.replaceChildren(
@@ -72,17 +74,7 @@ export function createMap(host, state) {
       ...beads.map(bead).reverse(),
       ...ringed.map(([cx, cy]) => svg("circle", { class: "ring", cx, cy, r: 9 })),
     );
-    // Labels give way to the controls, and to the first few papers that are lit.
-    const leading = beads.slice(0, LEADING).map(at);
-    labels.place([
-      ...controls.map((node) => [
-        node.offsetLeft,
-        node.offsetTop,
-        node.offsetLeft + node.offsetWidth,
-        node.offsetTop + node.offsetHeight,
-      ]),
-      ...[...ringed, ...leading].map(([x, y]) => [x, y, x, y]),
-    ]);
+    labels.place(controls.map(boxOf), beads.slice(0, LEADING));
   }
 
   function describe(point) {
@@ -93,7 +85,8 @@ export function createMap(host, state) {
     tip.replaceChildren(el("strong", { dir: "auto" }, paper.title), el("span", {}, origin(paper)));
     const [[x, y], [width, height]] = [at(point), plot.size()];
     const top = y + tip.offsetHeight + 24 > height ? y - tip.offsetHeight - 14 : y + 16;
-    tip.style.translate = `${Math.round(Math.max(8, Math.min(x + 12, width - tip.offsetWidth - 8)))}px ${Math.round(top)}px`;
+    const left = Math.max(8, Math.min(x + 12, width - tip.offsetWidth - 8));
+    tip.style.translate = `${Math.round(left)}px ${Math.round(top)}px`;
   }
 
   function recolour(by) {
@@ -105,16 +98,16 @@ export function createMap(host, state) {
   }
 
   /** Move the camera only when the topic changes, or when what there is to see lies out of sight. */
-  function follow(glide) {
+  function follow(glide, moved) {
     const [width, height] = plot.size();
     const inSight = (point) => at(point).every((value, axis) => value > 0 && value < [width, height][axis]);
     const before = topic;
     topic = scene.findTopic(state.get().topic)?.id;
     if (topic !== before) {
       plot.frame(topic === undefined ? whole : bounds(scene, scene.where({ topic: String(topic) }), 0.04), glide);
-    } else if (glide && view.open !== undefined) {
+    } else if (moved && view.open !== undefined) {
       if (!inSight(view.open)) plot.move(width / 2 - at(view.open)[0], height / 2 - at(view.open)[1], 1, true);
-    } else if (glide && view.lit?.length && !view.lit.some(inSight)) fit(true);
+    } else if (moved && view.lit?.length && !view.lit.some(inSight)) fit(true);
   }
 
   listenForGestures(canvas, plot, {
@@ -146,6 +139,7 @@ export function createMap(host, state) {
     /** Show a scene with the points in `lit` picked out (all, if there is no such list) and `open` joined to them. */
     show(next, { lit, open, colour: by }) {
       const [first, changed] = [!scene, next !== scene];
+      const moved = open !== view.open || lit?.[0] !== view.lit?.[0];
       [scene, view, pointed] = [next, { lit, open }, undefined];
       if (changed) {
         labels.use(scene);
@@ -157,7 +151,7 @@ export function createMap(host, state) {
       plot.light(lit);
       if (!plot.size()[1]) return;
       if (first) fit(false);
-      follow(!first);
+      follow(!first, !first && moved);
     },
 
     /** Ring the paper that the reader is pointing at in a list. */

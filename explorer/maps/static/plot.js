@@ -4,6 +4,8 @@ import { createScatterplot } from "./vendor/scatterplot.js";
 /** So few lit points would be lost among the rest, so the map draws a bead over each. */
 export const FEW = 200;
 
+const TOOLBAR = 30; // pixels at the top that a framed picture leaves free
+
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
 export function canPlot() {
@@ -41,7 +43,7 @@ export function createPlot(canvas, { onDraw, onHover }) {
   function style() {
     if (!scene || !plot.get("isPointsDrawn")) return;
     const total = scene.points.length;
-    const size = clamp((0.42 * Math.min(width, height)) / Math.sqrt(total), 1.7, 9);
+    const size = clamp((0.42 * Math.min(width, height)) / Math.sqrt(total), 1.7, 11);
     const opacity = total > 200_000 ? 0.4 : 0.8;
     plot.set({ pointSize: size, opacity: opacity * (!lit ? 1 : lit.length <= FEW ? 0.33 : 0.17) });
   }
@@ -102,9 +104,9 @@ export function createPlot(canvas, { onDraw, onHover }) {
     },
 
     frame([left, bottom, right, top], glide = false) {
-      const margin = Math.min(110, 0.14 * Math.min(width, height));
-      const scale = Math.min((width - margin) / (right - left || 1), (height - margin) / (top - bottom || 1));
-      look([(left + right) / 2, (bottom + top) / 2], height / 2 / scale, glide);
+      const margin = 0.09 * Math.min(width, height);
+      const scale = Math.min((width - margin) / (right - left || 1), (height - margin - TOOLBAR) / (top - bottom || 1));
+      look([(left + right) / 2, (bottom + top + TOOLBAR / scale) / 2], height / 2 / scale, glide);
     },
   };
 }

@@ -1,0 +1,32 @@
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from explorer.embedding.model import prepare
+from explorer.embedding.tokens import Tokens
+
+PHRASES = st.lists(
+    st.sampled_from(["unlearning ", "ε-greedy ", "图网络", "naïve, ", "x" * 90, "\n"]) | st.text(max_size=8)
+)
+
+
+@pytest.fixture(scope="module")
+def tokens(minilm):
+    return Tokens(prepare(minilm))
+
+
+def test_a_paper_is_cut_at_the_model_s_window_and_never_padded(tokens):
+    short, long = tokens.ids(["Hello world", "word " * 999], query=False)
+
+    assert short == [101, 7592, 2088, 102]
+    assert (len(long), long[-1]) == (256, 102)
+
+
+@given(PHRASES.map("".join), st.integers(1, 60))
+@example("", 1)
+@example("unlearning ", 400)
+def test_windows_lose_no_token_of_a_query(tokens, phrase, repeats):
+    pieces, lengths = zip(*tokens.windows(phrase * repeats), strict=True)
+
+    assert "".join(pieces) == phrase * repeats
+    assert [max(len(ids) - 2, 1) for ids in tokens.ids(list(pieces), query=True)] == list(lengths)
