@@ -1,0 +1,52 @@
+"""Real exports and corpora from ../shared, which is not part of the project."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from explorer import read_papers
+from explorer.formats.writing import export_file
+from explorer.markup import clean
+from explorer.paper import Record
+
+SHARED = Path(__file__).resolve().parents[3] / "shared"
+if not (SHARED / "exports").is_dir():
+    pytest.skip("../shared/exports is absent", allow_module_level=True)
+
+EXPECTED = json.loads((SHARED / "exports/expected.json").read_bytes())
+MARKUP = json.loads((SHARED / "exports/markup-cases.json").read_bytes())
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_an_export_gives_the_expected_papers(name):
+    expected, probe = EXPECTED[name], EXPECTED[name]["probe"]
+
+    records = list(read_papers(SHARED / "exports" / name).records())
+
+    papers = [record.paper for record in records if isinstance(record, Record)]
+    assert len(records) == expected["records"]
+    assert sum(bool(paper.title) for paper in papers) == expected["with_title"]
+    assert sum(bool(paper.abstract) for paper in papers) == expected["with_abstract"]
+    paper = next(paper for paper in papers if paper.title == probe["title"])
+    assert paper.abstract.startswith(probe["abstract_starts"])
+    assert probe["year"] in (None, paper.year)
+    assert probe["first_author_family"] is None or paper.authors[0].split()[-1] == probe["first_author_family"]
+
+
+@pytest.mark.parametrize("case", MARKUP, ids=range(len(MARKUP)))
+def test_markup_goes_and_words_stay(case):
+    text = clean(case["input"])
+
+    assert [part for part in case["must_contain"] if part not in text] == []
+    assert [part for part in case["must_not_contain"] if part in text] == []
+
+
+@pytest.mark.parametrize("suffix", ["bib", "ris", "csv", "jsonl", "parquet"])
+def test_real_papers_come_back_from_an_export(tmp_path, suffix):
+    papers = [paper for name in EXPECTED for paper in list(read_papers(SHARED / "exports" / name))[:8]]
+
+    export_file(tmp_path / f"all.{suffix}", lambda: papers)
+
+    assert list(read_papers(tmp_path / f"all.{suffix}")) == papers
