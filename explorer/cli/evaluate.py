@@ -1,46 +1,55 @@
 """The command that scores the ranking on a labelled set."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from explorer.cli.options import Device, IndexName, ModelName, Precision, ReportFormat
-from explorer.cli.progress import ProgressBars
-from explorer.cli.terminal import show, show_json, style
+from explorer.cli.options import Device, ModelName, Precision, ReportFormat, open_index
+from explorer.cli.terminal import notify, show, show_json, style
+from explorer.errors import InvalidArgument
 
 if TYPE_CHECKING:
     from explorer.discovery.evaluation import Result
+
+Modes = StrEnum("Modes", ["hybrid", "dense", "keyword"])  # Typer cannot repeat an option that is a Literal
 
 
 def evaluate(
     folder: Annotated[Path, typer.Argument(help="A set in BEIR layout: corpus.jsonl, queries.jsonl and qrels.")],
     mode: Annotated[
-        list[str] | None, typer.Option(metavar="MODE", help="hybrid, dense or keyword; repeatable. All by default.")
+        list[Modes] | None, typer.Option(case_sensitive=False, help="A mode to score; repeatable. All by default.")
     ] = None,
-    split: Annotated[str, typer.Option(metavar="NAME", help="Which judgements to use.")] = "test",
-    index: IndexName = None,
+    split: Annotated[str, typer.Option(metavar="NAME", help="Which grades to use.")] = "test",
+    relevant_from: Annotated[
+        float, typer.Option(metavar="GRADE", help="The lowest grade that recall and MAP count as relevant.")
+    ] = 1,
+    index: Annotated[
+        str | None,
+        typer.Option("--index", "-i", metavar="NAME|PATH", help="Keep the embedded corpus here, for the next run."),
+    ] = None,
     model: ModelName = None,
     precision: Precision = None,
     device: Device = "auto",
     output: ReportFormat = "table",
 ) -> None:
-    """Score each mode on a labelled set. With --index, its embedded corpus is kept there."""
-    from explorer.discovery.evaluation import evaluate
+    """Score each mode on a labelled set."""
+    from explorer.discovery import evaluation
+    from explorer.discovery.relevance import corpus_file, read_tasks
+    from explorer.formats.reading import read_papers
+    from explorer.storage.locations import is_index
 
-    with closing(ProgressBars()) as progress:
-        results = evaluate(
-            folder,
-            modes=mode,
-            split=split,
-            index=index,
-            model=model,
-            precision=precision,
-            device=device,
-            progress=progress,
-        )
+    corpus, tasks = read_papers(corpus_file(folder)), read_tasks(folder, split)
+    modes: list[Any] = [each.value for each in mode or Modes]
+    with TemporaryDirectory() as scratch, open_index(index or scratch, create=True) as papers:
+        if is_index(papers.path) and not {paper.id for paper in papers} <= {paper.id for paper in corpus}:
+            raise InvalidArgument(f"The index {index} holds other papers than this set's. Give --index a new name.")
+        if skipped := papers.add(corpus, model=model, precision=precision, device=device).skipped:
+            notify(f"Skipped {len(skipped):,} of the corpus's records. The first: {skipped[0]}")
+        results = evaluation.evaluate(papers.store, tasks, modes=modes, relevant_from=relevant_from)
     if output == "json":
         show_json({result.mode: result.to_dict() for result in results})
     else:
@@ -48,7 +57,8 @@ def evaluate(
 
 
 def _table(results: Sequence["Result"]) -> Iterator[str]:
-    yield style(f"{'mode':<9}" + "".join(f"{name:<23}" for name in results[0].metrics).rstrip(), bold=True)
+    names = (name.upper().replace("NDCG", "nDCG").replace("RECALL", "recall") for name in results[0].metrics)
+    yield style(f"{'mode':<9}" + "".join(f"{name:<23}" for name in names).rstrip(), bold=True)
     for result in results:
         cells = (f"{each.mean:.4f} ({each.low:.3f}-{each.high:.3f})   " for each in result.metrics.values())
         yield f"{result.mode:<9}{''.join(cells)}".rstrip()

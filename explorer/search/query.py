@@ -16,7 +16,12 @@ from explorer.storage.keyword import KeywordIndex, indexed_text
 from explorer.storage.terms import terms_of
 
 MAX_QUERY_CHARACTERS = 200_000
-MAX_TERMS = 100
+
+_TEXT_TERMS = 100
+_TEXT_KEYWORD_WEIGHT = 0.6
+_TEXT_FEEDBACK = 0.5
+_PAPER_TERMS = 200
+_PAPER_KEYWORD_WEIGHT = 0.6
 
 
 @dataclass(frozen=True)
@@ -32,10 +37,14 @@ class Query:
     vectors: Vectors
     """The text's vector, or one for each example."""
     terms: Mapping[str, float]
-    keyword_share: float
+    """Weighted so that BM25 comes out on the scale of a cosine."""
     names: Sequence[str] = ()
     """The examples' ids."""
     pulls: Sequence[Pull] = ()
+    hybrid_pulls: Sequence[Pull] = ()
+    """Refinements that dense mode does without, since it promises plain cosines."""
+    feedback: float = 0
+    """In hybrid mode, the weight of a pull towards the best hits."""
 
     def closeness(self, vectors: Vectors) -> Scores:
         """The dense side of the score."""
@@ -67,29 +76,21 @@ def query_text(text: str) -> str:
 
 
 def text_query(keyword: KeywordIndex, text: str, vector: Vectors) -> Query:
-    counts = Counter(terms_of(text))
-    return Query(vector[None], _strongest({term: 1 + math.log(n) for term, n in counts.items()}, keyword), 0.4)
+    weights = {term: 1 + math.log(count) for term, count in Counter(terms_of(text)).items()}
+    terms = _scaled(weights, keyword, _TEXT_TERMS, _TEXT_KEYWORD_WEIGHT)
+    return Query(vector[None], terms, feedback=_TEXT_FEEDBACK)
 
 
 def paper_query(keyword: KeywordIndex, papers: Sequence[Paper], vectors: Vectors) -> Query:
-    return Query(vectors, _strongest(_profile(keyword, papers), keyword), 0.3, [paper.id for paper in papers])
+    terms = _scaled(_profile(keyword, papers), keyword, _PAPER_TERMS, _PAPER_KEYWORD_WEIGHT)
+    return Query(vectors, terms, [paper.id for paper in papers])
 
 
-def about(query: Query, topic: Query, *, weight: float = 1.0) -> Query:
-    """Pull a query towards another."""
-    scale = weight * math.hypot(*query.terms.values()) / (math.hypot(*topic.terms.values()) or 1) or 1
+def steered(query: Query, other: Query, weight: float) -> Query:
+    """Pull a query towards another, or with a negative weight push it away."""
     terms = Counter(query.terms)
-    terms.update({term: scale * value for term, value in topic.terms.items()})
-    return replace(query, terms=terms, pulls=[*query.pulls, Pull(topic.vectors, weight)])
-
-
-def unlike(query: Query, other: Query, *, weight: float = 0.5) -> Query:
-    """Push a query away from another."""
-    scale = weight * math.hypot(*query.terms.values()) / (math.hypot(*other.terms.values()) or 1)
-    terms = {
-        term: left for term, value in query.terms.items() if (left := value - scale * other.terms.get(term, 0)) > 0
-    }
-    return replace(query, terms=terms, pulls=[*query.pulls, Pull(other.vectors, -weight)])
+    terms.update({term: weight * value for term, value in other.terms.items()})
+    return replace(query, terms=dict(+terms), pulls=[*query.pulls, Pull(other.vectors, weight)])
 
 
 def _profile(keyword: KeywordIndex, papers: Sequence[Paper]) -> dict[str, float]:
@@ -105,8 +106,12 @@ def _profile(keyword: KeywordIndex, papers: Sequence[Paper]) -> dict[str, float]
     return total
 
 
-def _strongest(weights: Mapping[str, float], keyword: KeywordIndex) -> dict[str, float]:
-    rarity = keyword.rarity(weights)
-    return {
-        term: weights[term] for term in heapq.nlargest(MAX_TERMS, rarity, key=lambda t: (weights[t] * rarity[t], t))
-    }
+def _scaled(weights: Mapping[str, float], keyword: KeywordIndex, most: int, full_match: float) -> dict[str, float]:
+    """The strongest terms, weighted so that an ordinary paper with each of them once scores `full_match`.
+
+    The scale comes from the query alone, so a weak best match stays weak, and no score depends on other candidates.
+    """
+    mass = {term: weights[term] * rarity for term, rarity in keyword.rarity(weights).items()}
+    strongest = heapq.nlargest(most, mass, key=lambda term: (mass[term], term))
+    total = sum(mass[term] for term in strongest)
+    return {term: full_match * weights[term] / total for term in strongest}

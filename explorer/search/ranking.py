@@ -1,7 +1,7 @@
-"""From a query to hits: candidates from FAISS and tantivy, each scored on both sides, then fused."""
+"""From a query to hits: candidates from FAISS and tantivy, each scored on both sides, and the two scores added."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from explorer.arrays import Keys, Scores, Vectors, unit
 from explorer.errors import InvalidArgument
 from explorer.search.hits import Hit
-from explorer.search.query import Query, cosines
+from explorer.search.query import Pull, Query, cosines
 from explorer.search.why import Why
 from explorer.storage.selection import Selection
 from explorer.storage.store import View
@@ -17,6 +17,10 @@ from explorer.storage.store import View
 Mode = Literal["hybrid", "dense", "keyword"]
 
 _FIRST_DEPTH = 200
+_EXAMPLES_SEARCHED = 30
+_ROUGHNESS = 0.02  # of the cosines from an approximate index
+_FEEDBACK_HITS = 5
+_FEEDBACK_TEMPERATURE = 0.04
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Scope:
     among: Selection | None = None
     without: Collection[int] = ()
     exact: bool = False
+    min_similarity: float | None = None
 
 
 class Ranked(NamedTuple):
@@ -50,18 +55,25 @@ def ranking(view: View, query: Query, scope: Scope) -> Iterator[Ranked]:
     The pool of candidates widens in fixed steps as the caller reads on, so a paper's place cannot depend on how many
     are read. Each pool settles only its better half, which is safe from the papers outside it.
     """
-    given, depth, ceiling = set(scope.without), _FIRST_DEPTH, np.inf
+    if scope.mode == "hybrid":
+        query = replace(query, pulls=[*query.pulls, *query.hybrid_pulls])
+    given: set[int] = set()
+    depth, ceiling = _FIRST_DEPTH, np.inf
     while True:
-        pool, complete = _candidates(view, query, scope, depth + len(scope.without))
-        keys = np.setdiff1d(pool, list(scope.without))
+        keys, keyword, complete = _candidates(view, query, scope, depth)
         vectors = view.db.vectors(keys)
-        dense, keyword = _sides(view, query, scope.mode, keys, vectors)
+        if scope.mode == "hybrid" and query.feedback and len(keys):
+            query = _with_feedback(query, vectors, query.closeness(vectors) + keyword)
+        dense = np.zeros_like(keyword) if scope.mode == "keyword" else query.closeness(vectors)
         scores = dense + keyword
-        order = [row for row in np.lexsort((keys, -scores)).tolist() if keys[row] not in given]
-        for row in order if complete else order[: depth // 2 - len(given) + len(scope.without)]:
-            ceiling = min(ceiling, float(scores[row]))
-            given.add(int(keys[row]))
-            yield Ranked(int(keys[row]), ceiling, float(dense[row]), float(keyword[row]), vectors[row])
+        order = np.lexsort((keys, -scores))[: None if complete else depth // 2]
+        if scope.min_similarity is not None:
+            order = order[cosines(vectors[order], query.vectors).max(axis=1) >= scope.min_similarity]
+        for row, key in zip(order.tolist(), keys[order].tolist(), strict=True):
+            if key not in given:
+                given.add(key)
+                ceiling = min(ceiling, float(scores[row]))
+                yield Ranked(key, ceiling, float(dense[row]), float(keyword[row]), vectors[row])
         if complete:
             return
         depth *= 5
@@ -80,25 +92,52 @@ def to_hits(view: View, query: Query, ranked: Iterable[Ranked]) -> list[Hit]:
     return hits
 
 
-def _candidates(view: View, query: Query, scope: Scope, depth: int) -> tuple[Keys, bool]:
-    """Each side's best papers, and whether those are all that there are."""
-    lists = []
-    if scope.mode != "keyword":
-        aim = unit(query.vectors.mean(axis=0) + sum(pull.weight * pull.vectors.mean(axis=0) for pull in query.pulls))
-        lists.append(view.dense.search(aim[None], depth, among=scope.among, exact=scope.exact)[0][0])
+def _candidates(view: View, query: Query, scope: Scope, depth: int) -> tuple[Keys, Scores, bool]:
+    """Each side's best papers, their keyword scores, and whether no other paper could be a hit."""
+    depth += len(scope.without)
+    near, all_near = _nearest(view, query, scope, depth)
+    matching, matches = near[:0], np.zeros(0, dtype=np.float32)
     if scope.mode != "dense":
-        lists.append(view.keyword.search(query.terms, depth, among=scope.among)[0])
-    lists = [keys[keys >= 0] for keys in lists]
-    return np.concatenate(lists), all(len(keys) < depth for keys in lists)
+        matching, matches = view.keyword.search(query.terms, depth, among=scope.among)
+    others = np.setdiff1d(near, matching)
+    scored = scope.mode != "dense" and len(others) and len(matching) == depth
+    keys = np.concatenate([matching, others])
+    keyword = np.concatenate([matches, view.keyword.score(query.terms, others) if scored else np.zeros(len(others))])
+    # A writer may have given tantivy papers that this snapshot does not have yet.
+    wanted = ~np.isin(keys, list(scope.without)) & (keys <= view.db.last_key())
+    if scope.mode == "keyword":
+        wanted &= keyword > 0
+    all_matching = len(matching) < depth
+    if scope.min_similarity is not None and all_near:
+        complete = True
+    else:
+        complete = all_matching and (all_near or scope.mode == "keyword")
+    return keys[wanted], keyword[wanted].astype(np.float32), complete
 
 
-def _sides(view: View, query: Query, mode: Mode, keys: Keys, vectors: Vectors) -> tuple[Scores, Scores]:
-    nothing = np.zeros(len(keys), dtype=np.float32)
-    if mode == "dense" or not len(keys):
-        return query.closeness(vectors), nothing
-    matches = view.keyword.score(query.terms, keys)
-    if mode == "keyword":
-        return nothing, matches
-    closeness = query.closeness(vectors)
-    share = query.keyword_share
-    return (1 - share) * closeness / max(closeness.max(), 1e-6), share * matches / max(matches.max(), 1e-6)
+def _nearest(view: View, query: Query, scope: Scope, depth: int) -> tuple[Keys, bool]:
+    """The dense side's candidates, and whether those are all the papers that are similar enough."""
+
+    def search(vectors: Vectors, k: int) -> tuple[Keys, Scores]:
+        return view.dense.search(vectors, k, among=scope.among, exact=scope.exact)
+
+    if scope.mode == "keyword" and scope.min_similarity is None:
+        return np.zeros(0, dtype=np.int64), False
+    aim = unit(query.vectors.mean(axis=0) + sum(pull.weight * pull.vectors.mean(axis=0) for pull in query.pulls))
+    keys = search(aim[None], depth)[0].ravel()
+    exhausted = bool(keys[-1] < 0)
+    if scope.min_similarity is not None:
+        around, rough = search(query.vectors, depth)
+        exhausted |= bool((rough[:, -1] < scope.min_similarity - _ROUGHNESS).all())
+        keys = np.append(keys, around[rough >= scope.min_similarity - _ROUGHNESS])
+    elif len(query.vectors) > 1:  # a paper near one example may be far from their middle
+        step = -(-len(query.vectors) // _EXAMPLES_SEARCHED)
+        keys = np.append(keys, search(query.vectors[::step], depth // 10)[0])
+    return keys[keys >= 0], exhausted
+
+
+def _with_feedback(query: Query, vectors: Vectors, scores: Scores) -> Query:
+    """Rocchio feedback: a few words say little, and the best hits say the rest. A clear winner speaks alone."""
+    best = np.argsort(-scores, kind="stable")[:_FEEDBACK_HITS]
+    theme = unit(np.exp((scores[best] - scores[best[0]]) / _FEEDBACK_TEMPERATURE) @ vectors[best])
+    return replace(query, pulls=[*query.pulls, Pull(theme[None], query.feedback)], feedback=0)

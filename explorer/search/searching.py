@@ -12,10 +12,9 @@ from explorer.embedding.model import Model
 from explorer.errors import InvalidArgument
 from explorer.filters import Filters
 from explorer.paper import Paper
-from explorer.search import query as queries
 from explorer.search.diversity import diversified
 from explorer.search.hits import Hits
-from explorer.search.query import Query, cosines, paper_query, query_text, text_query
+from explorer.search.query import Query, paper_query, query_text, steered, text_query
 from explorer.search.ranking import Mode, Scope, check_request, ranking, to_hits
 from explorer.storage.store import Store, View
 
@@ -41,7 +40,7 @@ class Request:
         check_request(self.k, self.mode)
 
     def scope(self, view: View, without: Collection[int] = ()) -> Scope:
-        return Scope(self.mode, view.select(self.filters), without, self.exact)
+        return Scope(self.mode, view.select(self.filters), without, self.exact, self.min_similarity)
 
 
 def search(store: Store, text: str, request: Request) -> Hits:
@@ -67,9 +66,9 @@ def similar(
         query = example_query(view, like)
         if about is not None:
             about = query_text(about)
-            query = queries.about(query, text_query(view.keyword, about, embed(view.model, [about])[0]))
+            query = steered(query, text_query(view.keyword, about, embed(view.model, [about])[0]), 1)
         if unlike:
-            query = queries.unlike(query, example_query(view, unlike))
+            query = steered(query, example_query(view, unlike), -0.5)
         return answer(view, query, request, without=[each for each in (*like, *unlike) if isinstance(each, int)])
 
 
@@ -94,8 +93,6 @@ def answer(view: View, query: Query, request: Request, *, without: Collection[in
     if request.feedback:
         query = _with_marks(view, query)
     ranked = ranking(view, query, request.scope(view, without))
-    if (least := request.min_similarity) is not None:
-        ranked = (each for each in ranked if cosines(each.vector[None], query.vectors).max() >= least)
     hits = to_hits(view, query, islice(diversified(ranked) if request.diverse else ranked, min(request.k, 2**31)))
     note_pending(view)
     return Hits(hits)
@@ -113,7 +110,7 @@ def note_pending(view: View) -> None:
 def _with_marks(view: View, query: Query) -> Query:
     """Marks nudge the query, and do not replace it."""
     if liked := view.db.marked_keys("liked").tolist()[-200:]:
-        query = queries.about(query, example_query(view, liked), weight=0.3)
+        query = steered(query, example_query(view, liked), 0.4)
     if disliked := view.db.marked_keys("disliked").tolist()[-200:]:
-        query = queries.unlike(query, example_query(view, disliked), weight=0.4)
+        query = steered(query, example_query(view, disliked), -0.5)
     return query
