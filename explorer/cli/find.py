@@ -1,5 +1,6 @@
 """The commands that rank papers."""
 
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -103,9 +104,7 @@ def recommend(
     **filters: Any,
 ) -> None:
     """Rank an index against your library, with a share for each of your interests."""
-    from explorer.index import open_library
-
-    with open_index(index) as papers, open_library(like, columns=column_map(column), encoding=encoding) as library:
+    with open_index(index) as papers, _library(like, column_map(column), encoding) as library:
         hits = papers.recommend(library, k, mode=mode, min_similarity=min_similarity, exact=exact, **filters)
     print_hits(hits, output, explain=explain)
 
@@ -132,3 +131,17 @@ def related(
             source, k, cited=cited or None, mode=mode, min_similarity=min_similarity, exact=exact, **filters
         )
     print_hits(hits, output, explain=explain)
+
+
+def _library(name: str | None, columns: dict[str, str], encoding: str | None) -> AbstractContextManager[Any]:
+    """What --like names: a file or a folder of files if there is one, and else an index."""
+    from explorer.formats.reading import read_papers
+    from explorer.storage.locations import SEEDS, is_index, names
+
+    if name is None:
+        return nullcontext()
+    if is_index(Path(name)):
+        return open_index(str(Path(name).resolve()))
+    if name in (SEEDS, *names()) and not Path(name).exists():
+        return open_index(name)
+    return nullcontext(read_papers(name, columns=columns, encoding=encoding))

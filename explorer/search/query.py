@@ -13,6 +13,7 @@ from explorer.errors import InvalidArgument
 from explorer.markup import clean
 from explorer.paper import Paper
 from explorer.storage.keyword import KeywordIndex, indexed_text
+from explorer.storage.store import View
 from explorer.storage.terms import terms_of
 
 MAX_QUERY_CHARACTERS = 200_000
@@ -81,8 +82,8 @@ def text_query(keyword: KeywordIndex, text: str, vector: Vectors) -> Query:
     return Query(vector[None], terms, feedback=_TEXT_FEEDBACK)
 
 
-def paper_query(keyword: KeywordIndex, papers: Sequence[Paper], vectors: Vectors) -> Query:
-    terms = _scaled(_profile(keyword, papers), keyword, _PAPER_TERMS, _PAPER_KEYWORD_WEIGHT)
+def paper_query(view: View, papers: Sequence[Paper], vectors: Vectors) -> Query:
+    terms = _scaled(_profile(view.keyword, papers), view.keyword, _PAPER_TERMS, _PAPER_KEYWORD_WEIGHT)
     return Query(vectors, terms, [paper.id for paper in papers])
 
 

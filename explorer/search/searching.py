@@ -80,7 +80,7 @@ def example_query(view: View, examples: Sequence[Example]) -> Query:
     vectors = view.db.vectors(keys)
     if missing := np.flatnonzero(~vectors.any(axis=1)).tolist():
         vectors[missing] = embed(view.model, [papers[row].text for row in missing])
-    return paper_query(view.keyword, papers, vectors)
+    return paper_query(view, papers, vectors)
 
 
 def embed(model: Model, texts: Sequence[str]) -> Vectors:
@@ -111,6 +111,10 @@ def _with_marks(view: View, query: Query) -> Query:
     """Marks nudge the query, and do not replace it."""
     if liked := view.db.marked_keys("liked").tolist()[-200:]:
         query = steered(query, example_query(view, liked), 0.4)
+    return away_from_dislikes(view, query)
+
+
+def away_from_dislikes(view: View, query: Query) -> Query:
     if disliked := view.db.marked_keys("disliked").tolist()[-200:]:
         query = steered(query, example_query(view, disliked), -0.5)
     return query

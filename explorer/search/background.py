@@ -1,0 +1,36 @@
+"""A fixed sample of an index: what an ordinary paper in it looks like."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from explorer.arrays import Keys, Vectors
+from explorer.storage.dense import DenseIndex
+from explorer.storage.store import View
+
+_SIZE = 500
+
+
+@dataclass(frozen=True)
+class Background:
+    keys: Keys
+    """In a seeded random order, so that the first few are a sample too."""
+    vectors: Vectors
+
+
+_samples: WeakKeyDictionary[DenseIndex, Background] = WeakKeyDictionary()
+
+
+def background(view: View) -> Background:
+    """Up to 500 papers that have vectors. Drawing them takes the same time at any size."""
+    if (sample := _samples.get(view.dense)) is None:
+        last = view.db.last_key()
+        drawn = np.random.default_rng(0).choice(last, min(last, _SIZE), replace=False) + 1
+        vectors = view.db.vectors(drawn)
+        if vectors.any(axis=1).sum() < len(drawn) / 2:  # most keys belong to removed or waiting papers
+            drawn = np.random.default_rng(0).permutation(view.db.embedded_keys())[:_SIZE]
+            vectors = view.db.vectors(drawn)
+        present = vectors.any(axis=1)
+        sample = _samples[view.dense] = Background(drawn[present], vectors[present])
+    return sample
