@@ -38,8 +38,9 @@ class StorageFailed(ExplorerError):
 class UnknownPaper(ExplorerError, LookupError):
     """An id or title that names no single paper."""
 
-    def __init__(self, paper_id: str, close: Sequence[str] = ()) -> None:
-        hint = f"Did you mean {' or '.join(close)}?" if close else "Find its id with: paper-explorer search TITLE"
+    def __init__(self, paper_id: str, close: Sequence[str] = (), *, remedy: str = "") -> None:
+        remedy = remedy or "Find its id with: paper-explorer search TITLE"
+        hint = f"Did you mean {' or '.join(close)}?" if close else remedy
         super().__init__(f"No paper {paper_id[:200]!r} in this index.\n{hint}")
 
 

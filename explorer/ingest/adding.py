@@ -56,6 +56,7 @@ def fetch(target: Target, source: str, query: str, since: date | None, limit: in
         name = f"fetch {source.strip().lower()} {' '.join(query.split())}"
         checkpoint = store.db.setting(name) if (store := target.existing()) else None
         done = 0
+        target.progress("Fetching", done, None)
         for page in fetch_pages(source, query, since=since, limit=limit, checkpoint=checkpoint):
             yield page.records, {name: page.checkpoint}
             done += len(page.records)

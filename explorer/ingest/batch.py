@@ -1,6 +1,6 @@
 """Storing records in one transaction, each as a new paper or as part of a known one."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -38,16 +38,19 @@ class _Batch:
 
     def take(self, record: Record) -> None:
         new = record.paper
-        clues = clues_of(new)
-        candidates = self._with(clues)
-        if candidates:
+        clues, name = clues_of(new), natural_id(new)
+        candidates = self._with(clues if new.id else {*clues, id_clue(name)})
+        if candidates and new not in candidates.values():
             candidates |= self._with([id_clue(distinct_id(new))])
         strengths = {key: evidence(known, new) for key, known in candidates.items()}
         matches = sorted((key for key in strengths if strengths[key]), key=lambda key: (-strengths[key], key))
-        if matches:
+        if len(matches) == 1 and new == candidates[matches[0]]:
+            (key,) = matches
+            self._report.unchanged += 1
+        elif matches:
             key = self._join(new, matches, strengths)
         elif new.text:
-            key = self._insert(new, clues)
+            key = self._insert(new, clues, taken=bool(candidates) and self._taken(name))
         else:
             self._report.skipped.append(Skipped(record.source, record.position, NO_TEXT))
             return
@@ -67,20 +70,23 @@ class _Batch:
             self._db.index_authors(changed.items())
             self._db.text_changed([key for key, paper in changed.items() if _reworded(self._before.get(key), paper)])
         given = {
-            key: vector for key, (text, vector) in self._vectors.items() if text == self._papers.get(key, Paper()).text
+            key: vector
+            for key, (text, vector) in self._vectors.items()
+            if key in self._papers and text == self._papers[key].text
         }
         if given:
             self._db.put_vectors(list(given), np.stack(list(given.values())))
 
-    def _insert(self, paper: Paper, clues: set[int]) -> int:
+    def _insert(self, paper: Paper, clues: set[int], *, taken: bool) -> int:
         name = natural_id(paper)
-        if self._taken(name):
+        if taken:
             self._report.renamed += bool(paper.id)
             name = distinct_id(paper)
             while self._taken(name):
                 name += "x"
         if name != paper.id or paper.aliases:
-            paper = replace(paper, id=name, aliases=tuple(alias for alias in paper.aliases if not self._taken(alias)))
+            free = (alias for alias in paper.aliases if alias != name and not self._taken(alias))
+            paper = replace(paper, id=name, aliases=tuple(free))
             clues = clues_of(paper)
         key = self._db.insert(paper)
         self._db.add_clues(key, clues)
@@ -96,7 +102,7 @@ class _Batch:
             together = merge(paper, new)
             if evidence(self._papers[other], together) >= max(Evidence.OWN_ID, min(strengths[other], Evidence.TITLE)):
                 (key, paper), (gone, absorbed) = sorted([(key, paper), (other, self._papers[other])])
-                paper = merge(paper, absorbed)
+                paper = merge(replace(paper, mark=None) if paper.mark == "seen" and absorbed.mark else paper, absorbed)
                 self._db.delete([gone])
                 del self._papers[gone]
         # An id never moves: one that another paper answers to does not become an alias of this one.
@@ -110,7 +116,7 @@ class _Batch:
             self._db.add_clues(key, clues_of(paper))
         return key
 
-    def _with(self, clues: Iterable[int]) -> dict[int, Paper]:
+    def _with(self, clues: Collection[int]) -> dict[int, Paper]:
         keys = self._db.keys_with(clues)
         if unread := [key for key in keys if key not in self._papers]:
             stored = self._db.papers_by_key(unread)

@@ -74,6 +74,7 @@ def reindex(store: Store, how: Embedding) -> int:
     )
     check_target(model, device=how.device, cluster=how.cluster)
     with store.writing():
+        store.refresh_keywords()
         with db.transaction():
             if db.setting("next_model") != asdict(model):
                 db.rows("DELETE FROM next_vectors")

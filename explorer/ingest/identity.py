@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from dataclasses import replace
 from enum import IntEnum
 from functools import lru_cache
 
@@ -11,8 +12,18 @@ from explorer.paper import Paper
 from explorer.storage.terms import terms_of
 
 _REAL_ABSTRACT = 70  # letters: anything shorter may be a placeholder that no list knows
-_GENERIC_TITLE = 3  # words: "Editorial", "Book reviews", "Letter from the editor"
+_SHORT_ABSTRACT = 300  # letters: anything shorter may be a publisher's notice
+_SHORT_TITLE = 3  # terms: a title with fewer is given to many works
 _NUMBERING = re.compile(r"\b(?:\d+|[ivx]+|one|two|three|[a-d]$)\b")
+_NOT_ASCII = re.compile("[^\0-\x7f]+")
+_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
+_SECTION = re.compile(
+    r"(?:(?:a|an|the|guest|editor s|editors|author s|authors|authors s) )*"
+    r"(?:editorial(?: board| note| comment)?|preface|foreword|introduction|conclusions?|errat(?:um|a)|corrections?"
+    r"|corrigendum|retraction|(?:book )?reviews?|comment(?:ary|s)?|reply|response|discussion|correspondence|news"
+    r"|letters?(?: (?:to|from) the editors?)?|(?:front|back) ?matter|(?:table of )?contents|index|obituary"
+    r"|in this issue|announcements?|abstracts?|untitled|no title)"
+)
 _PREPRINT = re.compile(r"rxiv|\bcorr\b|preprint|ssrn", re.IGNORECASE)
 
 
@@ -27,15 +38,16 @@ class Evidence(IntEnum):
 
 
 def evidence(known: Paper, new: Paper) -> Evidence:
+    """The strongest reason to take a record for a known paper."""
     if _differ(known.doi, new.doi):
         return Evidence.NONE
     if public_ids(known) & public_ids(new):
         return Evidence.IDENTIFIER
     abstract = _letters(new.abstract)
     if len(abstract) >= _REAL_ABSTRACT and abstract == _letters(known.abstract):
-        # A publisher's notice, such as that of a withdrawal, is the same on papers that have nothing else in common.
-        boilerplate = _titles_agree(known, new) is False and _authors_differ(known, new)
-        return Evidence.NONE if boilerplate else Evidence.ABSTRACT
+        if not _only_shared_text(known, new):
+            return Evidence.ABSTRACT
+        known, new = replace(known, abstract=""), replace(new, abstract="")
     if _differ(known.arxiv_id, new.arxiv_id) or _differ(known.pmid, new.pmid):
         return Evidence.NONE
     if _name(new) and _name(known) == _name(new) and not _contradicted(known, new):
@@ -94,14 +106,34 @@ def family_names(paper: Paper) -> list[str]:
     return [words[-1] for words in map(_name_words, paper.authors) if words]
 
 
+def _only_shared_text(known: Paper, new: Paper) -> bool:
+    """Whether one abstract stands on two works: the parts of a series, or papers with a publisher's notice for one."""
+    if _titles_agree(known, new) is not False:
+        return False
+    if _authors_differ(known, new) or _parts_of_a_series(known.title, new.title):
+        return True
+    same_id = bool(new.id) and new.id in (known.id, *known.aliases)
+    if same_id or len(_letters(new.abstract)) >= _SHORT_ABSTRACT:
+        return False
+    return not any((_overlap(paper.title, paper.abstract) or 0) >= 0.5 for paper in (known, new))
+
+
+def _parts_of_a_series(first: str, second: str) -> bool:
+    stems = {"".join(_NUMBERING.sub("", fold(title)).split()) for title in (first, second)}
+    return len(stems) == 1 and all(_NUMBERING.search(fold(title)) for title in (first, second))
+
+
 def _contradicted(known: Paper, new: Paper) -> bool:
     """Whether two records with one title are different works."""
     overlap = _overlap(known.abstract, new.abstract)
     if _authors_differ(known, new) or (overlap is not None and overlap < 0.2):
         return True
+    if overlap is None and _SECTION.fullmatch(fold(new.title)):
+        # "Editorial" names a part of a journal and not a work, so any difference tells.
+        return any(_differ(getattr(known, name), getattr(new, name)) for name in ("year", "venue", "url"))
     if not known.year or not new.year:
         return False
-    if len(terms_of(new.title)) < _GENERIC_TITLE:
+    if len(terms_of(new.title)) < _SHORT_TITLE and not (known.authors and new.authors):
         years_apart = 0 if overlap is None or overlap < 0.5 else 3
     else:
         years_apart = 4 if is_preprint(known) or is_preprint(new) or (overlap or 0) >= 0.5 else 2
@@ -150,7 +182,7 @@ def _name_words(author: str) -> list[str]:
     return [word for word in fold(author).split() if word not in ("jr", "et", "al", "others", "anonymous", "authors")]
 
 
-def _differ(first: str, second: str) -> bool:
+def _differ(first: object, second: object) -> bool:
     return bool(first and second and first != second)
 
 
@@ -161,7 +193,9 @@ def _name(paper: Paper) -> str:
 
 @lru_cache(maxsize=64)
 def _letters(text: str) -> str:
-    return fold(text).replace(" ", "") or text
+    """`fold` without the spaces, in a fraction of its time."""
+    plain = text if text.isascii() else _NOT_ASCII.sub(lambda run: fold(run[0]), text)
+    return plain.encode().translate(None, _SIGNS).lower().decode() or text
 
 
 def _hash(text: str) -> int:

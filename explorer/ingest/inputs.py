@@ -3,7 +3,6 @@
 import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -14,6 +13,7 @@ from numpy.typing import ArrayLike
 from explorer.arrays import unit
 from explorer.errors import InvalidArgument
 from explorer.formats.fields import tidy, to_paper
+from explorer.formats.limits import LONGEST_TEXT
 from explorer.formats.reading import Reading, read_papers
 from explorer.identifiers import Identifier, parse_identifier
 from explorer.paper import Paper, Record, Skipped
@@ -40,9 +40,19 @@ def records_of(papers: Papers) -> Iterator[Record | Skipped]:
             if isinstance(item, Reading):
                 yield from item.records()
             elif isinstance(item, Paper | Mapping):
-                yield Record(tidy(item) if isinstance(item, Paper) else to_paper(item), "input", position)
+                yield _record(item, position)
             else:
                 yield Skipped("input", position, f"a {type(item).__name__} is not a paper or a dict")
+
+
+def _record(item: Paper | Mapping[str, Any], position: int) -> Record | Skipped:
+    try:
+        paper = tidy(item) if isinstance(item, Paper) else to_paper(item)
+    except InvalidArgument as error:
+        return Skipped("input", position, str(error))
+    if len(paper.text) > LONGEST_TEXT:
+        return Skipped("input", position, f"its text is longer than {LONGEST_TEXT:,} characters")
+    return Record(paper, "input", position)
 
 
 def as_source(item: Any, *, columns: Mapping[str, str] | None = None, encoding: str | None = None) -> Any:
@@ -77,8 +87,9 @@ def with_vectors(records: Iterable[Record | Skipped], vectors: ArrayLike, dimens
         part = rows[start : start + 50_000]
         if not (np.isfinite(part).all() and part.any(axis=1).all()):
             raise InvalidArgument("vectors has a row that is all zeros, or not finite.")
-    for number, (record, row) in enumerate(zip_longest(records, rows)):
+    units = (row for start in range(0, len(rows), 1000) for row in unit(rows[start : start + 1000]))
+    for number, (record, row) in enumerate(zip_longest(records, units)):
         if record is None or row is None:
             papers = number if record is None else "more"
             raise InvalidArgument(f"There are {len(rows)} vectors but {papers} papers. Give one row for each paper.")
-        yield replace(record, vector=unit(row), model="") if isinstance(record, Record) else record
+        yield Record(record.paper, record.source, record.position, row) if isinstance(record, Record) else record

@@ -62,7 +62,9 @@ def examples(store: Store, names: Iterable[str], *, offline: bool) -> list[int |
     found: list[int | Paper] = []
     for name in names:
         identifier = parse_identifier(name, bare_pmid=len(name) > 5)  # a short number is likelier a rank or a year
-        if identifier and not offline and find_key(store.db, name) is None:
+        if identifier and find_key(store.db, name) is None:
+            if offline:
+                raise UnknownPaper(name, remedy="Run the command without --offline to look it up.")
             paper = _look_up(identifier)
             found.append(find_paper(store.db, paper) or paper)
         else:

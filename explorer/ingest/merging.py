@@ -33,9 +33,8 @@ def merge(known: Paper, new: Paper) -> Paper:
 
 
 def _better_known(known: Paper, new: Paper) -> set[str]:
-    kept = {
-        name for name in ("title", "abstract") if getattr(new, name).endswith(("…", "..."))
-    }  # a search engine's snippet
+    """The fields in which the newcomer is worse: a search engine's snippet, a preprint's venue, shortened authors."""
+    kept = {name for name in ("title", "abstract") if getattr(new, name).endswith(("…", "..."))}
     if is_preprint(new) and known.venue and not is_preprint(known):
         kept |= {"venue", "year", "url"}
     if new.id != known.id:

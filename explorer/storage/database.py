@@ -2,21 +2,23 @@
 
 import json
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date
 from typing import Any, Literal
 
 import numpy as np
 
 from explorer.arrays import Keys, Vectors
+from explorer.errors import StorageFailed
 from explorer.markup import fold
 from explorer.paper import Mark, Paper
-from explorer.storage.sqlite import Sqlite
+from explorer.storage.sqlite import Sqlite, damaged
 
 Derived = Literal["vectors", "words"]
 
 _COLUMNS = ("id", "year", "venue", "mark", "title", "abstract")
 _EACH = "(SELECT value FROM json_each(?))"
+_compact = json.JSONEncoder(separators=(",", ":"), default=str).encode
 
 
 class Database(Sqlite):
@@ -71,15 +73,22 @@ class Database(Sqlite):
     def stale_keys(self, derived: Derived) -> Keys:
         return self.select_keys(f"stale_{derived}")
 
-    def keys_with(self, clues: Iterable[int], *, most: int = 50) -> list[int]:
+    def keys_with(self, clues: Collection[int], *, most: int = 50) -> list[int]:
         """The papers that have any of these clues. The limit keeps ten thousand "Editorial"s from being quadratic."""
-        sql = "SELECT key FROM clues WHERE clue = ? ORDER BY key DESC LIMIT ?"
-        return sorted({key for clue in clues for (key,) in self.rows(sql, clue, most)})
+        found = self.rows(f"SELECT key FROM clues WHERE clue IN ({'?,' * len(clues)} NULL) LIMIT ?", *clues, most)
+        if len(found) == most:
+            sql = "SELECT key FROM clues WHERE clue = ? ORDER BY key DESC LIMIT ?"
+            found = [row for clue in clues for row in self.rows(sql, clue, most)]
+        return sorted({key for (key,) in found})
 
     def papers_by_key(self, keys: Iterable[int]) -> dict[int, Paper]:
         """Those of the papers that exist."""
         sql = f"SELECT key, details, {', '.join(_COLUMNS)} FROM papers WHERE key IN {_EACH}"
-        return {key: _paper(details, columns) for key, details, *columns in self.rows(sql, _listed(keys))}
+        rows = self.rows(sql, _listed(keys))
+        try:
+            return {key: _paper(details, columns) for key, details, *columns in rows}
+        except (ValueError, TypeError, AttributeError) as error:  # SQLite has no checksums for what a row holds
+            raise damaged(self.folder, "a paper cannot be read") from error
 
     def papers(self, keys: Keys | Sequence[int]) -> list[Paper]:
         found = self.papers_by_key(keys)
@@ -111,12 +120,13 @@ class Database(Sqlite):
             "FROM json_each(?) AS wanted LEFT JOIN vectors ON vectors.key = wanted.value"
         )
         data = b"".join(blob for (blob,) in self.rows(sql, 2 * dimension, _listed(keys)))
+        if len(data) != 2 * dimension * len(keys):
+            raise StorageFailed(f"The index at {self.folder} has a damaged vector. Run: paper-explorer check --repair")
         return np.frombuffer(data, dtype="<f2").reshape(len(keys), dimension).astype(np.float32)
 
     def insert(self, paper: Paper) -> int:
         sql = f"INSERT INTO papers ({', '.join(_COLUMNS)}, details, added) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-        self.rows(sql, *_row(paper), date.today().isoformat())
-        return int(self.value("SELECT last_insert_rowid()"))
+        return self._connection().execute(sql, (*_row(paper), date.today().isoformat())).lastrowid or 0
 
     def update(self, key: int, paper: Paper) -> None:
         self.rows(
@@ -205,7 +215,7 @@ def _blobs(keys: Sequence[int], vectors: Vectors) -> Iterator[tuple[int, bytes]]
 
 def _row(paper: Paper) -> tuple[object, ...]:
     details = {name: value for name, value in vars(paper).items() if value and name not in _COLUMNS}
-    return *(getattr(paper, name) for name in _COLUMNS), json.dumps(details, separators=(",", ":"), default=str)
+    return *(getattr(paper, name) for name in _COLUMNS), _compact(details)
 
 
 def _paper(details: str, columns: Sequence[Any]) -> Paper:

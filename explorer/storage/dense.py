@@ -22,28 +22,38 @@ _CHUNK = 20_000
 
 @dataclass(frozen=True)
 class VectorFile:
-    """What the database records about the file. `probes` is 0 for an exact one."""
+    """What the database records about the file.
+
+    `probes` is 0 for an exact one. `drift` counts the vectors that changed since its lists were trained.
+    """
 
     name: str
     count: int
     last_key: int
     probes: int
     checksum: int
+    drift: int = 0
 
 
-def build(db: Database, progress: Progress) -> VectorFile:
-    """Write every stored vector to a new file."""
-    keys = db.embedded_keys()
-    if len(keys) > EXACT_UP_TO:
-        index, probes = _approximate(db, keys, progress)
+def build(db: Database, progress: Progress, earlier: VectorFile | None = None) -> VectorFile:
+    """Write every stored vector to a new file. An earlier file's lists serve until a quarter of it has changed."""
+    keys, stale = db.embedded_keys(), db.stale_keys("vectors")
+    if len(keys) <= EXACT_UP_TO:
+        index, probes, drift = _exact(db, keys), 0, 0
+    elif earlier and earlier.probes and earlier.drift + len(stale) < len(keys) / 4 and is_sound(db.folder, earlier):
+        with (db.folder / earlier.name).open("rb") as old:
+            index = faiss.read_index(faiss.PyCallbackIOReader(old.read))
+        index.remove_ids(stale)
+        _fill(index, db, stale)
+        probes, drift = earlier.probes, earlier.drift + len(stale)
     else:
-        index, probes = _exact(db, keys), 0
+        (index, probes), drift = _approximate(db, keys, progress), 0
     name = f"vectors-{secrets.token_hex(8)}.faiss"
     # FAISS cannot open non-ASCII paths on Windows, so Python writes and maps the file for it.
     with replacing(db.folder / name) as file:
         faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))
         file.write(name.encode())  # a truncated file, or another one in its place, does not end like this
-    return VectorFile(name, len(keys), int(keys.max(initial=0)), probes, _checksum(db.folder / name))
+    return VectorFile(name, len(keys), int(keys.max(initial=0)), probes, _checksum(db.folder / name), drift)
 
 
 def is_sound(parent: Path, file: VectorFile) -> bool:
@@ -72,10 +82,10 @@ class DenseIndex:
 
     def __init__(self, db: Database, file: faiss.Index | None, record: VectorFile | None) -> None:
         self._file, self._probes = file, record.probes if record else 0
-        stale = db.keys() if file is None else db.stale_keys("vectors")
+        stale = db.stale_keys("vectors")
         self._current = np.ones(db.last_key() + 1, dtype=np.bool_)
         self._current[stale] = False
-        self._newer = _exact(db, stale)
+        self._newer = _exact(db, db.select_keys("vectors", "1" if file is None else "key IN stale_vectors"))
         self._retired = int((stale <= record.last_key).sum()) if record else 0
 
     def search(
@@ -122,11 +132,15 @@ def _search(
 
 def _exact(db: Database, keys: Keys) -> faiss.Index:
     index = faiss.index_factory(db.vectors([]).shape[1] or 1, "IDMap,Flat", faiss.METRIC_INNER_PRODUCT)
+    _fill(index, db, keys)
+    return index
+
+
+def _fill(index: faiss.Index, db: Database, keys: Keys) -> None:
     for chunk in chunks(keys, _CHUNK):
         vectors = db.vectors(chunk)
         if (present := vectors.any(axis=1)).any():
             index.add_with_ids(vectors[present], chunk[present])
-    return index
 
 
 def _approximate(db: Database, keys: Keys, progress: Progress) -> tuple[faiss.Index, int]:

@@ -22,7 +22,6 @@ from explorer.storage.selection import Selection
 from explorer.storage.terms import ANALYZER, spaced
 
 VERSION = 1
-_FEW = 5_000
 
 
 @dataclass(frozen=True)
@@ -63,18 +62,14 @@ def update(db: Database, index: tantivy.Index, folder: KeywordFolder) -> Keyword
     return replace(folder, stamp=_stamp(db.folder / folder.name))
 
 
-def in_memory(db: Database) -> tantivy.Index:
-    """A stand-in for a folder that is damaged and cannot be rebuilt now."""
-    index = _configured(tantivy.Index(_SCHEMA))
-    _write(index, db, db.keys(), silent)
-    return index
-
-
 def open_folder(parent: Path, folder: KeywordFolder) -> tantivy.Index | None:
     """None if the folder is missing, damaged or older than recorded."""
     path = parent / Path(folder.name).name
     try:
-        if folder.version != VERSION or _stamp(path) < folder.stamp:
+        if folder.version != VERSION or path.is_symlink() or _stamp(path) < folder.stamp:
+            return None
+        # tantivy deletes the files that are listed here once it has no use for them, wherever they are.
+        if any(Path(name).name != name for name in json.loads((path / ".managed.json").read_bytes())):
             return None
         if os.access(path, os.W_OK):
             return _configured(tantivy.Index.open(str(path)))
@@ -89,58 +84,99 @@ def open_folder(parent: Path, folder: KeywordFolder) -> tantivy.Index | None:
         return None
 
 
+def is_ahead(db: Database, folder: KeywordFolder) -> bool:
+    """Whether an opened folder has changes that this state of the database does not account for."""
+    try:
+        return _stamp(db.folder / folder.name) > folder.stamp and not len(db.stale_keys("words"))
+    except (OSError, ValueError):
+        return True
+
+
 def is_sound(db: Database, folder: KeywordFolder) -> bool:
     """Whether the folder holds each paper once, and every file still has the checksum that tantivy ended it with."""
-    if not (index := open_folder(db.folder, folder)):
+    if not (index := open_folder(db.folder, folder)) or is_ahead(db, folder):
         return False
-    for path in (db.folder / folder.name).glob("[0-9a-f]" * 32 + ".*"):
+    home = db.folder / folder.name
+    for path in (path for segment in _segments(home) for path in home.glob(f"{segment}.*")):
         data = np.memmap(path, dtype=np.uint8, mode="r") if path.stat().st_size else np.zeros(8, np.uint8)
         footer = -8 - int.from_bytes(data[-8:-4].tobytes(), "little")
         if f'"crc":{zlib.crc32(data[:footer].data)}'.encode() not in data[footer:].tobytes():
             return False
-    return np.array_equal(KeywordIndex(index, db.stale_keys("words")).keys(), db.keys())
+    searcher, stale = index.searcher(), db.stale_keys("words")
+    held = np.sort(_top(searcher, Query.all_query(), searcher.num_docs)[0])
+    return np.array_equal(held[~np.isin(held, stale)], np.setdiff1d(db.keys(), stale))
 
 
 class KeywordIndex:
-    """One state's terms. A query is terms with weights, so nothing that a user types is ever syntax."""
+    """One state's terms: the folder, less its stale entries, plus the papers that are newer than it.
 
-    def __init__(self, index: tantivy.Index, stale: Keys) -> None:
-        self._searcher = index.searcher()
-        self._stale = stale
+    A query is terms with weights, so nothing that a user types is ever syntax.
+    """
+
+    def __init__(self, db: Database, folder: tantivy.Index | None) -> None:
+        self._stale = db.stale_keys("words") if folder else np.empty(0, np.int64)
+        self._last_key = db.last_key()
+        self._searcher = folder.searcher() if folder else _in_memory(db, db.keys())
+        self._newer = _in_memory(db, self._stale) if len(self._stale) else None
 
     def rarity(self, terms: Iterable[str]) -> dict[str, float]:
         """BM25's inverse document frequency of those terms that occur."""
-        total = self._searcher.num_docs
-        counts = ((term, min(self._searcher.doc_freq("text", term), total)) for term in terms)
-        return {term: math.log(1 + (total - count + 0.5) / (count + 0.5)) for term, count in counts if count}
+        return _rarity(terms, self._searcher, self._newer) if self._newer else _rarity(terms, self._searcher)
 
     def search(self, weights: Mapping[str, float], k: int, *, among: Selection | None = None) -> tuple[Keys, Scores]:
         """The k best matches, best first; fewer only if there are no more."""
         query, limit = _any_of(weights), k
-        if among and len(among.keys) <= _FEW:
-            query = _restricted(query, among.keys)
-        elif among:
-            limit = math.ceil(1.5 * k * max(1, self._searcher.num_docs / len(among.keys)))
+        if among:
+            # Either name the papers that pass, or read on until k of them have come by: whichever is fewer.
+            limit = math.ceil(1.5 * k * max(1, self._searcher.num_docs / max(len(among.keys), 1)))
+            if len(among.keys) <= limit:
+                query, limit = _restricted(query, among.keys), k
         while True:
-            keys, scores = self._top(query, limit)
-            wanted = ~np.isin(keys, self._stale) & (among.holds(keys) if among else True)
-            if wanted.sum() >= k or len(keys) < limit:
-                return keys[wanted][:k], scores[wanted][:k]
+            keys, scores, complete = self._best(query, limit, weights)
+            if among:
+                keys, scores = keys[among.holds(keys)], scores[among.holds(keys)]
+            if len(keys) >= k or complete:
+                return keys[:k], scores[:k]
             limit *= 4
 
     def score(self, weights: Mapping[str, float], keys: Keys) -> Scores:
         """BM25 for each of the papers: 0 where no term matches."""
-        found, scores = self._top(_restricted(_any_of(weights), np.setdiff1d(keys, self._stale)), len(keys))
+        found, scores, _ = self._best(_restricted(_any_of(weights), keys), len(keys) + 1, weights)
         by_key = dict(zip(found.tolist(), scores.tolist(), strict=True))
         return np.array([by_key.get(key, 0) for key in keys.tolist()], dtype=np.float32)
 
-    def keys(self) -> Keys:
-        return np.sort(self._top(Query.all_query(), self._searcher.num_docs)[0])
+    def _best(self, query: Query, limit: int, weights: Mapping[str, float]) -> tuple[Keys, Scores, bool]:
+        """The folder's current best, with the newer papers that match as well; and whether there are no more."""
+        keys, scores = _top(self._searcher, query, limit)
+        complete = len(keys) < limit
+        floor = -np.inf if complete or not len(keys) else scores[-1]
+        current = ~np.isin(keys, self._stale) & (keys <= self._last_key)  # a writer may be ahead of this state
+        keys, scores = keys[current], scores[current]
+        if self._newer:
+            overall, own = self.rarity(weights), _rarity(weights, self._newer)
+            rescaled = {term: weights[term] * overall[term] / own[term] for term in own}
+            more, theirs = _top(self._newer, _any_of(rescaled), self._newer.num_docs)
+            keys, scores = np.append(keys, more[theirs >= floor]), np.append(scores, theirs[theirs >= floor])
+        order = np.argsort(-scores, kind="stable")
+        return keys[order], scores[order], complete
 
-    def _top(self, query: Query, limit: int) -> tuple[Keys, Scores]:
-        hits = self._searcher.search(query, max(1, min(limit, self._searcher.num_docs)), count=False).hits
-        keys = self._searcher.fast_field_values("key", [address for _, address in hits])
-        return np.array(keys, dtype=np.int64), np.array([score for score, _ in hits], dtype=np.float32)
+
+def _in_memory(db: Database, keys: Keys) -> tantivy.Searcher:
+    index = _configured(tantivy.Index(_SCHEMA))
+    _write(index, db, keys, silent)
+    return index.searcher()
+
+
+def _rarity(terms: Iterable[str], *parts: tantivy.Searcher) -> dict[str, float]:
+    total = sum(part.num_docs for part in parts)
+    counts = ((term, min(sum(part.doc_freq("text", term) for part in parts), total)) for term in terms)
+    return {term: math.log(1 + (total - count + 0.5) / (count + 0.5)) for term, count in counts if count}
+
+
+def _top(searcher: tantivy.Searcher, query: Query, limit: int) -> tuple[Keys, Scores]:
+    hits = searcher.search(query, max(1, min(limit, searcher.num_docs)), count=False).hits
+    keys = searcher.fast_field_values("key", [address for _, address in hits])
+    return np.array(keys, dtype=np.int64), np.array([score for score, _ in hits], dtype=np.float32)
 
 
 def _any_of(weights: Mapping[str, float]) -> Query:
@@ -163,6 +199,10 @@ def _configured(index: tantivy.Index) -> tantivy.Index:
 
 def _stamp(path: Path) -> int:
     return int(json.loads((path / "meta.json").read_bytes())["opstamp"])
+
+
+def _segments(path: Path) -> list[str]:
+    return [each["segment_id"].replace("-", "") for each in json.loads((path / "meta.json").read_bytes())["segments"]]
 
 
 def _write(index: tantivy.Index, db: Database, keys: Keys, progress: Progress, *, replacing: bool = False) -> None:

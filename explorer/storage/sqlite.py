@@ -18,6 +18,9 @@ DATABASE_FILE = "papers.sqlite"
 class _Connection(sqlite3.Connection):
     """Unlike its base, this can be referred to weakly, so that it closes when its thread ends."""
 
+    frozen = False
+    """Opened as a file that nobody changes, which holds only for the moment."""
+
 
 class Sqlite:
     """One database, with a connection for each thread that uses it."""
@@ -38,8 +41,10 @@ class Sqlite:
         self._local = threading.local()
 
     def rows(self, sql: str, *values: object) -> list[Any]:
-        with self._explained():
+        try:
             return self._connection().execute(sql, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            raise self._explained(error) from error
 
     def value(self, sql: str, *values: object) -> Any:
         """The first column of the first row, or None."""
@@ -47,34 +52,38 @@ class Sqlite:
         return rows[0][0] if rows else None
 
     def many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        with self._explained():
-            self._connection().executemany(sql, rows)
+        """Only inside a transaction, which explains a failure."""
+        self._connection().executemany(sql, rows)
 
     def snapshot(self) -> AbstractContextManager[None]:
         """All reads inside see one state of the database. It never waits for a writer."""
-        return self._begin("DEFERRED")
+        return self._begin("BEGIN DEFERRED")
 
     def in_snapshot(self) -> bool:
         return self._connection().in_transaction
 
     def transaction(self) -> AbstractContextManager[None]:
         """All writes inside happen, durably, or none does."""
-        return self._begin("IMMEDIATE")
+        # A batch touches pages all over the clues, and each that falls out of the cache is written again and again.
+        return self._begin("PRAGMA cache_size = -131072", "BEGIN IMMEDIATE")
 
     @contextmanager
-    def _begin(self, kind: str) -> Iterator[None]:
-        with self._explained():
+    def _begin(self, *statements: str) -> Iterator[None]:
+        try:
             connection = self._connection()
             if connection.in_transaction:
                 yield
                 return
             with connection:
-                connection.execute(f"BEGIN {kind}")
+                for statement in statements:
+                    connection.execute(statement)
                 yield
+        except sqlite3.DatabaseError as error:
+            raise self._explained(error) from error
 
     def _connection(self) -> sqlite3.Connection:
         connection: _Connection | None = getattr(self._local, "connection", None)
-        if connection is None:
+        if connection is None or (connection.frozen and not connection.in_transaction):
             try:
                 connection = self._connect("mode=rwc")
             except sqlite3.OperationalError as error:
@@ -84,6 +93,7 @@ class Sqlite:
                 if error.sqlite_errorname.startswith("SQLITE_BUSY") or (log.exists() and log.stat().st_size):
                     raise
                 connection = self._connect("immutable=1")
+                connection.frozen = True
             self._local.connection = connection
             self._connections.add(connection)
         return connection
@@ -99,27 +109,39 @@ class Sqlite:
             factory=_Connection,
         )
         if not connection.execute("PRAGMA page_count").fetchone()[0]:
-            connection.execute("PRAGMA page_size = 8192")
-            connection.execute("PRAGMA journal_mode = WAL")
+            if any(self.folder.glob("words-*/meta.json")):
+                raise damaged(self.folder, "it is empty or missing")
+            _start(connection)
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA trusted_schema = OFF")
+        connection.execute("PRAGMA secure_delete = FAST")
         connection.execute("PRAGMA journal_size_limit = 67108864")
         return connection
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            cause = getattr(error, "sqlite_errorname", "")
-            if cause.startswith("SQLITE_BUSY"):
-                raise StorageFailed(f"The index at {self.folder} is busy with a long write. Try again soon.") from error
-            if cause.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")):
-                raise cannot_write(self.folder, error) from error
-            raise StorageFailed(
-                f"The database of the index at {self.folder} is damaged ({error}).\n"
-                "Restore the folder from a copy, or add your files to a new index."
-            ) from error
+    def _explained(self, error: sqlite3.DatabaseError) -> StorageFailed:
+        cause = getattr(error, "sqlite_errorname", None) or ""
+        if cause.startswith("SQLITE_BUSY"):
+            return StorageFailed(f"The index at {self.folder} is busy with a long write. Try again soon.")
+        if cause.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")):
+            return cannot_write(self.folder, error)
+        return damaged(self.folder, error)
+
+
+def _start(connection: sqlite3.Connection) -> None:
+    connection.execute("PRAGMA page_size = 8192")
+    try:
+        connection.execute("PRAGMA journal_mode = WAL")
+    except sqlite3.OperationalError as error:
+        # This statement alone fails at once, without waiting, if another process is making the same database.
+        if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
+            raise
+
+
+def damaged(folder: Path, cause: object) -> StorageFailed:
+    return StorageFailed(
+        f"The database of the index at {folder} is damaged ({str(cause)[:200]}).\n"
+        "Restore the folder from a copy, or add your files to a new index."
+    )
 
 
 def cannot_write(folder: Path, cause: Exception) -> StorageFailed:

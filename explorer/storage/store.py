@@ -59,7 +59,7 @@ class Store:
             raise StorageFailed(f"Cannot make an index at {folder}: {error.strerror}. Choose another place.") from error
         self.db = Database(folder)
         self._opening = threading.Lock()
-        self._cached: tuple[object, View] | None = None
+        self._cached: tuple[object, View, bool] | None = None
 
     def close(self) -> None:
         self._cached = None
@@ -106,9 +106,12 @@ class Store:
             except Timeout:
                 if not wait:
                     raise StorageFailed(f"Another process is writing to the index at {self.folder}.") from None
-                with suppress(OSError):
-                    log.warning("Waiting for process %s, which is writing to this index.", holder.read_text())
+                who = "another process"
+                with suppress(OSError, ValueError):
+                    who = f"process {int(holder.read_text())}"
+                log.warning("Waiting for %s, which is writing to this index.", who)
                 lock.acquire()
+            holder.unlink(missing_ok=True)  # it might be a link to a file outside
             holder.write_text(str(os.getpid()))
         except OSError as error:
             lock.release()
@@ -116,27 +119,28 @@ class Store:
         try:
             yield
         finally:
+            with suppress(OSError):
+                holder.unlink()
             lock.release()
 
     def refresh(self, *, rebuild: bool = False) -> None:
         """Bring the derived files up to date, without embedding. The caller is the writer."""
         self.refresh_keywords(rebuild=rebuild)
-        file = self._vector_file()
+        file = None if rebuild else self._vector_file()
         # Newer vectors are scanned beside the file, so a small change does not rewrite it.
-        if (
-            rebuild
-            or file is None
-            or len(self.db.stale_keys("vectors")) > min(file.count // 20, 10_000)
-            or dense.map_file(self.folder / file.name) is None
-        ):
-            with self._replacing("vectors"):
-                self.db.publish("vectors", asdict(dense.build(self.db, self.progress)))
+        with self._replacing("vectors"):
+            if (
+                file is None
+                or len(self.db.stale_keys("vectors")) > min(file.count // 20, 10_000)
+                or dense.map_file(self.folder / file.name) is None
+            ):
+                self.db.publish("vectors", asdict(dense.build(self.db, self.progress, file)))
 
     def refresh_keywords(self, *, rebuild: bool = False) -> None:
         folder = None if rebuild else self._keyword_folder()
         index = folder and keyword.open_folder(self.folder, folder)
         with self._replacing("words"):
-            if not folder or not index:
+            if not folder or not index or keyword.is_ahead(self.db, folder):
                 self.db.publish("words", asdict(keyword.build(self.db, self.progress)))
             elif len(self.db.stale_keys("words")):
                 self.db.publish("words", asdict(keyword.update(self.db, index, folder)))
@@ -160,25 +164,22 @@ class Store:
         return keyword.KeywordFolder(**recorded) if recorded else None
 
     def _open(self, *, make_do: bool) -> View | None:
+        """With `make_do`, whatever the derived files lack is made up for in memory."""
         file, folder = self._vector_file(), self._keyword_folder()
         state = self.db.state(), file, folder
         with self._opening:
             if self._cached and self._cached[0] == state:
-                return self._cached[1]
+                _, view, whole = self._cached
+                return view if whole or make_do else None
             mapped = file and dense.map_file(self.folder / file.name)
             index = folder and keyword.open_folder(self.folder, folder)
-            stale = self.db.stale_keys("words")
-            if not make_do and (not mapped or not index or len(stale)):
+            whole = bool(mapped and index and folder and not keyword.is_ahead(self.db, folder))
+            whole = whole and not len(self.db.stale_keys("words"))
+            if not (whole or make_do):
                 return None
-            if not index or (len(stale) and not os.access(self.folder, os.W_OK)):
-                index, stale = keyword.in_memory(self.db), stale[:0]
-            view = View(
-                self.db,
-                dense.DenseIndex(self.db, mapped, file),
-                keyword.KeywordIndex(index, stale),
-                self.db.pending_count(),
-            )
-            self._cached = state, view
+            vectors, words = dense.DenseIndex(self.db, mapped, file), keyword.KeywordIndex(self.db, index)
+            view = View(self.db, vectors, words, self.db.pending_count())
+            self._cached = state, view, whole
             return view
 
     @contextmanager
