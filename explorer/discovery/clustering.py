@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.arrays import Vectors, unit
 from explorer.discovery.kmeans import Labels, kmeans, sums_of
-from explorer.discovery.neighbours import neighbour_finder
+from explorer.discovery.neighbours import nearest
 
 _NEIGHBOURS = 25
 _SMOOTHING_ROUNDS = 3
@@ -30,7 +30,7 @@ def _smooth(vectors: Vectors, neighbours: int) -> Vectors:
     """Draw each vector towards its neighbours. What they share is the subject; a paper's own wording averages out."""
     if not neighbours:
         return vectors
-    rows, _ = neighbour_finder(vectors, neighbours + 1, queries=len(vectors))(vectors)
+    rows, _ = nearest(vectors, vectors, neighbours + 1)
     smoothed = vectors
     for _round in range(_SMOOTHING_ROUNDS):
         total = np.zeros_like(vectors)

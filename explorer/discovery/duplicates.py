@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from explorer.discovery.neighbours import StoredVectors, nearest_others
 from explorer.errors import InvalidArgument
 from explorer.paper import Paper
 from explorer.progress import Progress, silent
-from explorer.storage.database import chunks
 
 if TYPE_CHECKING:
     from explorer.storage.store import Store
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 MIN_SIMILARITY = 0.92
 
 _NEIGHBOURS = 5
-_CHUNK = 1000
 _TASK = "Comparing papers"
 
 
@@ -42,19 +41,15 @@ def find_duplicates(store: Store, *, min_similarity: float = MIN_SIMILARITY, pro
     """
     if not 0 < min_similarity <= 1:
         raise InvalidArgument(f"The least similarity must be above 0 and at most 1, not {min_similarity}. Try 0.9.")
-    found: dict[tuple[int, int], float] = {}
-    keys = store.db.embedded_keys()
-    for number, chunk in enumerate(chunks(keys, _CHUNK)):
-        progress(_TASK, number * _CHUNK, len(keys))
-        neighbours, cosines = store.nearest(store.db.vectors(chunk), _NEIGHBOURS + 1)
+    with store.snapshot():
+        keys = store.db.embedded_keys()
+        progress(_TASK, 0, len(keys))
+        vectors = StoredVectors(store.db, keys)
+        rows, cosines = nearest_others(vectors, _NEIGHBOURS, done=lambda done: progress(_TASK, done, len(keys)))
         # Vectors are stored to about three digits, and identical ones must reach 1.
         cosines = np.round(cosines.astype(np.float64).clip(-1, 1), 3)
-        close = (cosines >= min_similarity) & (neighbours >= 0) & (neighbours != chunk[:, None])
-        for row, column in np.argwhere(close):
-            first, second = sorted((int(chunk[row]), int(neighbours[row, column])))
-            found[first, second] = float(cosines[row, column])
-    progress(_TASK, len(keys), len(keys))
-
-    papers = store.db.papers_by_key({key for pair in found for key in pair})
-    ranked = sorted(found, key=lambda pair: (-found[pair], pair))
-    return [Pair(papers[a], papers[b], found[a, b]) for a, b in ranked if a in papers and b in papers]
+        close = cosines >= min_similarity
+        pairs = np.sort([keys[close.nonzero()[0]], keys[rows[close]]], axis=0).T.tolist()
+        found = dict(zip(map(tuple, pairs), cosines[close].tolist(), strict=True))
+        papers = store.db.papers_by_key({key for pair in found for key in pair})
+    return [Pair(papers[a], papers[b], found[a, b]) for a, b in sorted(found, key=lambda pair: (-found[pair], pair))]

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from explorer.arrays import Keys, Scores, Vectors
 from explorer.discovery import cache, tsne
 from explorer.discovery.contents import CHUNK, Contents, read_contents
-from explorer.discovery.neighbours import neighbour_finder
+from explorer.discovery.neighbours import StoredVectors, nearest
 from explorer.discovery.tsne import Points
 from explorer.progress import Progress, silent
+from explorer.storage.database import chunks
 
 if TYPE_CHECKING:
     from explorer.storage.store import Store
@@ -26,6 +27,7 @@ SAMPLE = 50_000
 
 _GROWTH_BEFORE_REFIT = 4
 _FEW = 100
+_TASK = "Placing papers on the map"
 
 
 @dataclass(frozen=True)
@@ -70,15 +72,10 @@ def _place_the_rest(store: Store, contents: Contents, xy: Points, progress: Prog
     rows = contents.sample(len(xy))
     placed = _placed(xy)[rows]
     landmarks, missing = rows[placed][:SAMPLE], rows[~placed]
-    known, points = store.db.vectors(contents.keys[landmarks]), xy[landmarks]
-    find = neighbour_finder(known, 10, queries=len(missing))
-    for start in range(0, len(missing), CHUNK):
-        progress("Placing papers on the map", start, len(missing))
-        chunk = np.sort(missing[start : start + CHUNK])
-        vectors = store.db.vectors(contents.keys[chunk])
-        neighbours, cosines = find(vectors)
-        xy[chunk] = _among(points[neighbours], cosines) + _offsets(vectors)
-    progress("Placing papers on the map", len(missing), len(missing))
+    known, newcomers = store.db.vectors(contents.keys[landmarks]), StoredVectors(store.db, contents.keys[missing])
+    neighbours, cosines = nearest(newcomers, known, 10, done=lambda done: progress(_TASK, done, len(missing)))
+    for chunk in chunks(np.arange(len(missing)), CHUNK):
+        xy[missing[chunk]] = _among(xy[landmarks[neighbours[chunk]]], cosines[chunk]) + _offsets(newcomers[chunk])
 
     # A large batch may bring subjects of its own, which need room that only t-SNE can find.
     if len(xy) <= SAMPLE and len(missing) > max(_FEW, len(xy) // 20):

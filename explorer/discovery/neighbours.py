@@ -1,47 +1,94 @@
-"""Nearest neighbours among vectors held in memory, such as a sample of an index."""
+"""Every paper's nearest neighbours at once, without comparing every pair."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import Scores, Vectors
+from explorer.arrays import Keys, Scores, Vectors
 from explorer.discovery.kmeans import centres_of, kmeans
 
+if TYPE_CHECKING:
+    from explorer.storage.database import Database
+
 Rows = NDArray[np.int64]
-Finder = Callable[[Vectors], tuple[Rows, Scores]]
 
-_EXACT_COMPARISONS = 150_000_000
-_CELL_SIZE = 200
+EXACT_COMPARISONS = 150_000_000
+"""Every pair of about 12,000 papers. Past this, a paper is compared only with those in its part of the space."""
+
 _CELLS_JOINED = 10
+_SAMPLE_PER_CELL = 30
+_QUERIES_AT_ONCE = 2_000
 
 
-def neighbour_finder(vectors: Vectors, k: int, *, queries: int) -> Finder:
-    """A function that gives each query's k nearest rows and their cosines, nearest first.
+@dataclass(frozen=True)
+class StoredVectors:
+    """Some papers' vectors, read when indexed, so that a million need not be in memory."""
 
-    It is exact unless `queries`, the number that it will be asked in all, makes that slow.
-    """
-    k = min(k, len(vectors))
-    if queries * len(vectors) <= _EXACT_COMPARISONS or len(vectors) < _CELL_SIZE * _CELLS_JOINED * 2:
-        return lambda asked: _scan(asked, vectors, k)
+    db: Database
+    keys: Keys
 
-    # A vector joins several cells, so that a query need look in only one.
-    thinned = vectors[::4]
-    centres = centres_of(thinned, kmeans(thinned, len(vectors) // _CELL_SIZE, rounds=8))
-    joined = _scan(vectors, centres, _CELLS_JOINED)[0]
-    core = _scan(centres, vectors, k)[0]
-    cells = [np.union1d(np.flatnonzero((joined == cell).any(axis=1)), core[cell]) for cell in range(len(centres))]
+    def __len__(self) -> int:
+        return len(self.keys)
 
-    def find(asked: Vectors) -> tuple[Rows, Scores]:
-        rows, cosines = np.empty((len(asked), k), np.int64), np.empty((len(asked), k), np.float32)
-        home = (asked @ centres.T).argmax(axis=1)
-        for cell in np.unique(home):
-            here = home == cell
-            found, cosines[here] = _scan(asked[here], vectors[cells[cell]], k)
-            rows[here] = cells[cell][found]
-        return rows, cosines
+    def __getitem__(self, rows: Rows) -> Vectors:
+        return self.db.vectors(self.keys[rows])
 
-    return find
+
+Source = Vectors | StoredVectors
+
+
+def nearest(
+    queries: Source, among: Source, k: int, *, done: Callable[[int], object] = lambda _: None
+) -> tuple[Rows, Scores]:
+    """For each query, the k nearest rows of `among` and their cosines, nearest first. `done` hears of progress."""
+    k = min(k, len(among))
+    rows, cosines = np.empty((len(queries), k), np.int64), np.empty((len(queries), k), np.float32)
+    exact = len(queries) * len(among) <= EXACT_COMPARISONS
+    cells = [(np.arange(len(queries)), np.arange(len(among)))] if exact else _cells(queries, among, k)
+    count = 0
+    for asking, members in cells:
+        vectors = among[members]
+        for start in range(0, len(asking), _QUERIES_AT_ONCE):
+            some = asking[start : start + _QUERIES_AT_ONCE]
+            found, cosines[some] = _scan(queries[some], vectors, k)
+            rows[some] = members[found]
+            done(count := count + len(some))
+    return rows, cosines
+
+
+def nearest_others(vectors: Source, k: int, *, done: Callable[[int], object] = lambda _: None) -> tuple[Rows, Scores]:
+    """For each vector, the k nearest of the others."""
+    rows, cosines = nearest(vectors, vectors, k + 1, done=done)
+    # Among identical vectors, one is not always its own first neighbour.
+    others = np.argsort(rows == np.arange(len(rows))[:, None], axis=1, kind="stable")[:, :-1]
+    return np.take_along_axis(rows, others, axis=1), np.take_along_axis(cosines, others, axis=1)
+
+
+def _cells(queries: Source, among: Source, k: int) -> list[tuple[Rows, Rows]]:
+    """The queries and the members of each part of the space. A member joins several, so a query looks in only one."""
+    count = round(1.3 * len(among) ** 0.5)
+    sampled = np.unique(np.linspace(0, len(among) - 1, max(k, _SAMPLE_PER_CELL * count)).astype(np.int64))
+    sample = among[sampled]
+    centres = centres_of(sample, kmeans(sample, count, rounds=8))
+
+    def nearest_centres(vectors: Source, most: int) -> Rows:
+        parts = np.array_split(np.arange(len(vectors)), len(vectors) // _QUERIES_AT_ONCE + 1)
+        return np.concatenate([_scan(vectors[part], centres, min(most, count))[0] for part in parts])
+
+    def by_cell(joined: Rows) -> list[Rows]:
+        ends = np.bincount(joined.ravel(), minlength=count).cumsum()
+        return np.split(np.argsort(joined, axis=None, kind="stable") // joined.shape[1], ends[:-1])
+
+    joined = nearest_centres(among, _CELLS_JOINED)
+    homes = joined[:, :1] if queries is among else nearest_centres(queries, 1)
+    cores = sampled[_scan(centres, sample, k)[0]]  # so that no cell has fewer than k members
+    cells = zip(by_cell(homes), by_cell(joined), cores, strict=True)
+    return [(asking, np.union1d(members, core)) for asking, members, core in cells if len(asking)]
 
 
 def _scan(queries: Vectors, vectors: Vectors, k: int) -> tuple[Rows, Scores]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.arrays import Vectors
-from explorer.discovery.neighbours import neighbour_finder
+from explorer.discovery.neighbours import nearest_others
 from explorer.errors import MissingExtra
 from explorer.progress import Progress
 
@@ -57,11 +57,8 @@ def _optimise(
         raise MissingExtra("The map", "explore") from error
 
     perplexity = min(_PERPLEXITY, len(vectors) ** 0.5 * 0.8, (len(vectors) - 1) / 3)
-    rows, cosines = neighbour_finder(vectors, int(3 * perplexity) + 2, queries=len(vectors))(vectors)
-    # Among identical vectors a point is not always its own first neighbour.
-    others = np.argsort(rows == np.arange(len(rows))[:, None], axis=1, kind="stable")[:, :-1]
-    distances = np.sqrt(np.maximum(2 - 2 * np.take_along_axis(cosines, others, axis=1), 0), dtype=np.float64)
-    graph = nearest_neighbors.PrecomputedNeighbors(np.take_along_axis(rows, others, axis=1), distances)
+    rows, cosines = nearest_others(vectors, int(3 * perplexity) + 1)
+    graph = nearest_neighbors.PrecomputedNeighbors(rows, np.sqrt(np.maximum(2 - 2 * cosines, 0), dtype=np.float64))
 
     divergence = tsne.kl_divergence_bh if len(vectors) < 10_000 else tsne.kl_divergence_fft
     embedding = TSNEEmbedding(

@@ -1,60 +1,49 @@
-"""The colours of a picture of the map."""
+"""The map's colours, the same on a page and in a figure. They are chosen in OKLCH, where hues look equally strong."""
 
-import colorsys
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from explorer.maps.labels import Points
+from explorer.discovery.tsne import Points
 
-Colour = tuple[float, float, float]
+GREY = "#9e9e9e"
+"""For a venue or year that has no colour of its own."""
 
-INK, _GREY = (0.12, 0.13, 0.16), (0.72, 0.73, 0.75)
-_HUES = 0.59, 0.07, 0.40, 0.93, 0.74, 0.13, 0.50, 0.0, 0.25, 0.83, 0.65, 0.45
-_MOST_IN_LEGEND = 7
+_TOPIC_HUES = np.array([250, 50, 155, 355, 295, 90, 200, 25, 130, 325, 275, 175])
+_VENUE_HUES = 250, 45, 160, 335, 95, 295, 205, 15  # more could not be told apart
 
-
-@dataclass(frozen=True)
-class Colouring:
-    """`points` has a row of red, green and blue for each paper. `labels` is by topic id, and may be empty."""
-
-    points: NDArray[np.float64]
-    labels: dict[int, Colour]
-    legend: dict[str, Colour]
+# The matrices that define Oklab (Ottosson, 2020).
+_TO_CONES = np.array([[1, 0.3963, 0.2158], [1, -0.1056, -0.0639], [1, -0.0895, -1.2915]])
+_TO_LINEAR = np.array([[4.0767, -3.3077, 0.231], [-1.2684, 2.6098, -0.3413], [-0.0042, -0.7034, 1.7076]])
 
 
-def _shade(hue: float) -> Colour:
-    # At one lightness, yellows and greens look much paler than blues.
-    return colorsys.hls_to_rgb(hue, 0.43 if 0.1 < hue < 0.55 else 0.57, 0.68)
+def oklch(lightness: float, chroma: float, hue: float) -> str:
+    """The colour as #rrggbb, which neither WebGL nor matplotlib can work out for itself."""
+    lab = lightness, chroma * np.cos(np.radians(hue)), chroma * np.sin(np.radians(hue))
+    linear = (_TO_LINEAR @ (_TO_CONES @ lab) ** 3).clip(0, 1)
+    channels = np.where(linear < 0.0031, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+    return f"#{bytes(round(255 * channel) for channel in channels).hex()}"
 
 
-def by_topic(ids: NDArray[np.int64], anchors: dict[int, Points]) -> Colouring:
+def topic_hues(anchors: list[Points]) -> list[int]:
     """There are more topics than distinct hues, so each takes the hue least like those of the topics around it."""
-    hues: dict[int, float] = {}
-    for topic, place in anchors.items():
-        others = np.array(list(hues.values()))
-        nearness = np.array([1 / (np.sum((anchors[other] - place) ** 2) + 1) for other in hues])
-        apart = np.abs((np.array(_HUES)[:, None] - others + 0.5) % 1 - 0.5)
-        hues[topic] = _HUES[(np.exp(-apart / 0.06) @ nearness).argmin()]
-    colours = {topic: _shade(hue) for topic, hue in hues.items()}
-    darker = {topic: colorsys.hls_to_rgb(hue, 0.24 if 0.1 < hue < 0.55 else 0.3, 0.75) for topic, hue in hues.items()}
-    return Colouring(np.array([colours[topic] for topic in ids.tolist()]), darker, {})
+    chosen: list[int] = []
+    for number, place in enumerate(anchors):
+        nearness = np.array([1 / (np.sum((other - place) ** 2) + 1e-3) for other in anchors[:number]])
+        apart = np.abs((_TOPIC_HUES[:, None] - np.array(chosen) + 180) % 360 - 180)
+        chosen.append(int(_TOPIC_HUES[(np.exp(-apart / 22) @ nearness).argmin()]))
+    return chosen
 
 
-def by_venue(venues: list[str]) -> Colouring:
-    common = Counter(filter(None, venues)).most_common(_MOST_IN_LEGEND)
-    colours = {venue: _shade(hue) for (venue, _), hue in zip(common, _HUES, strict=False)}
-    rest = {"other or unknown": _GREY} if set(venues) - set(colours) else {}
-    return Colouring(np.array([colours.get(venue, _GREY) for venue in venues]), {}, colours | rest)
+def venue_colours(venues: Iterable[str]) -> dict[str, str]:
+    """A colour for each of the largest venues, largest first."""
+    largest = Counter(filter(None, venues)).most_common()
+    return {venue: oklch(0.67, 0.145, hue) for (venue, _), hue in zip(largest, _VENUE_HUES, strict=False)}
 
 
-def by_year(years: list[int | None]) -> Colouring:
+def year_colours(years: Iterable[int | None]) -> dict[int, str]:
+    """A ramp from blue to amber. It steps by rank, so that one very old paper does not squeeze the rest together."""
     known = sorted(set(filter(None, years)))
-    # By rank, so that one very old paper does not squeeze the rest into a single shade.
-    hues = np.linspace(0.55, 1.08, len(known)) % 1
-    colours: dict[int | None, Colour] = dict(zip(known, map(_shade, hues.tolist()), strict=True))
-    shown = np.linspace(0, len(known) - 1, min(len(known), _MOST_IN_LEGEND)).round().astype(int)
-    legend = {str(known[n]): colours[known[n]] for n in shown} | ({} if all(years) else {"unknown": _GREY})
-    return Colouring(np.array([colours.get(year, _GREY) for year in years]), {}, legend)
+    steps = np.linspace(0, 1, len(known)).tolist()
+    return {year: oklch(0.52 + 0.24 * step, 0.15, 255 + 175 * step) for year, step in zip(known, steps, strict=True)}

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from explorer.discovery.layout import lay_out
 from explorer.discovery.topics import Topics, current_topics
+from explorer.discovery.tsne import Points
 from explorer.errors import InvalidArgument, MissingExtra
-from explorer.maps.colours import INK, Colour, by_topic, by_venue, by_year
-from explorer.maps.labels import Points, anchor
+from explorer.maps.colours import GREY, oklch, venue_colours, year_colours
+from explorer.maps.scene import centred, place_topics
 from explorer.progress import Progress, silent
 from explorer.storage.files import replacing
 
@@ -27,7 +28,10 @@ if TYPE_CHECKING:
     from explorer.storage.store import Store
 
 _INCHES, _DPI = (12.8, 7.2), 150
+_INK = "#1d1f24"
 _WASH_CELLS = 400
+_FEW = 200
+_MOST_IN_LEGEND = 8
 _PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
 
 _Pixels = NDArray[np.float64]
@@ -46,6 +50,7 @@ def draw_figure(store: Store, *, colour: str = "topic", progress: Progress = sil
     """The picture as a matplotlib figure that pyplot knows nothing of."""
     try:
         from matplotlib.backends.backend_agg import FigureCanvasAgg
+        from matplotlib.colors import to_rgba_array
         from matplotlib.figure import Figure
     except ImportError as error:
         raise MissingExtra("A picture of the map", "explore") from error
@@ -55,24 +60,29 @@ def draw_figure(store: Store, *, colour: str = "topic", progress: Progress = sil
         facets = store.db.facets(layout.keys)
     if not facets:
         raise InvalidArgument("This index has no embedded papers to map. Add some with: paper-explorer add FILE")
-    ids = topics.of(layout.keys)
-    anchors = {topic.id: anchor(layout.xy[ids == topic.id]) for topic in topics}
-    if colour == "topic":
-        colouring = by_topic(ids, anchors)
-    elif colour == "venue":
-        colouring = by_venue([venue for _, venue, _ in facets])
-    else:
-        colouring = by_year([year for _, _, year in facets])
+    xy = centred(layout.xy)
+    codes, placed = place_topics(topics, layout.keys, xy)
+    colours, legend = ([placed[code]["colour"] for code in codes], {}) if colour == "topic" else _paint(facets, colour)
 
     figure = Figure(figsize=_INCHES, dpi=_DPI, facecolor="white")
     figure.set_label("; ".join(topic.label for topic in topics))
     FigureCanvasAgg(figure)
     axes = figure.add_axes((0.015, 0.02, 0.97, 0.9))
-    _draw_points(axes, layout.xy, colouring.points)
+    _draw_points(axes, xy, to_rgba_array(colours)[:, :3])
     with _quiet():
-        _draw_labels(axes, topics, anchors, colouring.labels)
-    _draw_heading(figure, topics, colouring.legend)
+        _draw_labels(axes, placed, clear_of=xy if len(xy) <= _FEW else xy[:0], tinted=colour == "topic")
+    _draw_heading(figure, topics, legend)
     return figure
+
+
+def _paint(facets: list[tuple[str, str, int | None]], by: str) -> tuple[list[str], dict[str, str]]:
+    """Each paper's colour by its venue or year, and a legend. A long ramp of years is shown by a few of its steps."""
+    _, venues, years = zip(*facets, strict=True)
+    key: dict[Any, str] = venue_colours(venues) if by == "venue" else year_colours(years)
+    colours, named = [key.get(value, GREY) for value in (venues if by == "venue" else years)], list(key)
+    shown = np.linspace(0, len(key) - 1, min(len(key), _MOST_IN_LEGEND)).round().astype(int)
+    rest = {"other or unknown" if by == "venue" else "unknown": GREY} if GREY in colours else {}
+    return colours, {str(named[n]): key[named[n]] for n in shown} | rest
 
 
 def _quiet() -> AbstractContextManager[None]:
@@ -110,21 +120,22 @@ def _wash(xy: Points, colours: NDArray[np.float64], edges: Points) -> NDArray[np
     return np.dstack([*(channel / (density + 1e-9) for channel in channels), strength])
 
 
-def _draw_labels(axes: Axes, topics: Topics, anchors: dict[int, Points], colours: dict[int, Colour]) -> None:
+def _draw_labels(axes: Axes, topics: list[dict[str, Any]], *, clear_of: Points, tinted: bool) -> None:
     """Larger topics choose first. A label with no room nearby loses its second phrase, and then is left out."""
-    taken: list[tuple[_Pixels, _Pixels]] = []
+    taken: list[tuple[_Pixels, _Pixels]] = [(dot, np.full(2, 20.0)) for dot in axes.transData.transform(clear_of)]
     for topic in topics:
-        points = np.clip(22 / len(topics) ** 0.2, 8.5, 15) * (0.72 + 0.28 * (topic.size / topics[0].size) ** 0.5)
-        phrases = topic.label.split(", ")[: 2 if len(topics) <= 45 else 1]
+        weight = (topic["size"] / topics[0]["size"]) ** 0.5
+        points = np.clip(22 / len(topics) ** 0.2, 8.5, 15) * (0.72 + 0.28 * weight)
+        phrases = topic["label"].split(", ")[: 2 if len(topics) <= 45 else 1]
         for shown in range(len(phrases), 0, -1):
-            texts = _texts(axes, phrases[:shown], points, colours.get(topic.id, INK))
-            if _settle(axes, texts, axes.transData.transform(anchors[topic.id]), taken):
+            texts = _texts(axes, phrases[:shown], points, oklch(0.38, 0.1, topic["hue"]) if tinted else _INK)
+            if _settle(axes, texts, axes.transData.transform((topic["x"], topic["y"])), taken):
                 break
             for text in texts:
                 text.remove()
 
 
-def _texts(axes: Axes, phrases: list[str], points: float, colour: Colour) -> list[Text]:
+def _texts(axes: Axes, phrases: list[str], points: float, colour: str) -> list[Text]:
     from matplotlib.patheffects import withStroke
 
     halo = withStroke(linewidth=2.6, foreground=(1, 1, 1, 0.85))
@@ -140,7 +151,7 @@ def _settle(axes: Axes, texts: list[Text], wanted: _Pixels, taken: list[tuple[_P
     """Stack the texts at the free spot nearest to `wanted`, and add its centre and size to those `taken`."""
     boxes, frame = [text.get_window_extent() for text in texts], axes.get_window_extent()
     size = np.array([max(box.width for box in boxes) + 16, sum(box.height + 2 for box in boxes) + 6])
-    steps = np.mgrid[-90:91:5, -70:71:5].reshape(2, -1).T
+    steps = np.mgrid[-150:151:6, -114:115:6].reshape(2, -1).T
     spots = np.clip(wanted + steps, frame.min + size / 2, frame.max - size / 2)
     for centre, extent in taken:
         spots = spots[(np.abs(spots - centre) >= (size + extent) / 2).any(axis=1)]
@@ -155,12 +166,12 @@ def _settle(axes: Axes, texts: list[Text], wanted: _Pixels, taken: list[tuple[_P
     return True
 
 
-def _draw_heading(figure: Figure, topics: Topics, legend: dict[str, Colour]) -> None:
+def _draw_heading(figure: Figure, topics: Topics, legend: dict[str, str]) -> None:
     from matplotlib.lines import Line2D
 
     papers = sum(topic.size for topic in topics)
     heading = f"{papers:,} paper{'s' * (papers != 1)} in {len(topics)} topic{'s' * (len(topics) != 1)}"
-    figure.text(0.02, 0.955, heading, size=15, weight="bold", color=INK, va="center", **_PLAIN)
+    figure.text(0.02, 0.955, heading, size=15, weight="bold", color=_INK, va="center", **_PLAIN)
     if legend:
         dots = [Line2D([], [], marker="o", linestyle="", markersize=8, color=colour) for colour in legend.values()]
         width = 84 // len(legend) if len(legend) > 1 else 60
@@ -168,4 +179,4 @@ def _draw_heading(figure: Figure, topics: Topics, legend: dict[str, Colour]) -> 
         style: dict[str, Any] = {"frameon": False, "handletextpad": 0, "columnspacing": 0.6, "fontsize": 10}
         box = figure.legend(dots, names, loc="center right", bbox_to_anchor=(0.99, 0.955), ncols=len(dots), **style)
         for text in box.get_texts():
-            text.set(color=INK, **_PLAIN)
+            text.set(color=_INK, **_PLAIN)

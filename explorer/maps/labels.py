@@ -1,12 +1,11 @@
-"""Where names go on a map, which hue each topic gets, and which regions get finer names."""
+"""Where names go on a map, and which regions get finer names."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-Points = NDArray[np.float32]
+from explorer.discovery.tsne import Points
 
 _SAMPLE = 400
-_HUES = np.array([250, 50, 155, 355, 295, 90, 200, 25, 130, 325, 275, 175])
 _SMALLEST_REGION = 30
 _MOST_REGIONS = 500
 
@@ -24,16 +23,6 @@ def anchor(xy: Points) -> Points:
     densest = np.partition(distances, half, axis=1)[:, half].argmin()
     heart: Points = np.median(sample[distances[densest].argsort()[: half + 1]], axis=0)
     return heart
-
-
-def hues(anchors: list[Points]) -> list[int]:
-    """An OKLCH hue for each topic. There are more topics than distinct hues, so each avoids those around it."""
-    chosen: list[int] = []
-    for number, place in enumerate(anchors):
-        nearness = np.array([1 / (np.sum((other - place) ** 2) + 1e-3) for other in anchors[:number]])
-        apart = np.abs((_HUES[:, None] - np.array(chosen) + 180) % 360 - 180)
-        chosen.append(int(_HUES[(np.exp(-apart / 22) @ nearness).argmin()]))
-    return chosen
 
 
 def regions(xy: Points) -> list[NDArray[np.intp]]:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from explorer.arrays import Keys
+from explorer.discovery.neighbours import StoredVectors, nearest_others
 from explorer.maps.scene import Scene
 from explorer.paper import Paper
 from explorer.progress import Progress
@@ -51,24 +52,23 @@ def _longest_abstract(store: Store, keys: Keys) -> int | None:
 
 def _texts(store: Store, keys: Keys, longest: int | None, progress: Progress) -> Iterator[dict[str, Any]]:
     task = "Finding each paper's neighbours"
-    points = {key: point for point, key in enumerate(keys.tolist())}
     progress(task, 0, len(keys))
-    for chunk in chunks(keys, 4096):
-        papers = store.db.papers_by_key(chunk)
-        found, cosines = store.nearest(store.db.vectors(chunk), NEIGHBOURS + 1)
-        rounded = np.clip(cosines, -1, 1).astype(float).round(2)
-        for key, others, values in zip(chunk.tolist(), found.tolist(), rounded.tolist(), strict=True):
-            paper = papers.get(key, Paper())
-            near = [(points[k], cosine) for k, cosine in zip(others, values, strict=True) if k != key and k in points]
+    vectors = StoredVectors(store.db, keys)
+    rows, cosines = nearest_others(vectors, NEIGHBOURS, done=lambda done: progress(task, done, len(keys)))
+    rounded = np.clip(cosines, -1, 1).astype(float).round(2)
+    for points in chunks(np.arange(len(keys)), 4096):
+        papers = store.db.papers_by_key(keys[points])
+        for point in points:
+            paper = papers.get(keys[point], Paper())  # a notebook's scene may be older than the index
             cut = longest is not None and len(paper.abstract) > longest
             yield {
                 "abstract": f"{paper.abstract[:longest]}…" if cut else paper.abstract,
                 "authors": paper.authors[:_AUTHORS],
                 "url": paper.url,
                 "doi": paper.doi,
-                "near": near[:NEIGHBOURS],
+                "near": list(zip(rows[point].tolist(), rounded[point].tolist(), strict=True)),
             }
-        progress(task, points[int(chunk[-1])] + 1, len(keys))
+        progress("Packing the abstracts", int(points[-1]) + 1, len(keys))
 
 
 def _compact(value: object) -> str:

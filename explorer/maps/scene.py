@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from explorer.arrays import Keys
 from explorer.discovery.layout import lay_out
 from explorer.discovery.phrases import name_groups
 from explorer.discovery.topics import Topics, current_topics
-from explorer.maps.labels import Points, anchor, hues, regions, spread
+from explorer.discovery.tsne import Points
+from explorer.maps.colours import oklch, topic_hues, venue_colours, year_colours
+from explorer.maps.labels import anchor, regions, spread
 from explorer.progress import Progress, silent
 from explorer.storage.store import Store
 
@@ -26,17 +26,17 @@ class Scene:
 
 
 def build_scene(store: Store, *, progress: Progress = silent) -> Scene:
-    """The papers that have a vector, placed within -1 to 1 on both axes."""
+    """The papers that have a vector, with their places, topics and colours."""
     with store.snapshot():
         layout, topics = lay_out(store, progress=progress), current_topics(store, progress=progress)
-        keys, xy = layout.keys, _centred(layout.xy)
+        keys, xy = layout.keys, centred(layout.xy)
         progress("Naming the map's regions", 0, None)
         papers = [(paper.id, paper.label, paper.venue, paper.year) for _, paper in store.db.stream(keys)]
         details = _details(store, keys, xy)
 
     ids, titles, venue, year = zip(*papers, strict=True) if papers else ((), (), (), ())
     venues = {name: code for code, (name, _) in enumerate(Counter(venue).most_common())}
-    topic, described = _topics(topics, keys, xy)
+    topic, described = place_topics(topics, keys, xy)
     x, y = xy.astype(float).round(5).T.tolist()
     columns = {
         "name": store.folder.name,
@@ -50,25 +50,28 @@ def build_scene(store: Store, *, progress: Progress = silent) -> Scene:
         "topic": topic,
         "topics": described,
         "details": details,
+        "colours": {"venue": list(venue_colours(venue).items()), "year": list(year_colours(year).items())},
     }
     return Scene(keys, columns)
 
 
-def _centred(xy: Points) -> Points:
+def centred(xy: Points) -> Points:
+    """The points moved and scaled to lie within -1 to 1 on both axes."""
     if not len(xy):
         return xy
     low, high = xy.min(axis=0), xy.max(axis=0)
-    centred: Points = (2 * xy - low - high) / ((high - low).max() or 1)
-    return centred
+    moved: Points = (2 * xy - low - high) / ((high - low).max() or 1)
+    return moved
 
 
-def _topics(topics: Topics, keys: Keys, xy: Points) -> tuple[list[int], list[dict[str, Any]]]:
-    """Each paper's place in a list of topics, and that list."""
+def place_topics(topics: Topics, keys: Keys, xy: Points) -> tuple[list[int], list[dict[str, Any]]]:
+    """Each paper's place in a list of topics, and that list, with each topic's colour and where its name belongs."""
     assigned = topics.of(keys)
     anchors = [anchor(xy[assigned == topic.id]) for topic in topics]
     described = [
-        {"id": topic.id, "label": topic.label, "size": topic.size, "hue": hue, **_place(heart)}
-        for topic, heart, hue in zip(topics, anchors, hues(anchors), strict=True)
+        {"id": topic.id, "label": topic.label, "size": topic.size, "hue": hue, "colour": oklch(0.68, 0.135, hue)}
+        | _place(heart)
+        for topic, heart, hue in zip(topics, anchors, topic_hues(anchors), strict=True)
     ]
     codes = {topic.id: code for code, topic in enumerate(topics)}
     return [codes[each] for each in assigned.tolist()], described

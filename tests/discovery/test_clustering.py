@@ -35,13 +35,26 @@ def test_every_group_asked_for_has_a_member_even_among_copies(rows, count):
     assert set(labels.tolist()) == set(range(min(count, len(rows))))
 
 
-def test_the_quick_search_for_neighbours_agrees_with_sorting_everything():
+def test_the_quick_search_for_neighbours_agrees_with_sorting_everything(monkeypatch):
     vectors, _ = blobs([150] * 40)
     truth = np.argsort(-vectors[::20] @ vectors.T, axis=1)[:, :10]
 
-    exact, _ = neighbours.neighbour_finder(vectors, 10, queries=300)(vectors[::20])
-    quick, cosines = neighbours.neighbour_finder(vectors, 10, queries=10**6)(vectors[::20])
+    exact, _ = neighbours.nearest(vectors[::20], vectors, 10)
+    monkeypatch.setattr(neighbours, "EXACT_COMPARISONS", 0)
+    quick, cosines = neighbours.nearest(vectors[::20], vectors, 10)
 
     assert (exact == truth).mean() > 0.999
     assert (quick[:, :, None] == truth[:, None]).any(axis=2).mean() > 0.95
     assert (np.diff(cosines, axis=1) <= 0).all()
+
+
+def test_four_times_the_papers_take_far_less_than_sixteen_times_the_comparisons(monkeypatch):
+    compared, scan = [], neighbours._scan
+    monkeypatch.setattr(neighbours, "EXACT_COMPARISONS", 0)
+    monkeypatch.setattr(neighbours, "_scan", lambda a, b, k: compared.append(len(a) * len(b)) or scan(a, b, k))
+
+    neighbours.nearest_others(blobs([1500], noise=1)[0], 5)
+    few = sum(compared)
+    neighbours.nearest_others(blobs([6000], noise=1)[0], 5)
+
+    assert sum(compared) - few < 9 * few

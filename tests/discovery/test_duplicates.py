@@ -3,7 +3,7 @@ import pytest
 
 from explorer import Paper
 from explorer.arrays import unit
-from explorer.discovery import duplicates
+from explorer.discovery import neighbours
 from explorer.errors import InvalidArgument
 from tests.discovery.subjects import add_three_subjects, direction
 
@@ -16,8 +16,9 @@ def test_a_retitled_and_reworded_copy_is_the_only_pair_among_the_sample_papers(s
     assert [(pair.first.id, pair.second.id) for pair in seeds.duplicates()] == [("iclr2025-05", "preprint")]
 
 
-def test_pairs_are_those_that_comparing_everything_finds_most_similar_first(index, monkeypatch):
-    monkeypatch.setattr(duplicates, "_CHUNK", 16)
+@pytest.mark.parametrize("exact_up_to", [10**6, 0])
+def test_pairs_are_those_that_comparing_everything_finds_most_similar_first(index, monkeypatch, exact_up_to):
+    monkeypatch.setattr(neighbours, "EXACT_COMPARISONS", exact_up_to)
     originals = add_three_subjects(index).vectors()[::6]
     noisy = unit([vector + 0.06 * n * direction(str(n)) for n, vector in enumerate(originals)])
     index.add([Paper(id=f"copy-{n}", title=f"Copy {n}") for n in range(10)], vectors=noisy)

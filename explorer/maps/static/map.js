@@ -1,5 +1,5 @@
 // The map with its controls, as the saved page, the notebook and the server all show it.
-import { COLOURINGS, colouring, css } from "./colours.js";
+import { COLOURINGS, colouring } from "./colours.js";
 import { el, iconButton, present, svg } from "./dom.js";
 import { listenForGestures } from "./gestures.js";
 import { createLabels } from "./labels.js";
@@ -66,7 +66,7 @@ export function createMap(host, state) {
     function bead(point, rank) {
       const [cx, cy] = at(point);
       const r = rank < LEADING || scene.points.length <= FEW ? 5.5 : 4;
-      return svg("circle", { class: "bead", cx, cy, r, fill: css(paint.palette[paint.shades[point]]) });
+      return svg("circle", { class: "bead", cx, cy, r, fill: paint.palette[paint.shades[point]] });
     }
     marks.replaceChildren(
       svg("polygon", { points: outline.map((corner) => plot.toScreen(...corner)).join(" ") }),

@@ -1,5 +1,5 @@
 // Papers and topics as the side panel shows them.
-import { topicDot } from "./colours.js";
+import { dot } from "./colours.js";
 import { el, icon, number, shorten } from "./dom.js";
 
 export const titleOf = (paper) => paper.title || shorten(paper.abstract || paper.id, 70);
@@ -40,7 +40,7 @@ export function paperList(papers, { state, scene, actions }) {
     return el(
       "li.row",
       { "data-id": paper.id, "data-mark": paper.mark },
-      topic ? topicDot(topic) : el("span.dot"),
+      topic ? dot(topic.colour) : el("span.dot"),
       el("a.title.stop", { ...state.link({ paper: paper.id }), dir: "auto" }, titleOf(paper)),
       similarity && el("span.figure", { title: "Cosine similarity" }, similarity),
       el("p.meta", {}, [origin(paper), authors(paper, 2)].filter(Boolean).join(" · ")),
@@ -69,7 +69,7 @@ export function paperPage(paper, { state, scene, actions }) {
         el(
           "a.chip",
           state.link({ topic: topic.id, paper: "", q: "", area: "", like: "", tab: "" }),
-          topicDot(topic),
+          dot(topic.colour),
           topic.label,
         ),
     ),
@@ -85,7 +85,7 @@ export function topicList({ state, scene }) {
       el(
         "a.stop",
         state.link({ topic: topic.id }),
-        topicDot(topic),
+        dot(topic.colour),
         el("span", {}, topic.label),
         el("span.figure", {}, number(topic.size)),
       ),
@@ -104,7 +104,7 @@ export function chips({ state, scene }) {
   const topic = scene?.findTopic(now.topic);
   const texts = {
     area: "Lassoed area",
-    topic: topic ? [topicDot(topic), topic.label] : `Topic ${now.topic}`,
+    topic: topic ? [dot(topic.colour), topic.label] : `Topic ${now.topic}`,
     venue: now.venue,
     from: `From ${now.from}`,
     to: `To ${now.to}`,

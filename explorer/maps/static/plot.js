@@ -59,7 +59,7 @@ export function createPlot(canvas, { onDraw, onHover }) {
     if (next !== scene) spatialIndex = undefined;
     scene = next;
     plot.deselect({ preventEvent: true });
-    plot.set({ pointColor: palette.map((colour) => [...colour, 1]) });
+    plot.set({ pointColor: palette });
     await plot.draw({ x: scene.x, y: scene.y, valueA: shades }, { zDataType: "categorical", spatialIndex });
     spatialIndex = plot.get("spatialIndex");
     // Drawn in order, the venue or year that was added last would cover the others.
