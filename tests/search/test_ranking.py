@@ -1,0 +1,110 @@
+"""Ranking over made-up papers with ready vectors, so that there can be more of them than one pool of candidates."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from explorer import Paper, PaperIndex
+from explorer.errors import InvalidArgument
+
+MODES = ["hybrid", "dense", "keyword"]
+COUNT = 1300
+
+
+@pytest.fixture(scope="module")
+def many(tmp_path_factory):
+    random = np.random.default_rng(0)
+    themes = random.integers(12, size=COUNT)
+    vectors = random.normal(size=(12, 384))[themes] + 1.5 * random.normal(size=(COUNT, 384))
+    papers = [
+        Paper(
+            id=f"p{number}",
+            title=f"Study {number} of theme{theme}",
+            abstract=" ".join(f"word{each}" for each in random.zipf(1.3, 40) % 300),
+            year=2000 + number % 25,
+            venue="Rare" if number % 400 == 0 else "Common",
+        )
+        for number, theme in enumerate(themes)
+    ]
+    with PaperIndex.open(tmp_path_factory.mktemp("many") / "index", create=True) as index:
+        index.add(papers, vectors=vectors)
+        yield index
+
+
+def ids(hits):
+    return [hit.paper.id for hit in hits]
+
+
+@settings(max_examples=25)
+@given(k=st.integers(1, 600), mode=st.sampled_from(MODES), diverse=st.booleans(), by_text=st.booleans())
+def test_a_papers_place_and_score_do_not_depend_on_k(many, k, mode, diverse, by_text):
+    def ask(count):
+        options = {"k": count, "mode": mode, "diverse": diverse}
+        return many.search("theme3 word2", **options) if by_text else many.similar(["p1", "p2"], **options)
+
+    everything = ask(10**12)
+
+    assert ask(k) == everything[:k]
+    assert [hit.rank for hit in everything] == list(range(1, len(everything) + 1))
+    assert [hit.score for hit in everything] == sorted((hit.score for hit in everything), reverse=True)
+    assert len(set(ids(everything))) == len(everything)
+
+
+def test_dense_mode_is_plain_cosine(many):
+    cosines = many.vectors() @ many.vectors()[7]
+    expected = np.argsort(-cosines)[1:301]
+
+    hits = many.similar("p7", k=300, mode="dense")
+
+    assert [hit.similarity for hit in hits] == pytest.approx(cosines[expected], abs=1e-3)
+    assert ids(hits[:20]) == [f"p{number}" for number in expected[:20]]
+    assert [hit.score for hit in hits] == pytest.approx([hit.similarity for hit in hits])
+
+
+@pytest.mark.parametrize("mode", ["hybrid", "dense"])
+def test_asking_for_more_than_there_are_gives_all_but_the_example(many, mode):
+    assert set(ids(many.similar("p7", k=5000, mode=mode))) == {f"p{number}" for number in range(COUNT)} - {"p7"}
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_a_filter_finds_papers_that_rank_far_below_the_top(many, mode):
+    assert set(ids(many.search("study of theme5", mode=mode, venue="rare"))) == {"p0", "p400", "p800", "p1200"}
+    assert [hit.paper.year for hit in many.similar("p7", k=40, mode=mode, year=2003)] == [2003] * 40
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("least", [-1, 0.02, 0.3, 0.99])
+def test_min_similarity_leaves_out_exactly_the_less_similar(many, mode, least):
+    everything = many.similar(["p7", "p8"], k=COUNT, mode=mode)
+
+    kept = many.similar(["p7", "p8"], k=COUNT, mode=mode, min_similarity=least)
+
+    assert set(ids(kept)) == {hit.paper.id for hit in everything if hit.similarity >= least}
+
+
+def test_equal_scores_keep_the_order_of_adding(index):
+    twins = [Paper(id=name, title="Editorial", doi=f"10.1000/{name}") for name in "cab"]
+    index.add(twins)
+
+    for mode in MODES:
+        assert ids(index.search("editorial", mode=mode)) == ["c", "a", "b"]
+
+
+def test_keyword_mode_returns_only_papers_that_share_a_word(many):
+    assert all("theme11" in hit.paper.title for hit in many.search("theme11", k=COUNT, mode="keyword"))
+    assert many.search("zebra", mode="keyword") == []
+
+
+def test_an_empty_index_has_no_hits(index):
+    assert index.search("anything") == []
+    index.add([Paper(id="only", title="Coral reefs")])
+    assert index.similar("only") == []
+    index.remove("only")
+    assert [index.search("coral", mode=mode) for mode in MODES] == [[], [], []]
+
+
+@pytest.mark.parametrize(("options", "message"), [({"k": 0}, "at least 1"), ({"mode": "fuzzy"}, "not a mode")])
+def test_a_request_that_cannot_be_met_is_refused(many, options, message):
+    with pytest.raises(InvalidArgument, match=message):
+        many.search("theme1", **options)
