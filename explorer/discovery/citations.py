@@ -37,12 +37,12 @@ def find_citations(db: Database, draft: Draft, bibliography: Iterable[Paper] | N
     shelved: dict[int, str] = {}
     matched = []
     for entry in entries:
-        versions = _versions(db, entry)
+        found = versions(db, entry)
         if keys is None or not entry.id or keys & _names(entry):
-            cited |= versions
-            matched.append(bool(versions))
+            cited |= found
+            matched.append(bool(found))
         else:
-            shelved |= dict.fromkeys(versions, entry.id)
+            shelved |= dict.fromkeys(found, entry.id)
     listed = _listed(db, draft) - cited - own  # a preprint bears its own arXiv id
 
     if matched:
@@ -59,7 +59,7 @@ def find_citations(db: Database, draft: Draft, bibliography: Iterable[Paper] | N
 
 def own_versions(view: View, draft: Draft, vector: Vectors) -> set[int]:
     """Papers with the draft's title, or with much the same abstract. `vector` is that of its title and abstract."""
-    same = _versions(view.db, Paper(title=draft.title, abstract=draft.abstract))
+    same = versions(view.db, Paper(title=draft.title, abstract=draft.abstract))
     keys, cosines = view.dense.search(vector[None], 5)
     ours = set(terms_of(f"{draft.title} {draft.abstract}"))
     for key, paper in view.db.papers_by_key(keys[cosines >= 0.8]).items():
@@ -101,7 +101,7 @@ def _names(entry: Paper) -> set[str]:
     return {name.strip().casefold() for name in (entry.id, *entry.aliases, *str(entry.extra.get("ids", "")).split(","))}
 
 
-def _versions(db: Database, paper: Paper) -> set[int]:
+def versions(db: Database, paper: Paper) -> set[int]:
     """To cite a preprint is to cite the work, whatever DOI, year and abstract it was later published with."""
     forms = paper, Paper(title=paper.title, authors=paper.authors)
     candidates = db.papers_by_key(db.keys_with(clues_of(paper)))

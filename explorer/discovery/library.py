@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.arrays import Vectors
-from explorer.discovery.citations import _versions as versions
+from explorer.discovery.citations import versions
 from explorer.errors import InvalidArgument
 from explorer.markup import fold
 from explorer.paper import Paper

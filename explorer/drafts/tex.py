@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from explorer.drafts.draft import Draft, links_in, outline
-from explorer.drafts.tex_source import Arguments, document_of, first_file, rewrite, visible, with_inputs, with_macros
+from explorer.drafts.tex_source import expanded, first_file
+from explorer.drafts.tex_syntax import Arguments, arguments_of, document_of, rewrite, without_comments
 from explorer.markup import clean
 
 _NOTE = r"(?:\s{0,20}(?:\[[^\[\]]{0,300}\]|\([^()]{0,300}\)|<[^<>]{0,300}>)){0,4}"
@@ -18,21 +19,24 @@ _CITE = re.compile(
     rf"|(?:{_AFFIX}(?:[cC]ite|cquote){_AFFIX}|bibentry)\*?{_NOTE}{_KEYS})"
 )
 _REFERENCES = re.compile(r"\\begin\s*\{thebibliography\}.*?(?:\\end\s*\{thebibliography\}|\Z)", re.DOTALL)
+# One that is never closed ends with its section.
+_ENVIRONMENT = r"(?s)\\begin\s*\{(%s)\*?\}.*?(?:\\end\s*\{\1\*?\}|(?=\\(?:section|chapter)\b)|\Z)"
 _NOT_PROSE = re.compile(
-    r"\\begin\s*\{(equation|align|alignat|gather|multline|eqnarray|displaymath|tabular[xy]?|longtable|tikzpicture"
-    r"|algorithmic|proof|icmlauthorlist|CCSXML|ack|acks)\*?\}.*?(?:\\end\s*\{\1\*?\}|\Z)",
-    re.DOTALL,
+    _ENVIRONMENT % "equation|(?:fl)?align|alignat|gather|multline|(?:IEEE)?eqnarray|displaymath|tabular[xy]?|longtable"
+    "|tikzpicture|algorithmic|proof|icmlauthorlist|CCSXML|ack|acks"
 )
+_FLOAT = re.compile(_ENVIRONMENT % "(?:wrap|sideways)?(?:figure|table)|algorithm")
 _DISPLAY = re.compile(r"(?<!\\)\\\[(?:[^\\\n]|\\[^\[\]]|\n(?!\n))*\\\]|\$\$(?:[^$\n]|\n(?!\n))*\$\$")
 _TITLES = ("title", "icmltitle")
 # Commands whose arguments are not the draft's prose, by how many they take.
 _SILENT = {
     0: "maketitle tableofcontents centering appendix newpage clearpage printbibliography twocolumn onecolumn"
-    " bigskip medskip smallskip hfill vfill hline linewidth textwidth columnwidth else fi",
+    " bigskip medskip smallskip hfill vfill hline linewidth textwidth columnwidth S",
     1: "ref eqref cref Cref autoref pageref label includegraphics url author affiliation affil address institute email"
     " thanks date todo usepackage documentclass bibliography bibliographystyle addbibresource pagestyle thispagestyle"
-    " vspace hspace hypersetup graphicspath icmltitlerunning printAffiliationsAndNotice " + " ".join(_TITLES),
-    2: "setlength setcounter icmlaffiliation icmlcorrespondingauthor icmlsetsymbol newtheorem",
+    " vspace hspace hypersetup graphicspath icmltitlerunning printAffiliationsAndNotice"
+    " texorpdfstring scalebox captionof captionsetup colorbox lstinline index " + " ".join(_TITLES),
+    2: "setlength setcounter icmlaffiliation icmlcorrespondingauthor icmlsetsymbol newtheorem resizebox",
     3: "newenvironment renewenvironment definecolor",
 }
 _ARGUMENT_COUNTS = {name: count for count, names in _SILENT.items() for name in names.split()}
@@ -40,12 +44,15 @@ _SILENT_COMMAND = re.compile(rf"~?\\({'|'.join(_ARGUMENT_COUNTS)})(?![a-zA-Z])")
 _HEADING = re.compile(
     r"\\(chapter|(?:sub){0,2}section|abstract)(?![a-zA-Z])|\\(begin|end)\s*\{abstract\}|\\paragraph(?![a-zA-Z])"
 )
-_LAYOUT = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}(?:\[[^\[\]]*\]|\{[\d.]*\})*|\\[vh]skip ?[-\d.]+ ?[a-z]{2}")
+_LAYOUT = re.compile(
+    r"\\(?:begin|end)\s*\{[^{}]*\}(?:\[[^\[\]]*\]|\{[\d.]*(?:\\[a-z]+|[a-z]{2})?\})*"
+    r"|\\[vh]skip ?[-\d.]+ ?[a-z]{2}|\\item ?\[[^\[\]]{0,5}\]"
+)
 
 
 def read_latex(source: str, path: Path | None, read: Callable[[Path], str]) -> Draft:
     """`read` gives the text of a file that the draft at `path` includes."""
-    text = with_macros(with_inputs(source, path, read))
+    text = expanded(source, path, read)
     body = document_of(text)
     preamble = text[: text.find(body)]
     if abstract := re.search(r"\\abstract\b|\\begin\s*\{abstract\}", preamble):  # where some classes want it
@@ -58,8 +65,8 @@ def read_latex(source: str, path: Path | None, read: Callable[[Path], str]) -> D
     files, missing = _bibliographies(text, path)
     # Sources from arXiv come with the typeset list and without the .bib.
     if path and missing and (typeset := first_file([path.with_suffix(".bbl")])):
-        references, missing = visible(read(typeset)), []
-    titles = (title for name in _TITLES for title in _arguments_of(name, text))
+        references, missing = without_comments(read(typeset)), []
+    titles = (title for name in _TITLES for title in arguments_of(name, text))
     draft = outline(_prose(next(titles, "")), _paragraphs(body))
     entries = re.split(r"\\bibitem|\\entry", re.sub(r"\\(?:newblock|field|bibinfo|emph|textit)\b", ". ", references))
     return replace(
@@ -89,7 +96,7 @@ def _bibliographies(text: str, path: Path | None) -> tuple[list[Path], list[Path
     """The files that the draft names: those that exist, and those that do not."""
     if path is None:
         return [], []
-    lists = _arguments_of("bibliography|nobibliography|addbibresource|addglobalbib", text)
+    lists = arguments_of("bibliography|nobibliography|addbibresource|addglobalbib", text)
     files, missing = [], []
     for name in dict.fromkeys(filter(None, (name.strip() for names in lists for name in names.split(",")))):
         name = name.replace("\\jobname", path.stem)
@@ -99,18 +106,6 @@ def _bibliographies(text: str, path: Path | None) -> tuple[list[Path], list[Path
         else:
             missing.append(expected)
     return files, missing
-
-
-def _arguments_of(names: str, text: str) -> list[str]:
-    found: list[str] = []
-
-    def note(match: re.Match[str], arguments: Arguments) -> tuple[str, int]:
-        given, end = arguments.after(match.end(), 1)
-        found.extend(given)
-        return "", end
-
-    rewrite(text, re.compile(rf"\\(?:{names})(?![a-zA-Z])"), note)
-    return found
 
 
 def _paragraphs(body: str) -> Iterator[tuple[str, str]]:
@@ -124,6 +119,7 @@ def _paragraphs(body: str) -> Iterator[tuple[str, str]]:
         return f"\0{heading}\0" if match[1] else f"\n\n{heading.rstrip('.')}. ", end
 
     body = _DISPLAY.sub(" ", _NOT_PROSE.sub(" ", _REFERENCES.sub(" ", body.replace("\0", ""))))
+    body = _FLOAT.sub(lambda each: f"\n\n{' '.join(arguments_of('caption', each[0]))}\n\n", body)
     parts = ["", *rewrite(body, _HEADING, mark).split("\0")]
     for heading, text in zip(parts[::2], parts[1::2], strict=True):
         section = _prose(heading)
@@ -138,4 +134,5 @@ def _prose(text: str) -> str:
         lambda match, arguments: ("", arguments.after(match.end(), _ARGUMENT_COUNTS[match[1]])[1]),
     )
     text = re.sub(r"(?<!\\)~|\\\\(?:\[[^\[\]]{0,20}\])?", " ", _LAYOUT.sub(" ", text))
-    return re.sub(r"(?<=\w) (?=[.,;]\s|\))", "", text.replace("``", "“").replace("''", "”").replace("---", "—"))
+    text = text.replace("``", "“").replace("''", "”").replace("---", "—").replace("--", "–")
+    return re.sub(r"(?<=\w) +(?=[.,;]\s|\))| ?\([ ,;]*\)", "", text)  # what citations and references leave behind

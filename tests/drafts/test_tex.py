@@ -72,11 +72,33 @@ def test_every_form_of_citation_gives_its_keys(citation):
     ).keys == {*"ab"}
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"\newif\ifdraft \ifdraft wasps \cite{b}\else bees\fi",
+        r"\newif\iflong \longtrue \iflong bees\else wasps \ifx a b \else c \fi \cite{b}\fi",
+        r"\newif\iflong \iffalse \longtrue \fi bees \iflong wasps \fi",
+        r"\let\ifnotes\iffalse \ifnotes \def\note#1{#1} \else \def\note#1{} \fi bees \note{wasps}",
+        r"\iffalse wasps \ifthenelse {a}{b}{c} $a \iff b$ \fi bees",
+        r"\iffalse bees",
+        r"\NewDocumentCommand{\second}{m m}{#2} \second{wasps}{bees}",
+        r"\begin{wrapfigure}{r}{0.4\textwidth}\scalebox{2}{wasps}\caption[Wasps]{bees}\end{wrapfigure}",
+        r"\begin{minipage}[t]{0.5\linewidth}\item[(a)] bees (\S\ref{a}, \cref{b})\end{minipage}",
+        r"\begin{equation} wasps \section{Next} bees",
+        r"\texorpdfstring{$\omega$}{bees} \lstinline|wasps|",
+    ],
+)
+def test_switches_and_layout_leave_only_the_printed_words(source):
+    draft = read_draft(rf"\begin{{document}} We count {source} \end{{document}}")
+
+    assert (prose(draft), draft.keys) == ("We count bees", set())
+
+
 def test_nocite_star_cites_everything():
     assert read_draft(r"Words about bees \cite{a}. \nocite{*}").keys is None
 
 
-def test_included_files_are_read_in_place_and_once(tmp_path, caplog):
+def test_included_files_are_read_in_place_and_cannot_loop(tmp_path, caplog):
     (tmp_path / "parts").mkdir()
     (tmp_path / "main.tex").write_text(
         "\\input{macros}\\begin{document}\\include{parts/one}\n%\\input{old}\n\\input gone \\end{document}"
@@ -92,6 +114,28 @@ def test_included_files_are_read_in_place_and_once(tmp_path, caplog):
 
     assert (prose(draft), draft.keys) == ("First words. Naïve wasps", {"deep"})
     assert "not found: 'gone'" in caplog.text
+
+
+def test_macros_and_switches_decide_what_is_included(tmp_path, caplog):
+    (tmp_path / "main.tex").write_text(
+        r"\input{macros} \iflong \input{one} \input{gone} \else \input{one} \fi \part{two} \input{\last}"
+    )
+    (tmp_path / "macros.tex").write_text(r"\newif\iflong \def\part#1{\input{#1}} \def\last{three}")
+    for name in ("one", "two", "three"):
+        (tmp_path / f"{name}.tex").write_text(f"Part {name}.")
+
+    assert prose(read_draft(tmp_path / "main.tex")) == "Part one. Part two. Part three."
+    assert caplog.text == ""
+
+
+@pytest.mark.parametrize(("files", "times"), [(30, 1), (12, 3)])
+def test_files_that_include_each_other_without_end_are_refused(tmp_path, monkeypatch, files, times):
+    monkeypatch.setattr(tex_source, "_MOST_INPUTS", 50)
+    for number in range(files):
+        (tmp_path / f"{number}.tex").write_text(rf"Words \input{{{number + 1}}}" * times)
+
+    with pytest.raises(UnreadableFile, match="over 50 files, or nests them over 20 deep"):
+        read_draft(tmp_path / "0.tex")
 
 
 def test_text_never_causes_a_file_to_be_read(tmp_path, monkeypatch, caplog):
@@ -116,7 +160,7 @@ def test_included_files_count_towards_the_limit(tmp_path, monkeypatch):
 def test_a_macro_that_multiplies_itself_stays_bounded(monkeypatch):
     monkeypatch.setattr(tex_source, "LARGEST_SOURCE", 10_000)
 
-    assert len(tex_source.with_macros(r"\def\more{" + r"\more " * 500 + r"} \more")) < 11_000
+    assert len(prose(read_draft(r"\title{Bees}\def\more{" + r"\more " * 500 + r"} \more"))) < 11_000
 
 
 def test_bibliographies_are_found_beside_the_draft(tmp_path):
