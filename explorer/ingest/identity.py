@@ -94,7 +94,7 @@ def natural_id(paper: Paper) -> str:
 
 def distinct_id(paper: Paper) -> str:
     """The id for a paper whose natural one is taken. It is always the same, so adding the record again finds it."""
-    content = repr((paper.title, paper.abstract, paper.authors, paper.year, paper.doi))
+    content = repr((paper.text, paper.authors, paper.published, paper.url, sorted(map(str, identifiers_of(paper)))))
     return f"{natural_id(paper)}-{_hash(content) % 16**6:06x}"
 
 

@@ -78,7 +78,10 @@ def papers_of(papers: Papers) -> list[Paper]:
 
 def with_vectors(records: Iterable[Record | Skipped], vectors: ArrayLike, dimension: int) -> Iterator[Record | Skipped]:
     """Give each record its row of `vectors`."""
-    rows = np.asarray(vectors)
+    try:
+        rows = np.asarray(vectors)
+    except ValueError:
+        raise InvalidArgument(f"Every row of vectors must have {dimension} numbers.") from None
     if rows.ndim != 2 or rows.shape[1] != dimension or rows.dtype.kind not in "fiu":
         raise InvalidArgument(
             f"vectors must have a row for each paper and {dimension} columns, not the shape {rows.shape}."

@@ -1,0 +1,42 @@
+"""Papers with given vectors, for tests in which the model is not the subject."""
+
+import zlib
+
+import numpy as np
+
+from explorer.arrays import unit
+
+DIMENSION = 384
+
+
+def vector_of(text):
+    return unit(np.random.default_rng(zlib.crc32(text.encode())).normal(size=DIMENSION))
+
+
+def add(index, *papers):
+    """Add dicts, each with the vector of its own text, so that none is embedded."""
+    texts = [f"{paper.get('title', '')} {paper.get('abstract', '')}".strip() for paper in papers]
+    return index.add(papers, vectors=np.array([vector_of(text) for text in texts]))
+
+
+def numbered(count, start=0, **fields):
+    """Papers p0, p1, ..., each with a word of its own: word0, word1, ..."""
+    return [{"id": f"p{n}", "title": f"Study of word{n}", **fields} for n in range(start, start + count)]
+
+
+def ids(papers_or_hits):
+    return [getattr(each, "paper", each).id for each in papers_or_hits]
+
+
+def nearest_ids(index, vector, k, **filters):
+    """A dense search with no model."""
+    with index.store.view() as view:
+        keys = view.dense.search(vector[None], k, among=view.select(index._filters(filters)))[0][0]
+        return ids(view.db.papers(keys[keys >= 0]))
+
+
+def matching_ids(index, word, k=1000, **filters):
+    """A keyword search with no model."""
+    with index.store.view() as view:
+        keys, _ = view.keyword.search({word: 1.0}, k, among=view.select(index._filters(filters)))
+        return ids(view.db.papers(keys))
