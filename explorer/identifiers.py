@@ -14,7 +14,7 @@ _WEB = r"(?:https?://)?(?:[\w-]+\.)*"
 _MONTH = r"(?:0[1-9]|1[0-2])"
 _ARXIV_ID = (
     rf"(?:(?P<new>(?:0[7-9]|1[0-4]){_MONTH}\.\d{{4}}|(?:1[5-9]|[2-9]\d){_MONTH}\.\d{{5}})"
-    rf"|(?P<archive>[a-z]{{2,8}}(?:-[a-z]{{2,3}})?)(?:\.[a-z-]{{2,}})?(?P<number>/\d\d{_MONTH}\d{{3}}))(?:v\d+)?"
+    rf"|(?P<archive>[a-z]{{2,8}}(?:-[a-z]{{2,3}})?|q-[a-z]{{3}})(?:\.[a-z-]{{2,}})?(?P<number>/\d\d{_MONTH}\d{{3}}))(?:v\d+)?"
 )
 _ARXIV = re.compile(
     rf"(?:(?:arxiv preprint )?arxiv(?: ?id)?[:. ] ?|abs/|oai:arxiv\.org:|{_WEB}(?:arxiv|alphaxiv)\.org/[a-z-]+/"

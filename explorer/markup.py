@@ -13,6 +13,7 @@ from explorer.latex import without_latex
 
 _PASSES = 6
 _UNSEEN = re.compile(
+    r"\x1b\[[0-9;]*[A-Za-z]|"  # a terminal's colours
     "[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _LIGATURE = re.compile("[\ufb00-\ufb06]")

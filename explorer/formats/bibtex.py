@@ -16,12 +16,13 @@ from explorer.formats.source import Broken, Item, Source
 logging.getLogger("bibtexparser").setLevel(logging.ERROR)
 
 _COMMENTED_OUT = re.compile(r"^[ \t]*%+[ \t]*(?:@|[\w-]+[ \t]*=|\}[ \t]*$).*|(?<=[}\"],)[ \t]+%[^{}\n]*$", re.MULTILINE)
+_KEYLESS = re.compile(r"^@(?!string|comment|preamble)\w+\{(?=\s*+\w++\s*+=\s*+[{\"])", re.MULTILINE | re.IGNORECASE)
 _SYNTAX = re.compile(r'\\.|[{}"#]', re.DOTALL)
 _INHERITED = ("year", "date", "booktitle", "publisher")
 
 
 def read(source: Source) -> Iterator[Item]:
-    text = _COMMENTED_OUT.sub("", source.text())
+    text = _KEYLESS.sub(r"\g<0>,", _COMMENTED_OUT.sub("", source.text()))
     # No middleware: the library's LaTeX decoding deletes words, and it does not join "a" # "b".
     blocks = parse_string(text, parse_stack=[]).blocks
     # An entry with a repeated key or field counts as failed, but is often a paper of its own.

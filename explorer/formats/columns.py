@@ -22,7 +22,7 @@ _NAMES = {
         | summary, summaries, abs, notes abstract, description, synopsis, text, contents, content, 简介""",
     "authors": """author full names, authors, author, author names, author name, author list, paper authors, creators,
         creator, au, autor, autoren, autores, auteur, auteurs, autori, verfasser, авторы, 作者, 著者, 저자
-        | author string, first author""",
+        | author string, authorships author display name, authorships raw author name, first author""",
     "year": """year, publication year, pub year, year published, published year, year of publication, py, jahr,
         erscheinungsjahr, annee, ano, anno, jaar, год, 年份, 年, 发表年份, 出版年, 年度, 연도,
         publication date, pub date, date published, published date,
@@ -31,7 +31,8 @@ _NAMES = {
     "venue": """venue, journal, journal title, source title, publication title, container title, journal name,
         journal book, book title, conference, conference name, conference title, proceedings title, publication venue,
         publication name, published in, secondary title, so, zeitschrift, konferenz, revue, revista, rivista, журнал,
-        期刊, 会议, 刊名, 文献来源, 期刊名称 | publication, source, quelle, 来源""",
+        期刊, 会议, 刊名, 文献来源, 期刊名称
+        | primary location source display name, publication, source, quelle, 来源""",
     "url": """url, link, article url, paper url, paper link, external url, source linkout, full text link, document url,
         链接, 网址, enlace, lien | pdf link, pdf url, urls, uri, website""",
     "doi": "doi, doi link, doi url, item doi, article doi, di",

@@ -14,7 +14,7 @@ from explorer.formats import wos
 from explorer.formats.columns import FIELDS, column_key, plan_columns
 from explorer.formats.fields import to_paper
 from explorer.formats.limits import LARGEST_RECORD
-from explorer.formats.source import Broken, Item, Source
+from explorer.formats.source import TOO_LARGE, Broken, Item, Source
 from explorer.formats.table import SAMPLE_ROWS, find_header, is_sideways, read_table
 from explorer.paper import Paper
 
@@ -57,9 +57,9 @@ def find_layout(head: str, source: Source) -> Layout | None:
             fits = (regular or len(rows) == 1) and (tight or (has_quotes and (named_table or width > 1)))
             fits = fits or (named_table and regular and width > 1) or (bool(source.columns) and width > 1)
         if fits:
-            layout = Layout(
-                separator, width, bool(score), quoted=not (separator == "\t" and wos.is_header(rows[place]))
-            )
+            # Web of Science writes quotes as they come, unless a spreadsheet has saved the file since.
+            is_raw = separator == "\t" and wos.is_header(rows[place]) and not has_quotes and '""' not in head
+            layout = Layout(separator, width, bool(score), quoted=not is_raw)
             candidates.append(((score, regular, width), layout))
     return max(candidates, key=lambda candidate: candidate[0])[1] if candidates else None
 
@@ -67,7 +67,8 @@ def find_layout(head: str, source: Source) -> Layout | None:
 def read(source: Source) -> Iterator[Item]:
     layout = find_layout(source.head.lstrip("\n"), source) or Layout(",", 0, recognised=False)
     if not layout.quoted:
-        return read_table((line.rstrip("\n").split(layout.separator) for line in source.lines()), source)
+        rows = (line.rstrip("\n").split("\t") if len(line) <= LARGEST_RECORD else TOO_LARGE for line in source.lines())
+        return read_table(rows, source)
     return read_table(_rows(source.lines(), layout), source)
 
 
@@ -78,8 +79,12 @@ def _rows(lines: Iterator[str], layout: Layout) -> Iterator[list[str] | Broken]:
     numbered = enumerate(lines, 1)
 
     def feed() -> Iterator[str]:
+        size = 0
         while line := again.popleft() if again else next(numbered, None):
+            size = len(line[1]) + (size if taken else 0)
             taken.append(line)
+            if size > LARGEST_RECORD:
+                raise csv.Error
             yield line[1]
 
     reread_to = 0
@@ -92,7 +97,8 @@ def _rows(lines: Iterator[str], layout: Layout) -> Iterator[list[str] | Broken]:
             return
         except csv.Error:
             number, line = taken[0]
-            yield _mended(line, layout) or Broken(f"line {number} has a quote that is not closed or not doubled")
+            stray = Broken(f"line {number} has a quote that is not closed or not doubled")
+            yield TOO_LARGE if len(line) > LARGEST_RECORD else _mended(line, layout) or stray
             if number > reread_to:
                 again.extendleft(reversed(taken[1:]))
                 reread_to = taken[-1][0]

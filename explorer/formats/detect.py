@@ -11,17 +11,20 @@ from explorer.formats.source import Item, Source
 _MAGIC = {b"PAR1": "parquet", b"PK\x03\x04": "spreadsheet", b"\xd0\xcf\x11\xe0": "spreadsheet"}
 _OPENINGS = {
     "xml": re.compile(r"<(?:\?xml|!|(?!(?:p|b|i|em|h\d|jats:\w+)\b)[A-Za-z][\w:-]*[\s>])"),
-    "json": re.compile(r'\{\s*["}\']|\[\s*(?:[{"\[]|\]\s*\Z)|[^\n]*\n\{ ?"'),
+    "json": re.compile(r"""(?:(?://|#).*\n\s*+)*+(?:\{\s*["}']|\[\s*(?:[{"\[]|\]\s*\Z))|.*\n\{ ?\""""),
 }
 _SIGNATURES = {
     "bibtex": re.compile(r"^[ \t]*@[a-z]+[ \t]*[{(]", re.MULTILINE | re.IGNORECASE),
     "ris": re.compile(
-        r"^[ \t]*(?:TY|TI|T1|ER)[ \xa0\t]{1,3}-(?:\s|$)|^TY[ \t]*-[ \t]*[A-Z]+$", re.MULTILINE | re.IGNORECASE
+        r"^[ \t]*(?:TY|TI|T1|ER)[ \xa0\t]{1,3}[-–](?:\s|$)|^TY[ \t]*-[ \t]*[A-Z]+$", re.MULTILINE | re.IGNORECASE
     ),
+    "refworks": re.compile(r"^RT [A-Z].*\n+[A-Z][A-Z0-9] ", re.MULTILINE),
     "medline": re.compile(r"^[ \t]*PMID ?- ?\d", re.MULTILINE),
     "wos": re.compile(r"^FN (?:Clarivate|Thomson|ISI)|^PT [A-Z] *\n[A-Z][A-Z0-9] ", re.MULTILINE),
     "endnote_tagged": re.compile(r"^%0 \w.*\n+%\w ", re.MULTILINE),
 }
+# PubMed's "Abstract (text)" and Scopus's "Plain text", in which nothing marks a title.
+_PRINTOUT = re.compile(r"Scopus\s+EXPORT DATE.*+\s*+(?!@)|1\. (?=.{0,300}\d{4})(?s:.)*?\nPMID: \d")
 _UNPRINTABLE = re.compile("[\0-\x08\x0e-\x19\x7f-\x9f\ue000-\uf8ff\ufffd]")
 
 
@@ -44,6 +47,8 @@ def _format_of(source: Source) -> str:
         raise UnreadableFile("it is empty.")
     if len(_UNPRINTABLE.findall(head[:4000])) > 2 + len(head[:4000]) / 50:
         raise UnreadableFile("it is binary, in no format that holds papers. If it is text, give its --encoding.")
+    if _PRINTOUT.match(head):
+        raise UnreadableFile('it is a database\'s text for printing. Export the papers as RIS, CSV or "PubMed".')
     if head.startswith(("{\\rtf", "\\documentclass")) or source.suffix == "pdf":
         raise UnreadableFile("it is not a list of papers, nor a sound PDF. Export them as RIS, BibTeX, CSV or text.")
     for name, opening in _OPENINGS.items():

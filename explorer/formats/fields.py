@@ -6,7 +6,7 @@ from typing import Any
 
 from explorer.formats.columns import column_key, plan_columns
 from explorer.formats.names import given_first, split_authors
-from explorer.formats.values import as_list, as_text, as_year, plain
+from explorer.formats.values import as_digits, as_list, as_text, as_year, plain
 from explorer.identifiers import Identifier, parse_identifier
 from explorer.markup import clean
 from explorer.paper import Paper
@@ -26,6 +26,7 @@ _NOTICE = re.compile(
     r"|\(?Copyright:? (?:\([Cc]\)|(?:19|20)\d\d(?:[,.]? (?:[A-Z]|by )|\.?$))|\(Psyc(?:INFO|Info) Database Record"
     r"|\[ABSTRACT FROM \w+\]|(?:This article is protected by copyright\. )?All rights reserved\.?$)"
 )
+_EBSCO_NOTICE = re.compile(r" ?Copyright of .{1,200}? is the property of .{1,200}? may not be copied")
 _LONGEST_NOTICE = 500
 _ID_FIELDS = {"doi": "doi", "arxiv": "arxiv_id", "pmid": "pmid", "openreview": "openreview_id"}
 _ID_CARRIERS = {"eprint", "ee", "entryid", "archiveid", "journal", "volume", "number", "note", "howpublished", "pdfurl"}
@@ -111,7 +112,7 @@ def _line(raw: Any) -> str:
 
 def _abstract(raw: Any) -> str:
     text = clean(as_text(raw))
-    end = len(text)
+    end = terms.start() if "Copyright of" in text and (terms := _EBSCO_NOTICE.search(text)) else len(text)
     while _may_have_notice(text, end) and (notice := _NOTICE.search(text, max(0, end - _LONGEST_NOTICE), end)):
         end = notice.start()
     return "" if end < 80 and (_NO_ABSTRACT.fullmatch(text[:end]) or _is_nothing(text[:end])) else text[:end]
@@ -203,7 +204,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "url": _url,
     "doi": _doi,
     "arxiv_id": lambda raw: parse_identifier(_restored_arxiv_id(_verbatim(raw))),
-    "pmid": lambda raw: parse_identifier(_verbatim(raw).removesuffix(".0"), bare_pmid=True),
+    "pmid": lambda raw: parse_identifier(as_digits(_verbatim(raw)), bare_pmid=True),
     "openreview_id": _openreview_id,
     "keywords": _keywords,
     "aliases": _aliases,

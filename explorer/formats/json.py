@@ -8,16 +8,16 @@ from typing import Any
 from explorer.formats import arxiv, csl, openalex, openreview
 from explorer.formats.columns import plan_columns
 from explorer.formats.limits import DEEPEST, LARGEST_RECORD
-from explorer.formats.source import Broken, Item, Row, Source
+from explorer.formats.source import TOO_LARGE, Broken, Item, Row, Source
 
 _DECODER = json.JSONDecoder(strict=False)  # hand-made files have line ends inside strings
-_GAP = re.compile(r"[\s,]*")
+_GAP = re.compile(r"(?:[\s,]++|(?://|#).*+)*+")  # hand-made files have comments too
 _OBJECT_LINE = re.compile(r"^\{.*\}[ \t,]*\n\s*\{", re.MULTILINE)
 _TOO_DEEP = f"nested more than {DEEPEST} levels deep"
 
 
 def read(source: Source) -> Iterator[Item]:
-    head = source.head.lstrip()
+    head = source.head[_after_gap(source.head, 0) :]
     is_long_first_line = "\n" not in head and b"\n" in source.start(LARGEST_RECORD).rstrip()
     is_lines = source.suffix in ("jsonl", "ndjson") and not re.match(r"[\[{]\s*\n", head)
     if not head.startswith("[") and (is_lines or is_long_first_line or _OBJECT_LINE.search(head)):
@@ -30,21 +30,21 @@ def read(source: Source) -> Iterator[Item]:
 
 def _lines(source: Source) -> Iterator[Any]:
     for number, line in enumerate(source.lines(), 1):
-        if line.strip():
-            yield from _values(line, 0, number - 1)
+        yield from _values(line, 0, number - 1) if len(line) <= LARGEST_RECORD else [TOO_LARGE]
 
 
 def _document(text: str) -> Iterator[Any]:
     """An array is read item by item, so that damage spares the items before it."""
-    opening = re.match(r"\s*\[", text)
-    return _values(text, opening.end() if opening else 0, 0)
+    start = _after_gap(text, 0)
+    return _values(text, start + text.startswith("[", start), 0)
+
+
+def _after_gap(text: str, place: int) -> int:
+    return gap.end() if (gap := _GAP.match(text, place)) else place
 
 
 def _values(text: str, place: int, lines_before: int) -> Iterator[Any]:
-    while gap := _GAP.match(text, place):
-        place = gap.end()
-        if place == len(text):
-            return
+    while (place := _after_gap(text, place)) < len(text):
         if text[place] == "]":
             place += 1
             continue
@@ -120,7 +120,7 @@ def _wrapped(value: Row, columns: Mapping[str, str]) -> list[Any]:
     """The papers inside an API's reply, a library with a name, or an object whose keys are their ids."""
     plan = plan_columns(tuple(value), columns)
     has_text = "title" in plan or "abstract" in plan
-    if has_text and plan.keys() & {"authors", "year", "doi", "venue"}:
+    if openalex.is_work(value) or (has_text and plan.keys() & {"authors", "year", "doi", "venue"}):
         return []
     own = {name for names in plan.values() for name in names}
     scores = {key: _paperness(item, columns, 0) for key, item in value.items() if key not in own}

@@ -48,7 +48,5 @@ def _uninverted(index: Any) -> str:
     """An abstract comes as each word's positions."""
     if not isinstance(index, dict):
         return ""
-    placed = (
-        (place, word) for word, places in index.items() for place in as_list(places) or [] if isinstance(place, int)
-    )
+    placed = ((as_text(place).zfill(9), word) for word, places in index.items() for place in as_list(places) or [])
     return " ".join(word for _, word in sorted(placed))

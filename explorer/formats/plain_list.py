@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
-from explorer.errors import UnreadableFile
 from explorer.formats.columns import plan_columns
 from explorer.formats.source import Item, Row, Source
 from explorer.identifiers import parse_identifier
@@ -34,11 +33,8 @@ _TITLE_LENGTH = 250
 
 
 def read(source: Source) -> Iterator[Item]:
-    text = source.text()
-    if re.match(r"\s*1\. .*\d{4}", text[:300]) and re.search(r"^PMID: \d+", text, re.MULTILINE):
-        raise UnreadableFile('it is PubMed\'s "Abstract (text)", meant for people. Save it in the format "PubMed".')
     numbers: Counter[str] = Counter()
-    for heading, lines in _sections(text):
+    for heading, lines in _sections(source.text()):
         for block in _entries(_without_caption(_blocks(lines), source.name)):
             row = _to_row(block)
             if heading:
@@ -74,7 +70,7 @@ def _without_caption(blocks: list[Block], name: str) -> list[Block]:
     short = [size < 100 for size in sizes]
     count = short.index(False) if False in short else 0
     # Short lines all the way down are the papers' titles.
-    if not 0 < count <= 3 or 3 * sum(short[count:]) >= len(short) - count or median(sizes[count:]) < 200:
+    if not 0 < count <= 3 or 3 * sum(short[count:]) >= len(short) - count or median(sizes[count:]) < 150:
         return blocks
     if len(blocks) > 2:
         dropped, blocks = [line for block in blocks[:count] for line in block], blocks[count:]

@@ -8,12 +8,14 @@ from explorer.formats.citation import citation_details, usual_kind
 from explorer.formats.names import family_first
 from explorer.formats.remainder import remainder, with_remainder
 from explorer.formats.source import Item, Row, Source
-from explorer.formats.tagged import Tags, leftovers, split_lines, tagged_records, take, take_one
+from explorer.formats.tagged import Tags, leftovers, read_tagged, split_lines, take, take_one
 from explorer.formats.values import as_year
 from explorer.identifiers import parse_identifier
 from explorer.paper import Paper
 
-_LINE = re.compile(r"[ \t]*(?=[A-Z][A-Z0-9](?:\s{1,3}-(?:\s|$)|\s\s-|-\s)|[A-Za-z]\w  -|ER\s*-?\s*$)(\w\w)\s*-?(.*)")
+_LINE = re.compile(  # a word processor turns the hyphen into a dash
+    r"[ \t]*+(?=[A-Z][A-Z0-9](?:\s{1,3}[-–](?:\s|$)|\s\s-|-\s)|[A-Za-z]\w  -|ER\s*+-?\s*+$)(\w\w)\s*[-–]?(.*)"
+)
 _EXTRAS = {
     "VL": "volume",
     "IS": "issue",
@@ -29,10 +31,10 @@ _OURS = "paper-explorer "
 
 
 def read(source: Source) -> Iterator[Item]:
-    return map(_to_row, tagged_records(source.lines(), _LINE, first="TY", last="ER"))
+    return read_tagged(source, _LINE, to_row, first="TY", last="ER")
 
 
-def _to_row(tags: Tags) -> Row:
+def to_row(tags: Tags) -> Row:
     ours = [value for value in tags.get("C8", []) if value.startswith(_OURS)]
     tags["C8"] = [value for value in tags.get("C8", []) if value not in ours]
     authors = split_lines(take(tags, "AU", "A1"))
@@ -42,11 +44,11 @@ def _to_row(tags: Tags) -> Row:
         "abstract": " ".join(dict.fromkeys(take(tags, "AB", "N2"))),
         "authors": authors[0] if len(authors) == 1 and re.search(";|, .*, .*,", authors[0]) else authors,
         "year": take_one(tags, *(tag for tag in ("PY", "Y1", "DA", "YR") if as_year(tags.get(tag)))),
-        "venue": take_one(tags, "JF", "T2", "JO", "BT", "C3", "JA", "J2", "J1"),
-        "url": take_one(tags, "UR").partition("\n")[0],
+        "venue": take_one(tags, "JF", "T2", "JO", "BT", "C3", "JA", "J2", "J1", "JN"),
+        "url": take_one(tags, "UR", "UL", "LK").partition("\n")[0],
         "doi": take_one(tags, "DO", "DI") or _doi_elsewhere(tags),
         "pmid": _pmid(tags),
-        "keywords": split_lines(take(tags, "KW")),
+        "keywords": split_lines(take(tags, "KW", "K1")),
     }
     if tags.get("SP") and tags.get("EP"):
         tags["SP"] = [f"{take(tags, 'SP')[0]}-{take(tags, 'EP')[0]}"]
@@ -76,7 +78,7 @@ def write(papers: Iterable[Paper], out: TextIO, *, complete: bool) -> None:
         tags = {
             tag: kept for tag, values in _to_tags(paper).items() if (kept := [" ".join(v.split()) for v in values if v])
         }
-        if complete and (rest := remainder(paper, _to_row(dict(tags)))):
+        if complete and (rest := remainder(paper, to_row(dict(tags)))):
             tags["C8"] = [*tags.get("C8", []), _OURS + rest]
         out.writelines(f"{tag}  - {value}\n" for tag, values in tags.items() for value in values)
         out.write("ER  - \n\n")

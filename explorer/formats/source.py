@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import gzip
 import io
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from explorer.arrays import Vectors
 
 Row = dict[str, Any]
+
+_FENCE = re.compile(r"^```\w* *(?:\n|\Z)", re.MULTILINE)  # around what was copied from a chat or a wiki
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ class Embedded:
 
 
 Item = Row | Broken | Embedded
+
+TOO_LARGE = Broken(f"it is larger than {LARGEST_RECORD // MB} MB, the limit for one record")
 
 
 class Source:
@@ -71,8 +76,7 @@ class Source:
     @cached_property
     def head(self) -> str:
         """The opening text, for recognising the format."""
-        text = self.start(MB // 4).decode(self.encoding, errors="replace").lstrip("\ufeff")
-        return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        return self._decoded(self.start(MB // 4))
 
     def start(self, size: int) -> bytes:
         """Up to `size` bytes. Damage further on is left for the reader to meet."""
@@ -109,16 +113,23 @@ class Source:
 
     def text(self) -> str:
         """All the text, with Unix line ends."""
-        text = self.whole().decode(self.encoding, errors="replace").replace("\ufeff", "").rstrip("\x1a\0")
-        return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        return self._decoded(self.whole())
 
     def lines(self) -> Iterator[str]:
-        """The lines with their Unix line ends, in constant memory."""
+        """The lines with their Unix line ends, in constant memory. One beyond `LARGEST_RECORD` is cut just past it."""
         with io.TextIOWrapper(self.stream(), self.encoding, errors="replace") as text:
             while line := text.readline(LARGEST_RECORD + 1):
                 if len(line) > LARGEST_RECORD:
-                    raise UnreadableFile(f"it has a line of more than {LARGEST_RECORD // MB} MB. Remove that line.")
-                yield line.lstrip("\ufeff\x1a")  # files that were joined have a byte-order mark each
+                    yield line
+                    while line and line[-1] != "\n":
+                        line = text.readline(MB)
+                elif not _FENCE.match(line := line.lstrip("\ufeff\x1a")):  # joined files have a byte-order mark each
+                    yield line
+
+    def _decoded(self, data: bytes) -> str:
+        text = data.decode(self.encoding, errors="replace").replace("\ufeff", "").rstrip("\x1a\0")
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        return _FENCE.sub("", text) if "```" in text else text
 
 
 def unpacked_limit(packed_size: int) -> int:

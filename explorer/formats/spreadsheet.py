@@ -16,6 +16,7 @@ from explorer.formats.table import SAMPLE_ROWS, find_header, read_table
 
 log = logging.getLogger(__name__)
 
+_FILLED_CELL = re.compile(rb"""<(?:\w{1,9}:)?c\s[^<>]{0,200}?\br=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>/]{0,200}>""")
 _NO_WORKBOOK = "it is not a workbook, or is damaged or locked. Unpack an archive; save a document as plain text."
 
 
@@ -50,12 +51,8 @@ def _check_size(data: bytes) -> None:
         if sum(member.file_size for member in archive.infolist()) > min(unpacked_limit(len(data)), 4 * LARGEST_FILE):
             raise too_compressed()
         for name in archive.namelist():
-            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-                sheet = archive.read(name)
-                letters = set(re.findall(rb'c r="([A-Z]{1,3})\d', sheet))
-                width = max(
-                    (sum(26**i * (code - 64) for i, code in enumerate(word[::-1])) for word in letters), default=0
-                )
-                height = max(map(int, re.findall(rb'c r="[A-Z]{1,3}(\d{1,9})"[^<>/]*>', sheet)), default=0)
-                if width * height > MOST_CELLS:
-                    raise UnreadableFile(f"a sheet spans more than {MOST_CELLS:,} cells. Save it as CSV.")
+            cells = _FILLED_CELL.findall(archive.read(name))
+            widest = max({letters.upper() for letters, _ in cells}, key=lambda word: (len(word), word), default=b"")
+            width = sum(26**place * (code - 64) for place, code in enumerate(widest[::-1]))
+            if width * max((int(row) for _, row in cells), default=0) > MOST_CELLS:
+                raise UnreadableFile(f"a sheet spans more than {MOST_CELLS:,} cells. Save it as CSV.")

@@ -20,6 +20,7 @@ Cells = Sequence[Any]
 
 SAMPLE_ROWS = 60
 _LONGEST_NAME = 80
+_TOTAL = re.compile(r"(?i) *(?:(?:grand |sub)?total|summe?|gesamt|合计|总计)\b[\W\d]*")
 _GUARDED = re.compile(r"""'('*[=+\-@\t\r].*)|="([^"]*)\"""", re.DOTALL)
 
 
@@ -69,9 +70,16 @@ def _record(names: list[str], row: Cells) -> Row | Broken:
         row = [", ".join(as_text(cell) for cell in row if _is_filled(cell))]
     if any(map(_is_filled, row[len(names) :])):
         return Broken(f"{len(row)} cells under {len(names)} columns; put quotes around text that holds the separator")
+    if _is_total(row):
+        return Broken("a row of totals")
     record = dict.fromkeys(names, "")
     record.update(zip(names, map(_cell, row), strict=False))
     return record
+
+
+def _is_total(row: Cells) -> bool:
+    label, *rest = islice(filter(_is_filled, row), 50)
+    return bool(_TOTAL.fullmatch(as_text(label))) and not any(re.search(r"[^\W\d]{3}", as_text(cell)) for cell in rest)
 
 
 def _cell(value: Any) -> Any:

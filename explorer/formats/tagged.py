@@ -4,39 +4,59 @@ The libraries for these formats silently drop a first or last record, or a repea
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
-from explorer.errors import UnreadableFile
-from explorer.formats.limits import LARGEST_RECORD, MB
-from explorer.formats.source import Row
+from explorer.formats.limits import LARGEST_RECORD
+from explorer.formats.source import TOO_LARGE, Item, Row, Source
 
 Tags = dict[str, list[str]]
 """Each tag's values. The lines of one value are joined by line ends."""
 
+_COUNTER = re.compile(r"<\d+>|\d+\.")  # Ovid numbers its records
 
-def tagged_records(lines: Iterable[str], pattern: re.Pattern[str], *, first: str, last: str = "") -> Iterator[Tags]:
-    """Records that open with the tag `first` or close with `last`; either is enough. `pattern` gives tag and value."""
+
+def read_tagged(
+    source: Source, pattern: re.Pattern[str], to_row: Callable[[Tags], Row], *, first: str, last: str = ""
+) -> Iterator[Item]:
+    """Records that open with the tag `first` or close with `last`; either is enough. `pattern` gives tag and value.
+
+    In a file with neither, a record opens where its predecessor's opening tag comes again after an empty line.
+    """
     record: dict[str, list[list[str]]] = {}
     value: list[str] = []
-    size = 0
-    for line in lines:
-        match = pattern.match(line)
-        tag = match[1].upper() if match and first.isalpha() else match[1] if match else ""
-        if tag and tag in (first, last):
-            # What stands between records, such as a provider's note, has too few tags to be one.
-            if first in record or len(record) > 2 or (record and tag == last):
-                yield _joined(record)
-            record, value, size = {}, [], 0
+    size, after_gap = 0, False
+
+    def finish(*, is_closed: bool) -> Iterator[Item]:
+        if size > LARGEST_RECORD:
+            yield TOO_LARGE
+        elif first in record or _is_record(record) or (record and is_closed):
+            yield to_row({tag: ["\n".join(lines) for lines in values if lines] for tag, values in record.items()})
+
+    for line in source.lines():
+        match = pattern.match(line.replace("\xa0", " ", 4))
+        tag = (match[1].upper() if first.isalpha() else match[1]) if match else ""
+        reopens = after_gap and first not in record and _is_record(record) and tag == next(iter(record))
+        if tag and (tag in (first, last) or reopens):
+            yield from finish(is_closed=tag == last)
+            record, size = {}, 0
+        text = (match[2] or "" if match else line).strip()
+        if not match and _COUNTER.fullmatch(text) and after_gap:
+            continue
+        after_gap = not line.strip()
+        size += len(line) if match or record else 0
+        if size > LARGEST_RECORD:
+            continue
         if match and tag != last:
             value = []
             record.setdefault(tag, []).append(value)
-        if (text := (match[2] or "" if match else line).strip()) and record:
+        if text and record:
             value.append(text)
-            size += len(text)
-        if size > LARGEST_RECORD:
-            raise UnreadableFile(f"it has a record of more than {LARGEST_RECORD // MB} MB. Remove that record.")
-    if first in record or len(record) > 2:
-        yield _joined(record)
+    yield from finish(is_closed=False)
+
+
+def _is_record(tags: Collection[str]) -> bool:
+    """What stands between records, such as a provider's note, has few tags and no title or abstract."""
+    return len(tags) > 2 or any(tag in tags for tag in ("TI", "T1", "AB"))
 
 
 def take(tags: Tags, *names: str) -> list[str]:
@@ -64,7 +84,3 @@ def leftovers(tags: Tags, names: Mapping[str, str]) -> Row:
         for tag, values in tags.items()
         if values
     }
-
-
-def _joined(record: dict[str, list[list[str]]]) -> Tags:
-    return {tag: ["\n".join(lines) for lines in values if lines] for tag, values in record.items()}

@@ -4,6 +4,7 @@ import ast
 import datetime
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,6 +16,8 @@ _YEAR = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 _SHORT_YEAR = re.compile(
     r"(?:\d\d?[-/. ]){2}(\d\d)(?: .*)?|(?:\d\d?[-/. ]+)?[^\W\d]{3,9}[-/., ]+(?:\d\d?, )?(\d\d)|'(\d\d)"
 )
+_GROUPED = re.compile(r"(\d{1,3}(?:[,. '’]\d{3})+|\d+)(?:[.,]00?)?")
+_EXPONENT = re.compile(r"(\d)[.,](\d+)[Ee]\+?(\d\d?)")
 _EXCEL_EPOCH = datetime.date(1899, 12, 30)
 
 
@@ -69,6 +72,18 @@ def as_list(value: Any) -> list[Any] | None:
     return value if isinstance(value, list) else None
 
 
+def as_digits(text: str) -> str:
+    """A whole number as a spreadsheet may show it, such as "31,234,567" or "2021.0", in digits. Other text stays."""
+    if text.isascii() and text.isdigit():
+        return text
+    text = unicodedata.normalize("NFKC", text[:500]).strip()
+    if match := _GROUPED.fullmatch(text):
+        return re.sub(r"\D", "", match[1])
+    if (match := _EXPONENT.fullmatch(text)) and len(match[2]) == int(match[3]):  # with fewer, digits are lost
+        return match[1] + match[2]
+    return text
+
+
 def as_year(value: Any) -> int | None:
     """The year in a number or in a date, however that is spelled."""
     if isinstance(value, int) and 1000 <= value <= 2200:
@@ -77,13 +92,11 @@ def as_year(value: Any) -> int | None:
         return as_year(
             next((value[key] for key in ("date-parts", "year", "raw", "literal", "value") if key in value), None)
         )
-    text = as_text(value).strip()[:200]
-    if re.fullmatch(r"[12][,. '’\xa0\u202f]\d{3}(?:[.,]0+)?", text):
-        text = text[0] + text[2:5]
+    text = as_digits(as_text(value)[:200])
     if re.fullmatch(r"[2-5]\d{4}(?:\.\d+)?", text):  # a spreadsheet's count of days
         return (_EXCEL_EPOCH + datetime.timedelta(days=float(text))).year
-    if re.fullmatch(r"1\d{9}(?:\d{3})?", text):  # Unix time, in seconds or milliseconds
-        return datetime.datetime.fromtimestamp(int(text[:10]), datetime.UTC).year
+    if re.fullmatch(r"1[0-8]\d{8}|(?:1\d|[3-9])\d{11}", text):  # Unix time, in seconds or milliseconds
+        return datetime.datetime.fromtimestamp(int(text) / (1 if len(text) == 10 else 1000), datetime.UTC).year
     if match := _YEAR.search(text):
         return int(match[1])
     if match := _SHORT_YEAR.fullmatch(text):

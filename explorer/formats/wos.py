@@ -4,26 +4,30 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from explorer.formats.source import Item, Row, Source
-from explorer.formats.tagged import leftovers, tagged_records, take_one
+from explorer.formats.tagged import Tags, leftovers, read_tagged, take_one
 
-_LINE = re.compile(r"([A-Z][A-Z0-9])(?: (.*)|$)")
+_LINE = re.compile(r"(?!FN |VR \d)([A-Z][A-Z0-9])(?: (.*)|$)")  # those two open the file
 _ONE_A_LINE = {"AU", "AF", "BA", "BF", "BE", "CA", "GP", "C1", "CR"}
 _EXTRAS = {"VL": "volume", "IS": "issue", "SN": "issn", "PU": "publisher", "LA": "language", "ID": "keywords plus"}
 
 
 def read(source: Source) -> Iterator[Item]:
-    for tags in tagged_records(source.lines(), _LINE, first="PT", last="ER"):
-        yield to_row(
-            {tag: "\n".join(lines).replace("\n", "; " if tag in _ONE_A_LINE else " ") for tag, lines in tags.items()}
-        )
+    return read_tagged(source, _LINE, _unwrapped, first="PT", last="ER")
+
+
+def _unwrapped(tags: Tags) -> Row:
+    return to_row(
+        {tag: "\n".join(lines).replace("\n", "; " if tag in _ONE_A_LINE else " ") for tag, lines in tags.items()}
+    )
 
 
 def is_header(names: Sequence[str]) -> bool:
-    return "TI" in names and ("PT" in names or "UT" in names)
+    tags = {name.strip().upper() for name in names}
+    return "TI" in tags and ("PT" in tags or "UT" in tags)
 
 
 def to_row(record: Mapping[str, str]) -> Row:
-    tags = {tag: [value] for tag, value in record.items() if value != ""}
+    tags = {tag.upper() if len(tag) == 2 else tag: [value] for tag, value in record.items() if value != ""}
     row = {
         "id": take_one(tags, "UT"),
         "title": take_one(tags, "TI"),

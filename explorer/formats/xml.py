@@ -1,6 +1,7 @@
 """XML, parsed without ever expanding or fetching an entity."""
 
 import io
+import re
 from collections.abc import Iterator
 from typing import IO
 from xml.etree.ElementTree import Element, ParseError
@@ -14,6 +15,8 @@ from explorer.formats.limits import DEEPEST
 from explorer.formats.pubmed_xml import article_to_row
 from explorer.formats.source import Item, Source
 
+# XML does not allow these, but EndNote writes whatever was pasted into it.
+_FORBIDDEN = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:x0*1?[0-9A-Fa-f]|0*(?:[12]?\d|3[01]));")
 _RECORDS = {"PubmedArticle": article_to_row, "PubmedBookArticle": article_to_row, "record": record_to_row}
 
 
@@ -28,7 +31,7 @@ def read(source: Source) -> Iterator[Item]:
         raise UnreadableFile("it is a web page. Export the papers from that site as RIS, BibTeX or CSV.")
     found, tag = False, ""
     # As text, since editors change a file's encoding and leave its declaration as it was.
-    for element in _elements(io.StringIO(source.text().lstrip())):
+    for element in _elements(io.StringIO(_FORBIDDEN.sub(" ", source.text()).lstrip())):
         tag = element.tag
         if tag in _RECORDS:
             found = True
