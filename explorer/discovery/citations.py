@@ -110,7 +110,8 @@ def versions(db: Database, paper: Paper) -> set[int]:
 
 def _listed(db: Database, draft: Draft) -> set[int]:
     """Papers whose id is anywhere in the draft, or whose title is in its own reference list."""
-    found = set(db.keys_with(id_clue(str(each)) for each in map(parse_identifier, draft.links) if each))
+    clues = {id_clue(str(each)) for each in map(parse_identifier, draft.links) if each}
+    found = {key for clue in clues for key in db.keys_with([clue])}
     if draft.references:
         references = ReferenceList(draft.references)
         for chunk in chunks(db.keys(), 5000):

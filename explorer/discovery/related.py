@@ -28,7 +28,7 @@ _DECAY = 0.8  # of a passage's claim, with each hit that it has had
 _LEAST_CLAIM = 0.55  # or a long list would end in the weak matches of passages that have no good ones
 _ROUTINE = re.compile(r"(?i)\b(?:proofs?|set-?up|settings?|hyper-?parameters?|notation|details)\b")
 _BATCH = 32
-_DEPTH = 50  # papers read for each passage, at least
+_SUMMARY = 3000  # characters of title and abstract
 _NO_VECTOR = np.empty(0, np.float32)
 
 
@@ -57,21 +57,21 @@ def related(store: Store, draft: str | Path, *, cited: Iterable[Paper] | None, r
     read = read_draft(draft)
     if store.model is None:
         return Hits()
-    summary = ". ".join(filter(None, (read.title.rstrip("."), read.abstract)))
-    passages = list(dict.fromkeys([Passage("Abstract" if read.abstract else "Title", summary), *read.passages]))
-    passages = passages if summary else passages[1:]
+    summary = ". ".join(filter(None, (read.title.rstrip("."), read.abstract)))[:_SUMMARY]
+    passages = list(dict.fromkeys([Passage(read.passages[0].section, summary), *read.passages]))
     with store.view() as view:
         vectors = np.vstack(list(_embedded(store, view, passages)))
-        own = own_versions(view, read, vectors[0]) if summary else set()
+        own = own_versions(view, read, vectors[0])
         citations = find_citations(view.db, read, cited, own=own)
         for paper in view.db.papers(sorted(own)):
             log.warning("Set apart as a version of this draft: %s (%s)", paper.label, paper.id)
         queries = [text_query(view.keyword, each.text, vector) for each, vector in zip(passages, vectors, strict=True)]
         scope = request.scope(view, citations.cited | own)
-        lists = [_best(view, query, scope, request) for query in queries]
+        k = min(request.k, view.db.count())
+        lists = [_best(view, query, scope, k) for query in queries]
         chosen = _interleaved(lists, vectors, _standing(passages, vectors))
         hits = []
-        for rank, (row, ranked) in enumerate(islice(chosen, min(request.k, 2**31)), 1):
+        for rank, (row, ranked) in enumerate(islice(chosen, k), 1):
             (hit,) = to_hits(view, queries[row], [ranked._replace(vector=view.db.vectors([ranked.key])[0])])
             place = passages[row].section, _closest_sentence(passages[row], hit)
             shelved = citations.shelved.get(ranked.key)
@@ -86,19 +86,9 @@ def _embedded(store: Store, view: View, passages: Sequence[Passage]) -> Iterator
         store.progress("Reading the draft", min(start + _BATCH, len(passages)), len(passages))
 
 
-def _best(view: View, query: Query, scope: Scope, request: Request) -> list[Ranked]:
-    """A passage's top papers, with scores that compare between passages. Their vectors are let go."""
-    best: list[Ranked] = []
-    scale = 1.0
-    for each in islice(ranking(view, query, scope), min(max(request.k, _DEPTH), 2**31)):
-        cosine = float(each.vector @ query.vectors[0])
-        if request.min_similarity is not None and cosine < request.min_similarity:
-            continue
-        if not best and each.score > 0:
-            # Every query's first hit scores about the same, so its cosine sets the scale. Past 0.7 close is close.
-            scale = float(np.interp(cosine, (0.1, 0.7, 1), (0.1, 0.7, 0.78))) / each.score
-        best.append(Ranked(each.key, max(scale * each.score, 0), scale * each.dense, scale * each.keyword, _NO_VECTOR))
-    return best
+def _best(view: View, query: Query, scope: Scope, k: int) -> list[Ranked]:
+    """A passage's top papers. Their vectors are let go, since a thesis has a thousand such lists."""
+    return [each._replace(vector=_NO_VECTOR) for each in islice(ranking(view, query, scope), k)]
 
 
 def _standing(passages: Sequence[Passage], vectors: Vectors) -> Scores:
@@ -121,12 +111,12 @@ def _interleaved(lists: Sequence[list[Ranked]], vectors: Vectors, standing: Scor
             while queue and queue[-1].key in given:
                 queue.pop()
         claims = standing * (_LEAST_CLAIM + (1 - _LEAST_CLAIM) * _DECAY**served)
-        offers = [claim * queue[-1].score if queue else -1 for claim, queue in zip(claims, waiting, strict=True)]
-        row = int(np.argmax(offers))
+        row = int(np.argmax(claims * [max(queue[-1].score, 0) if queue else -1 for queue in waiting]))
         if not waiting[row]:
             return
-        given.add(waiting[row][-1].key)
-        yield row, waiting[row][-1]._replace(score=float(offers[row]))
+        best, claim = waiting[row][-1], float(claims[row])
+        given.add(best.key)
+        yield row, Ranked(best.key, claim * max(best.score, 0), claim * best.dense, claim * best.keyword, best.vector)
         served += np.maximum(vectors @ vectors[row], 0)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from explorer.errors import UnreadableFile
 from explorer.markup import clean
 from explorer.sentences import sentences
 
@@ -19,7 +20,7 @@ _NUMBER = r"(?:(?:\d+|[A-Z]|[IVX]+)(?:\.\d+)*\.?\s+)?"
 REFERENCES = re.compile(
     rf"{_NUMBER}(?i:references?(?: list| cited| and notes)?|bibliography|(?:works|literature) cited|参考文献):?"
 )
-_ABSTRACT = re.compile(r"abstract:?|摘要", re.IGNORECASE)
+ABSTRACT = re.compile(r"abstract:?|摘要", re.IGNORECASE)
 _FORMALITY = re.compile(
     rf"{_NUMBER}(?i:acknowledge?ments?\b.*|funding|author contributions?|(?:competing|conflicts? of) interests?"
     r"|(?:impact|ethics|reproducibility|(?:data|code) availability) statement"
@@ -39,7 +40,7 @@ class Passage:
 class Draft:
     """`keys` is None for a draft that does not pick its references by key: prose, or LaTeX with `\\nocite{*}`.
 
-    A draft with no marked abstract has its first paragraph for one, if that comes before any heading.
+    A draft with no marked abstract has its first paragraph for one.
     `references` is the text of a reference list that the draft carries itself, and `links` its DOIs and addresses.
     """
 
@@ -61,17 +62,21 @@ def outline(title: str, paragraphs: Iterable[tuple[str, str]]) -> Draft:
         if REFERENCES.fullmatch(section):
             references.append(text)
         elif text and not _FORMALITY.fullmatch(section):
-            kept.append(Passage("Abstract" if _ABSTRACT.fullmatch(section) else section, text))
+            kept.append(Passage("Abstract" if ABSTRACT.fullmatch(section) else section, text))
     title = clean(title)
     if (first := next((each for each in kept if each.section), None)) and first.section == "Abstract":
         kept = kept[kept.index(first) :]  # what comes before it is names and addresses
-    abstract = " ".join(paragraph.text for paragraph in kept if paragraph.section == "Abstract")
-    if not abstract and kept and not kept[0].section:
-        abstract = kept[0].text
+    abstract = " ".join(each.text for each in [each for each in kept if each.section == "Abstract"] or kept[:1])
     passages = [passage for passage in _sized(kept) if _is_prose(passage.text)]
     if not passages and _is_prose(title):
         passages = [Passage("Title", title)]
     return Draft(title, abstract, tuple(passages), references="\n".join(references))
+
+
+def within_limit(text: str) -> str:
+    if len(text) > LARGEST_SOURCE:
+        raise UnreadableFile(f"The draft is over {LARGEST_SOURCE:,} characters. Give one chapter at a time.")
+    return text
 
 
 def links_in(text: str) -> tuple[str, ...]:

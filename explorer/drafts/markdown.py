@@ -10,12 +10,15 @@ import yaml
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from explorer.drafts.draft import REFERENCES, Draft, links_in, outline
+from explorer.drafts.draft import ABSTRACT, REFERENCES, Draft, links_in, outline
 from explorer.drafts.tex import cite_keys, without_citations
 from explorer.errors import UnreadableFile
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w-]+:|#)(.*?)\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+# Fences and tags around a block. Without them its content is Markdown like the rest.
+_WRAPPER = re.compile(r"(?m)^:{3,}.*|</?(?:div|details|summary|p|center|section|blockquote|figure|figcaption)\b[^<>]*>")
+_PANDOC = re.compile(r" ?\{[-#.][^{}]*\}|\[\^[\w-]+\]:?| ?@(?:fig|sec|tbl|eq|thm|lst)[-:][\w-]+|\$\$[^$]*\$\$")
 # Punctuation is part of a key only between letters. Quarto and pandoc-crossref write @fig-one and @fig:one.
 _KEY = re.compile(r"(?<![\w/.\\])@(?!(?:fig|sec|tbl|eq|thm|lst)[-:])(?:\{([^{}]+)\}|(\w+(?:[-:.#$%&+?<>~/]\w+)*))")
 _BRACKETED = re.compile(r" ?\[[^\[\]@]{0,200}@[^\[\]]{0,1000}\]")
@@ -24,7 +27,7 @@ _BRACKETED = re.compile(r" ?\[[^\[\]@]{0,200}@[^\[\]]{0,1000}\]")
 def read_markdown(source: str, path: Path | None) -> Draft:
     front = _FRONT_MATTER.match(source)
     fields = _fields(front[1]) if front else {}
-    body = _COMMENT.sub("", source[front.end() if front else 0 :])
+    body = _WRAPPER.sub("\n", _COMMENT.sub("", source[front.end() if front else 0 :]))
     tokens = MarkdownIt("commonmark").enable("table").parse(body)
     blocks = [(before.tag, _words(token)) for before, token in pairwise(tokens) if token.children]
 
@@ -33,8 +36,8 @@ def read_markdown(source: str, path: Path | None) -> Draft:
         title = blocks.pop(0)[1]
     section, paragraphs = "", [("Abstract", _text(fields.get("abstract")))]
     for tag, text in blocks:
-        if re.fullmatch(r"h\d", tag) or REFERENCES.fullmatch(text):
-            section = re.sub(r" ?\{[-#.][^{}]*\}$", "", text)
+        if re.fullmatch(r"h\d", tag) or REFERENCES.fullmatch(text) or ABSTRACT.fullmatch(text):
+            section = _prose(text)
         elif tag not in ("td", "th"):
             paragraphs.append((section, text))
 
@@ -66,7 +69,7 @@ def _text(value: object) -> str:
 
 
 def _words(token: Token) -> str:
-    if token.type == "inline":
+    if token.type in ("inline", "image"):
         return "".join(map(_words, token.children or ()))
     if token.type == "code_inline":
         return token.content.replace("@", "")  # a decorator is no citation
@@ -74,4 +77,4 @@ def _words(token: Token) -> str:
 
 
 def _prose(text: str) -> str:
-    return without_citations(_KEY.sub("", _BRACKETED.sub("", re.sub(r"\$\$[^$]*\$\$", " ", text))))
+    return without_citations(_KEY.sub("", _BRACKETED.sub("", _PANDOC.sub("", text))))

@@ -1,8 +1,6 @@
 """A draft without markup, typed or extracted from a PDF, whose headings have to be told by their look."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 
 from explorer.drafts.draft import REFERENCES, Draft, links_in, outline
@@ -17,7 +15,8 @@ _APPENDIX = re.compile(r"(?i:appendi(?:x|ces)|supplementary materials?|chapter \
 _NUMBERED = re.compile(
     r"(?:[1-9]\d?(?:\.\d\d?){0,2}\.?|[IVX]+\.|[A-H](?:\.\d\d?){1,2}\.?) +[A-Z][^\W\d][^.,;=\d]{1,60}"
 )
-_LETTERED = re.compile(r"A\.? +[A-Z][^\W\d][^.,;=\d]{3,60}")
+_LETTERED = re.compile(r"[A-H]\.? +[A-Z][^\W\d][^.,;=]{3,60}")
+_ENTRY_YEAR = re.compile(r"\b(?:19|20)\d\d[a-z]?(?:\.|; ?\d)|\((?:19|20)\d\d[a-z]?\)[.:]")
 _RUN_IN_ABSTRACT = re.compile(r"(?im)^[ \t]*abstract ?[.:—–][ \t]*(?=\S)")
 
 
@@ -33,7 +32,13 @@ def read_prose(source: str, *, title: str | None = None) -> Draft:
     references_start = len(lines)
     for number, line in enumerate(lines):
         section = blocks[-1][0]
-        if _ends_references(line, lines[number - 1]) if REFERENCES.fullmatch(section) else _is_heading(line):
+        if REFERENCES.fullmatch(section):  # entries can be numbered just as headings are
+            is_heading = _looks_like(line, _USUAL, _APPENDIX)
+        elif section.lower().endswith("checklist"):  # and so are its questions
+            is_heading = _looks_like(line, _APPENDIX, REFERENCES)
+        else:
+            is_heading = _is_heading(line)
+        if is_heading or (number >= references_start and _opens_appendix(lines, number)):
             blocks.append((line.rstrip(":"), []))
             if REFERENCES.fullmatch(line):
                 references_start = min(references_start, number + 1)
@@ -49,18 +54,16 @@ def read_prose(source: str, *, title: str | None = None) -> Draft:
     return replace(draft, references="\n".join(lines[references_start:]), links=links_in(source))
 
 
-def join_pages(pages: Sequence[str]) -> str:
-    """One text, without page numbers, line numbers and running heads."""
-    lined = [[line.strip() for line in page.splitlines() if line.strip()] for page in pages]
-    edges = Counter(line for lines in lined for line in {*lines[:1], *lines[-1:]})
-    return "\n".join(line for lines in lined for line in lines if edges[line] < 3 and not line.isdigit())
-
-
 def _is_heading(line: str) -> bool:
-    return len(line) < 100 and any(look.fullmatch(line) for look in (_USUAL, _NUMBERED, _APPENDIX, REFERENCES))
+    return _looks_like(line, _USUAL, _NUMBERED, _APPENDIX, REFERENCES)
 
 
-def _ends_references(line: str, before: str) -> bool:
-    """Entries can be numbered just as headings are, so fewer looks count here."""
-    is_first_appendix = _LETTERED.fullmatch(line) and (not before or before.endswith("."))
-    return len(line) < 100 and bool(_USUAL.fullmatch(line) or _APPENDIX.fullmatch(line) or is_first_appendix)
+def _looks_like(line: str, *looks: re.Pattern[str]) -> bool:
+    return len(line) < 100 and any(look.fullmatch(line) for look in looks)
+
+
+def _opens_appendix(lines: list[str], number: int) -> bool:
+    """A cited title can start with "A" too, but more entries follow it."""
+    if not _looks_like(lines[number], _LETTERED) or lines[number - 1][-1:] not in ("", "."):
+        return False
+    return len(_ENTRY_YEAR.findall(" ".join(lines[number : number + 12]))) < 2

@@ -1,11 +1,10 @@
 """Reading a draft of any kind."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
-from explorer.drafts.draft import LARGEST_SOURCE, Draft
-from explorer.drafts.prose import join_pages, read_prose
+from explorer.drafts.draft import LARGEST_SOURCE, Draft, within_limit
+from explorer.drafts.prose import read_prose
 from explorer.drafts.tex import read_latex
 from explorer.errors import UnreadableFile
 from explorer.formats.text import decode
@@ -26,7 +25,9 @@ def read_draft(source: str | Path) -> Draft:
     if isinstance(source, str):
         draft = _from_text(source, None)
     elif (data := _read_bytes(source)).startswith(b"%PDF-"):
-        draft = _from_pdf(source)
+        from explorer.drafts.pdf import read_pdf
+
+        draft = read_pdf(source)
     else:
         draft = _from_text(_as_text(data, source), source)
     if not draft.passages:
@@ -39,7 +40,7 @@ def read_draft(source: str | Path) -> Draft:
 def _from_text(text: str, path: Path | None) -> Draft:
     if text.startswith("%PDF-"):
         raise UnreadableFile("A PDF cannot be read as text. Give its path instead.")
-    text = re.sub(r"\r\n?", "\n", _within_limit(text).removeprefix("\ufeff"))
+    text = re.sub(r"\r\n?", "\n", within_limit(text).removeprefix("\ufeff"))
     kind = _KINDS.get(path.suffix.lower()) if path else None
     kind = kind or next((name for name, sign in _SIGNS if re.search(sign, text, re.MULTILINE)), "prose")
     if kind == "latex":
@@ -49,16 +50,6 @@ def _from_text(text: str, path: Path | None) -> Draft:
 
         return read_markdown(text, path)
     return read_prose(text)
-
-
-def _from_pdf(path: Path) -> Draft:
-    from explorer.formats.pdf import page_texts
-    from explorer.formats.reading import read_papers
-
-    text = _within_limit(join_pages(page_texts(path)))
-    paper = next(iter(read_papers(path)), None)  # which tells the title by the size of its type
-    draft = read_prose(text, title=paper.title if paper else "")
-    return replace(draft, abstract=paper.abstract) if paper and paper.abstract else draft
 
 
 def _read_bytes(path: Path) -> bytes:
@@ -80,9 +71,3 @@ def _as_text(data: bytes, path: Path) -> str:
         return decode(data)
     except UnreadableFile:
         raise UnreadableFile(f"{path} is not text. {_SUPPORTED}") from None
-
-
-def _within_limit(text: str) -> str:
-    if len(text) > LARGEST_SOURCE:
-        raise UnreadableFile(f"The draft is over {LARGEST_SOURCE:,} characters. Give one chapter at a time.")
-    return text

@@ -142,8 +142,10 @@ class Client:
             )
         if status in (408, 429) or status >= 500:
             raise Hiccup(f"is {'limiting requests' if status == 429 else 'failing'} (HTTP {status})", wait=wait)
-        if status in (401, 403):
-            remedy = f"Check the API key in {variable}." if variable else "Try again later, or from another network."
+        if status in (401, 403) and variable:
+            remedy = f"Check the API key in {variable}." if self._key else f"Get a free API key, and set {variable}."
+        elif status in (401, 403):
+            remedy = "Try again later, or from another network."
         else:
             remedy = "Check the query." if status == 400 else f"Check the address, if {self._service.variable} is set."
         # arXiv explains itself in an Atom summary, the others in JSON.

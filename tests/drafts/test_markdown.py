@@ -48,6 +48,23 @@ def test_front_matter_sections_and_citations_are_read(tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<div align="center">\nWe count *bees*.\n</div>',
+        "::: {.callout-note}\nWe count bees.\n:::",
+        "![We count bees.](hive.png){#fig-hive width=50%}",
+        "We count[^1] bees @fig-hive.",
+        "**Abstract**\n\nWe count bees.",
+        "| `<!--` |\n|---|\n\nWe count bees. <!-- not\n\nwasps -->",
+    ],
+)
+def test_prose_is_kept_and_its_wrapping_is_not(tmp_path, text):
+    (tmp_path / "draft.md").write_text(text)
+
+    assert [passage.text for passage in read_draft(tmp_path / "draft.md").passages] == ["We count bees."]
+
+
 def test_a_lone_top_heading_is_the_title():
     draft = read_draft("# Counting bees\n\nThey are many.\n\n## Method\n\nWe looked closely.")
 

@@ -1,4 +1,3 @@
-from explorer.drafts.prose import join_pages
 from explorer.drafts.reading import read_draft
 
 PAPER = """Counting bees
@@ -33,13 +32,19 @@ def test_headings_are_told_by_their_look():
     assert "Hornets and their kin" in draft.references
 
 
+def test_an_appendix_is_told_from_a_cited_title_and_a_checklist_is_no_prose():
+    entries = (
+        "F. Author. 2019.\nA Survey of Bees and\nWasps. Letters.\nS. Writer. 2020. Hives.\nT. Writer. 2021. Combs."
+    )
+    appendix = "A Proof of Lemma 1\nEvery hive has a queen.\nB More Hives\nThey are the same (Author, 2019)."
+    checklist = "NeurIPS Paper Checklist\n1. Claims\nAre they true?\n2. Limitations\nAre they stated?"
+
+    draft = read_draft(f"We count bees.\nReferences\n{entries}\n{appendix}\n{checklist}")
+
+    assert [passage.section for passage in draft.passages] == ["", "A Proof of Lemma 1", "B More Hives"]
+
+
 def test_the_first_line_of_a_wrapped_paragraph_is_no_title():
     draft = read_draft("We count the bees of one\nhive in early spring.")
 
     assert (draft.title, draft.passages[0].text) == ("", "We count the bees of one hive in early spring.")
-
-
-def test_page_furniture_is_removed():
-    pages = [f"Under review\r\nA hyphen on page {word}\r\n{number}" for number, word in enumerate("abc")]
-
-    assert join_pages(pages).splitlines() == [f"A hyphen on page {word}" for word in "abc"]

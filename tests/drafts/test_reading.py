@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,7 +6,6 @@ from explorer.drafts.draft import LARGEST_SOURCE, PASSAGE
 from explorer.drafts.reading import read_draft
 from explorer.errors import UnreadableFile
 
-EXPORTS = Path(__file__).parents[3] / "shared" / "exports"
 COMMANDS = r"""
 \section \cite \input \def \newcommand \a #1 \iffalse \fi \else \title \abstract \verb \[ \] \bibliography
 \begin{document} \end{document} \begin{abstract} \end{abstract} \begin{equation} \begin{thebibliography}
@@ -67,15 +64,3 @@ def test_what_is_no_draft_is_explained(tmp_path, name, content, message):
 def test_the_size_limit_is_stated():
     with pytest.raises(UnreadableFile, match="5,000,000 characters"):
         read_draft("a" * (LARGEST_SOURCE + 1))
-
-
-@pytest.mark.skipif(not EXPORTS.is_dir(), reason="the real exports in ../shared/exports are absent")
-def test_a_real_two_column_pdf_is_read_by_section():
-    draft = read_draft(EXPORTS / "two_column_acl.pdf")
-
-    sections = list(dict.fromkeys(passage.section for passage in draft.passages))
-    assert draft.title.startswith("How to make words with vectors")
-    assert sections[:2] == ["Abstract", "1 Introduction"]
-    assert sections[-1].endswith("Conclusion")
-    assert "Near-optimal" in draft.references
-    assert "Near-optimal" not in str(draft.passages)

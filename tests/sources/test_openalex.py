@@ -28,6 +28,18 @@ def test_a_cursor_that_ends_early_fails(web):
     assert "Only 1 of the 9" in Shelf().fetch("openalex", "bees").failure
 
 
+def test_a_later_page_that_needs_a_key_says_so_and_resumes_with_one(web, monkeypatch):
+    service = openalex(range(25))
+    web.answer = lambda got: service(got) if got.query["cursor"] == "*" or "api_key" in got.query else (401, "", {})
+
+    shelf = Shelf().fetch("openalex", "bees")
+    assert "10 of 25" in shelf.failure
+    assert shelf.failure.endswith("set OPENALEX_API_KEY.")
+
+    monkeypatch.setenv("OPENALEX_API_KEY", "s3cret")
+    assert len(shelf.fetch("openalex", "bees").papers) == 15
+
+
 def test_an_interrupted_run_resumes(web):
     web.answer = openalex(range(25))
 
