@@ -65,7 +65,8 @@ def _rank_phrases(terms: Terms, sizes: list[int]) -> Iterator[list[_Candidate]]:
         titled = (here - _ABSTRACT_WEIGHT * users) / (1 - _ABSTRACT_WEIGHT)
         scores = inside * precision**2.5 * terms.fitness[used]
         scores *= np.sqrt(np.minimum(1, 4 * (titled + 0.25) / (users + 1)))
-        scores *= 1 - 0.92 / users
+        # A lone word that no title has is seldom a subject, and what only one paper says is not the group's.
+        scores *= np.where((terms.words[used, 1] == 0) & (titled < 0.5), 0.3, 1) * (1 - 0.99 / users)
         best = np.argsort(-scores, kind="stable")[:25]
         yield [_Candidate(int(used[n]), scores[n], inside[n]) for n in best if scores[n] > 0]
 

@@ -111,7 +111,8 @@ def _opening(text: str) -> str:
 
 def _subject_stem(token: str) -> str:
     """The stem of a word that can be part of a name, else the empty string."""
-    if not 1 < len(token) <= _LONGEST_WORD or not (token[0].isalpha() or token[-1].isalpha()):
+    shortest = 1 if token.isupper() else 2  # as in "vitamin D" and "T cells"
+    if not shortest <= len(token) <= _LONGEST_WORD or not (token[0].isalpha() or token[-1].isalpha()):
         return ""
     found = stem(token)
     is_adverb = found.endswith(("ally", "ntly", "vely", "tely", "stly", "ctly", "ably", "usly", "ghly", "dely", "ngly"))
@@ -137,7 +138,7 @@ def _wholeness(phrase: Numbers, *, before: Numbers, after: Numbers) -> NDArray[n
 def _shapeliness(words: Numbers, stems: list[str], uses: Numbers) -> NDArray[np.float64]:
     """Near 1 for what reads as a noun phrase about something in particular; 0 for a lone vague word."""
     length = np.count_nonzero(words, axis=1)
-    telling = np.array([text not in _VAGUE_STEMS for text in stems])[words] & (words > _OF)
+    telling = np.array([len(text) > 1 and text not in _VAGUE_STEMS for text in stems])[words] & (words > _OF)
     shape = np.where(length == 1, 0.6 * telling[:, 0], np.where(telling.any(axis=1), 1, 0.3))
     # What looks like a verb or an adjective must prove itself by use, as "scaling laws" and "retrieval" do.
     opens_with_verb = np.array([text.endswith("ing") for text in stems])[words[:, 0]] & (length > 1)

@@ -33,6 +33,12 @@ _REPORTING_WORDS = """
     various way work www yield
 """
 
+_OTHER_VERBS = """
+    adopt affect appear arise argue assume begin bring come consist contain continue contribute create depend emerge
+    ensure exist facilitate fail follow hinder hold incorporate keep mitigate occur overcome pose produce receive rely
+    seek seem serve struggle suffer tackle tend try vary
+"""
+
 _VAGUE_WORDS = """
     ability accuracy accurate algorithm analysis application approach article aspect assessment author baseline
     benchmark capability case challenge change class comparison component condition context cost data dataset day deep
@@ -47,7 +53,7 @@ _VAGUE_WORDS = """
     unified value view week year
 """
 
-BREAKS = frozenset((_FUNCTION_WORDS + _REPORTING_WORDS).split())
+BREAKS = frozenset((_FUNCTION_WORDS + _REPORTING_WORDS + _OTHER_VERBS).split())
 """Words that no name contains."""
 
 VAGUE = frozenset(_VAGUE_WORDS.split())

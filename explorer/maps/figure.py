@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import textwrap
 import warnings
 from contextlib import AbstractContextManager
@@ -44,6 +45,14 @@ def save_figure(store: Store, path: Path, *, colour: str = "topic", progress: Pr
     metadata = {"Description": figure.get_label(), "Date": None}
     with replacing(path) as file, _quiet():
         figure.savefig(file, format=kind, metadata=metadata)
+
+
+def preview(store: Store) -> bytes:
+    """The figure as a small PNG."""
+    picture = io.BytesIO()
+    with _quiet():
+        draw_figure(store).savefig(picture, format="png", dpi=_DPI / 2)
+    return picture.getvalue()
 
 
 def draw_figure(store: Store, *, colour: str = "topic", progress: Progress = silent) -> Figure:

@@ -70,8 +70,11 @@ class PaperMap:
         return f"<PaperMap of {self._store.folder.name}>"
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The widget, and a still picture for where no kernel runs, such as a repository's page."""
+        from explorer.maps.figure import preview
+
         data, metadata = self.widget._repr_mimebundle_(**options) or ({}, {})
-        return data | {"text/plain": repr(self)}, metadata
+        return data | {"image/png": preview(self._store), "text/plain": repr(self)}, metadata
 
     @cached_property
     def _scene(self) -> Scene:

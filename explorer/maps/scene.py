@@ -19,7 +19,10 @@ _PAPERS_PER_NAME = 40
 
 @dataclass(frozen=True)
 class Scene:
-    """`columns` is ready for JSON, and has a place for each of the `keys`, which ascend."""
+    """`columns` is ready for JSON, and has a place for each of the `keys`, which ascend.
+
+    A paper's `typicality` is its place in its topic, from 0 for the most typical.
+    """
 
     keys: Keys
     columns: dict[str, Any]
@@ -37,6 +40,7 @@ def build_scene(store: Store, *, progress: Progress = silent) -> Scene:
     ids, titles, venue, year = zip(*papers, strict=True) if papers else ((), (), (), ())
     venues = {name: code for code, (name, _) in enumerate(Counter(venue).most_common())}
     topic, described = place_topics(topics, keys, xy)
+    typicality = {each: place for found in topics for place, each in enumerate(found.paper_ids)}
     x, y = xy.astype(float).round(5).T.tolist()
     columns = {
         "name": store.folder.name,
@@ -49,6 +53,7 @@ def build_scene(store: Store, *, progress: Progress = silent) -> Scene:
         "venues": list(venues),
         "topic": topic,
         "topics": described,
+        "typicality": [typicality[each] for each in ids],
         "details": details,
         "colours": {"venue": list(venue_colours(venue).items()), "year": list(year_colours(year).items())},
     }

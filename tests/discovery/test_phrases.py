@@ -35,6 +35,12 @@ def test_two_papers_are_named_for_what_they_share():
     assert name.split(", ")[0] == "coral bleaching"
 
 
+def test_a_word_that_the_papers_share_beats_a_phrase_that_only_one_has():
+    group = titled("Erosion under Tidal Barrages", "Chalk Cliffs and Their Erosion", "Dune Grasses against Erosion")
+
+    assert name_groups([group, titled("Erosion of Trust", "Voter Turnout", "Voter Turnout Abroad")])[0] == "erosion"
+
+
 def test_a_group_is_named_for_what_sets_it_apart_from_the_background():
     group = titled("Breast Cancer and Tamoxifen", "Tamoxifen in Breast Cancer", "Breast Cancer after Tamoxifen")
     background = titled(*(f"Breast Cancer in Region {n}" for n in range(20)))
@@ -58,10 +64,11 @@ def test_a_name_does_not_say_one_thing_twice():
     assert name_groups([titled(*titles)])[0] in ("large language models", "LLMs")
 
 
-def test_of_can_be_inside_a_name():
-    (name,) = name_groups([titled("Routing in Mixture of Experts", "A Mixture of Experts for Speech")])
+@pytest.mark.parametrize("term", ["mixture of experts", "vitamin D", "T cells"])
+def test_a_name_can_hold_of_or_a_single_letter(term):
+    (name,) = name_groups([titled(f"Trends in {term}", f"A Century with {term}")])
 
-    assert name.split(", ")[0] == "mixture of experts"
+    assert name.split(", ")[0] == term
 
 
 def test_groups_on_one_subject_open_with_different_phrases():

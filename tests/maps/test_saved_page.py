@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 
@@ -72,6 +74,20 @@ def test_lasso_lists_the_papers_inside_it_and_survives_a_reload(saved, library):
     expect(saved.locator(".row")).to_have_count(len(ids_in_left_half(library)))
     saved.go_back()
     expect(saved.locator("h3")).to_have_text("Topics")
+
+
+def test_a_topic_lists_its_most_typical_papers_first(saved, library):
+    saved.locator(".topics a").first.click()
+
+    assert listed_ids(saved) == list(library.topics()[0].paper_ids)
+
+
+def test_no_label_covers_another_or_a_control(saved):
+    boxes = saved.locator(".label, .control").evaluate_all("all => all.map(n => n.getBoundingClientRect().toJSON())")
+
+    assert saved.locator(".label.topic").count() > 3 < saved.locator(".label.title").count()
+    for a, b in combinations(boxes, 2):
+        assert a["right"] <= b["left"] or b["right"] <= a["left"] or a["bottom"] <= b["top"] or b["bottom"] <= a["top"]
 
 
 def test_without_webgl_the_list_still_works(page, address, library):

@@ -9,13 +9,14 @@ MOUNT = """async (traits) => {
 }"""
 
 
-def test_a_notebook_gets_the_widget_and_no_paper_text(library):
+def test_a_notebook_gets_the_widget_and_a_still_picture(library):
     shown = library.map()
     assert shown.selection == []
 
     data, _ = shown._repr_mimebundle_()
 
     assert data["application/vnd.jupyter.widget-view+json"]["model_id"] == shown.widget.model_id
+    assert data["image/png"].startswith(b"\x89PNG")
     assert data["text/plain"] == "<PaperMap of library>"
 
 

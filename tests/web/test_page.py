@@ -79,6 +79,8 @@ def test_a_hostile_paper_stays_text_and_can_be_liked_and_downloaded(page, librar
 
 def test_filters_and_the_lasso_narrow_the_list(page, library):
     inside = [library.get(each) for each in ids_in_left_half(library)]
+    page.goto("/?topic=1")
+    expect_list(page, [library.get(each) for each in library.topics()[0].paper_ids])
     page.goto("/")
     wait_for_map(page)
 

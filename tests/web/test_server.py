@@ -70,3 +70,11 @@ def test_a_port_in_use_is_explained(library, cli):
 def test_map_command_writes_the_page(library, cli, tmp_path):
     assert "map.html" in cli("map", "map.html", "--colour", "year", "--index", library.path).stdout
     assert b'"colour":"year"' in (tmp_path / "map.html").read_bytes()
+
+
+def test_a_search_loads_none_of_the_libraries_for_exploring(seeds, cli):
+    timings = cli("search", "reward hacking", "--index", "seeds", python=("-X", "importtime")).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in timings.splitlines()}
+
+    assert "faiss" in loaded
+    assert not loaded & {"anywidget", "fastapi", "matplotlib", "openTSNE", "pandas", "scipy", "sklearn", "uvicorn"}

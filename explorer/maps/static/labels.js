@@ -6,10 +6,13 @@ const NUDGED = [0, 1, -1].flatMap((side) => [0, 16, -16, 30, -30].map((rise) => 
 const BESIDE = [1, -1].map((side) => [side, 0]).concat([-24, 24].map((rise) => [0, rise]));
 const STYLES = {
   topic: { font: 12.5, weight: 600, width: 130, gap: 8, spots: NUDGED.slice(0, 3) },
-  detail: { font: 11.5, weight: 450, width: 120, gap: 16, spots: NUDGED.slice(0, 1) },
+  detail: { font: 11.5, weight: 500, width: 120, gap: 20, spots: NUDGED.slice(0, 1) },
   title: { font: 11, weight: 400, width: 165, gap: 4, spots: BESIDE },
 };
-const PIXELS_FOR_DETAIL = 130; // across a region, before its finer name is worth showing
+// Among points that must stay in sight, a topic's name may stray further to find room.
+const MAKING_WAY = { gap: 8, spots: NUDGED };
+const SHARE_FOR_DETAIL = 0.75; // of all papers: with more in view, finer names would bury the topics'
+const PIXELS_FOR_DETAIL = 70; // across a region, before its finer name is worth showing
 const PIXELS_PER_TITLE = 9000; // of screen for each paper in view, before titles are
 const CLEARANCE = 12; // between a point and the title beside it
 
@@ -24,25 +27,21 @@ export function createLabels(layer, plot) {
     const { font, weight, width } = STYLES[kind];
     ruler.font = `${weight} ${font}px Inter, system-ui, sans-serif`;
     let lines = [];
-    for (const word of text.slice(0, 200).split(/\s+/).map((each) => shorten(each, 26))) {
+    const words = text.slice(0, 200).split(/\s+/);
+    for (const word of words.map((each) => shorten(each, 26))) {
       if (lines.length && measure(`${lines.at(-1)} ${word}`) <= width) lines[lines.length - 1] += ` ${word}`;
       else lines.push(word);
     }
     if (lines.length > 2) lines = [lines[0], `${lines[1].replace(/[,:;.…]$/, "")}…`];
-    const node = el(`span.label.${kind}`, { style: { font: ruler.font, "line-height": 1.2, "--hue": hue } }, lines.join("\n"));
+    const style = { font: ruler.font, "line-height": 1.2, "--hue": hue };
+    const node = el(`span.label.${kind}`, { style }, lines.join("\n"));
     return { node, width: Math.max(...lines.map(measure)), height: lines.length * font * 1.2 };
   }
 
-  /** The points in view if they are few enough to name, and otherwise none. */
-  function sparsePoints(width, height) {
+  function inView(width, height) {
     const [[left, top], [right, bottom]] = [plot.toMap(0, 0), plot.toMap(width, height)];
-    const { x, y } = scene;
-    const points = [];
-    for (let point = 0; point < x.length; point++) {
-      if (x[point] < left || x[point] > right || y[point] < bottom || y[point] > top) continue;
-      if (points.push(point) * PIXELS_PER_TITLE > width * height) return [];
-    }
-    return points;
+    const { x, y, points } = scene;
+    return points.filter((point) => x[point] > left && x[point] < right && y[point] > bottom && y[point] < top);
   }
 
   /** Lay out the labels that fit, clear of each other, of the boxes in `taken` and of the `leading` points. */
@@ -50,18 +49,18 @@ export function createLabels(layer, plot) {
     const [width, height] = plot.size();
     const shown = [];
 
-    function offer(key, kind, text, { x, y, hue }) {
+    function offer(key, kind, text, { x, y, hue }, { gap, spots } = STYLES[kind]) {
       const [left, top] = plot.toScreen(x, y);
       if (left < 0 || left > width || top < 0 || top > height) return;
       if (!made.has(key)) made.set(key, make(kind, text, hue));
       const label = made.get(key);
-      const { gap, spots } = crowdedOut.has(key) ? { gap: 4, spots: NUDGED } : STYLES[kind];
       for (const [side, rise] of spots) {
         const centred = left + side * (CLEARANCE + label.width / 2) - label.width / 2;
         const a = Math.max(4, Math.min(width - label.width - 4, centred));
         const b = top - rise - label.height / 2;
         const [c, d] = [a + label.width, b + label.height];
-        if (b < 0 || d > height || taken.some((box) => overlap([a - gap, b - gap / 2, c + gap, d + gap / 2], box))) continue;
+        const room = [a - gap, b - gap / 2, c + gap, d + gap / 2];
+        if (b < 0 || d > height || taken.some((box) => overlap(room, box))) continue;
         taken.push([a, b, c, d]);
         label.node.style.translate = `${Math.round(a)}px ${Math.round(b)}px`;
         label.node.style.textAlign = ["right", "center", "left"][side + 1];
@@ -69,15 +68,19 @@ export function createLabels(layer, plot) {
       }
     }
 
-    const titled = sparsePoints(width, height);
-    const crowdedOut = new Set(); // topics whose names must make way for points, and so may stray further
+    const visible = inView(width, height);
+    const titled = visible.length * PIXELS_PER_TITLE <= width * height ? visible : [];
+    const crowded = new Set();
     for (const point of [...leading, ...titled]) {
-      crowdedOut.add(scene.topics[scene.topic[point]]);
+      crowded.add(scene.topics[scene.topic[point]]);
       const [left, top] = plot.toScreen(scene.x[point], scene.y[point]);
       taken.push([left - 4, top - 4, left + 4, top + 4]);
     }
-    for (const topic of scene.topics) offer(topic, "topic", topic.label.split(", ")[0], topic);
-    for (const detail of titled.length ? [] : scene.details) {
+    for (const topic of scene.topics) {
+      offer(topic, "topic", topic.label.split(", ")[0], topic, crowded.has(topic) ? MAKING_WAY : undefined);
+    }
+    const closeUp = !titled.length && visible.length < SHARE_FOR_DETAIL * scene.points.length;
+    for (const detail of closeUp ? scene.details : []) {
       if (detail.width * plot.pixelsPerUnit() > PIXELS_FOR_DETAIL) offer(detail, "detail", detail.label, detail);
     }
     for (const point of titled) offer(point, "title", scene.titles[point], { x: scene.x[point], y: scene.y[point] });

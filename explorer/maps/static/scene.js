@@ -22,7 +22,7 @@ export function toPolygon(area) {
 }
 
 export function readScene(columns) {
-  const { ids, titles, x, y, topic, topics, venue, venues, year } = columns;
+  const { ids, titles, x, y, topic, topics, venue, venues, year, typicality } = columns;
   const points = ids.map((_, point) => point);
   const byId = new Map(ids.map((id, point) => [id, point]));
   return {
@@ -34,17 +34,16 @@ export function readScene(columns) {
     topicOf: (id) => topics[topic[byId.get(id)]],
     paper: (point) => ({ id: ids[point], title: titles[point], venue: venues[venue[point]], year: year[point] }),
 
-    /** The points that agree with a state's topic, venue, years and area. */
+    /** The points that agree with a state's topic, venue and area. A topic's most typical come first. */
     where(state) {
       const polygon = state.area && toPolygon(state.area);
-      return points.filter(
+      const found = points.filter(
         (point) =>
           (!state.topic || String(topics[topic[point]].id) === state.topic) &&
           (!state.venue || venues[venue[point]] === state.venue) &&
-          (!state.from || year[point] >= state.from) &&
-          (!state.to || (year[point] && year[point] <= state.to)) &&
           (!polygon || contains(polygon, x[point], y[point])),
       );
+      return state.topic ? found.sort((a, b) => typicality[a] - typicality[b]) : found;
     },
   };
 }

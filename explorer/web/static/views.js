@@ -71,6 +71,10 @@ async function listView(now, context) {
     const inside = new Set(scene.where({ area: now.area }).map((point) => scene.ids[point]));
     ids = ids.filter((id) => inside.has(id));
   }
+  if (now.topic && scene) {
+    const place = (id) => scene.typicality[scene.find(id)] ?? ids.length; // the map may lag behind the index
+    ids = ids.toSorted((a, b) => place(a) - place(b));
+  }
   if (!ids.length)
     return {
       papers: [],
