@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint notebook
+.PHONY: demo test lint notebook reference
 
 demo: .venv/core.installed
 	@$(BIN)/paper-explorer search "making a model forget some of its training data" -k 3 --index seeds
@@ -17,6 +17,9 @@ lint: .venv/dev.installed
 
 notebook: .venv/notebook.installed
 	$(BIN)/jupyter lab notebooks
+
+reference: .venv/dev.installed
+	$(BIN)/python -m tests.reference
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -62,6 +62,10 @@ class Hits(list[Hit]):
 
         return to_dataframe([hit.to_dict() for hit in self], first=("rank", "similarity", "score"))
 
+    def __repr__(self) -> str:
+        lines = (f"{hit.rank:>3}  {hit.similarity or 0:.2f}  {hit.paper.id}  {hit.paper.label}" for hit in self)
+        return "\n".join(lines) or "[]"
+
     def _repr_html_(self) -> str:
         from explorer.search.display import hits_html
 

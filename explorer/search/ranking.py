@@ -96,33 +96,29 @@ def _candidates(view: View, query: Query, scope: Scope, depth: int) -> tuple[Key
     """Each side's best papers, their keyword scores, and whether no other paper could be a hit."""
     depth += len(scope.without)
     near, all_near = _nearest(view, query, scope, depth)
-    matching, matches = near[:0], np.zeros(0, dtype=np.float32)
+    matches: dict[int, float] = {}
     if scope.mode != "dense":
-        matching, matches = view.keyword.search(query.terms, depth, among=scope.among)
-    others = np.setdiff1d(near, matching)
-    scored = scope.mode != "dense" and len(others) and len(matching) == depth
-    keys = np.concatenate([matching, others])
-    keyword = np.concatenate([matches, view.keyword.score(query.terms, others) if scored else np.zeros(len(others))])
-    # A writer may have given tantivy papers that this snapshot does not have yet.
-    wanted = ~np.isin(keys, list(scope.without)) & (keys <= view.db.last_key())
-    if scope.mode == "keyword":
-        wanted &= keyword > 0
-    all_matching = len(matching) < depth
-    if scope.min_similarity is not None and all_near:
-        complete = True
-    else:
-        complete = all_matching and (all_near or scope.mode == "keyword")
-    return keys[wanted], keyword[wanted].astype(np.float32), complete
+        best, scores = view.keyword.search(query.terms, depth, among=scope.among)
+        matches.update(zip(best.tolist(), scores.tolist(), strict=True))
+    all_matching = len(matches) < depth
+    if not all_matching and (others := sorted(near - matches.keys())):
+        matches.update(zip(others, view.keyword.score(query.terms, np.array(others)).tolist(), strict=True))
+    found = {key for key in matches if matches[key]} if scope.mode == "keyword" else near | matches.keys()
+    keys = sorted(found.difference(scope.without))
+    complete = all_near or (scope.mode == "keyword" and all_matching)
+    if scope.min_similarity is None:
+        complete &= all_matching  # papers that wait for a vector are found by their words
+    return np.array(keys, np.int64), np.array([matches.get(key, 0) for key in keys], np.float32), complete
 
 
-def _nearest(view: View, query: Query, scope: Scope, depth: int) -> tuple[Keys, bool]:
+def _nearest(view: View, query: Query, scope: Scope, depth: int) -> tuple[set[int], bool]:
     """The dense side's candidates, and whether those are all the papers that are similar enough."""
 
     def search(vectors: Vectors, k: int) -> tuple[Keys, Scores]:
         return view.dense.search(vectors, k, among=scope.among, exact=scope.exact)
 
     if scope.mode == "keyword" and scope.min_similarity is None:
-        return np.zeros(0, dtype=np.int64), False
+        return set(), False
     aim = unit(query.vectors.mean(axis=0) + sum(pull.weight * pull.vectors.mean(axis=0) for pull in query.pulls))
     keys = search(aim[None], depth)[0].ravel()
     exhausted = bool(keys[-1] < 0)
@@ -133,7 +129,7 @@ def _nearest(view: View, query: Query, scope: Scope, depth: int) -> tuple[Keys, 
     elif len(query.vectors) > 1:  # a paper near one example may be far from their middle
         step = -(-len(query.vectors) // _EXAMPLES_SEARCHED)
         keys = np.append(keys, search(query.vectors[::step], depth // 10)[0])
-    return keys[keys >= 0], exhausted
+    return set(keys[keys >= 0].tolist()), exhausted
 
 
 def _with_feedback(query: Query, vectors: Vectors, scores: Scores) -> Query:
