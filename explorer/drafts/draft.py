@@ -16,6 +16,7 @@ LARGEST_SOURCE = 5_000_000
 PASSAGE = 700  # characters: a paragraph's one thought, and well inside 256 tokens
 _FRAGMENT = 120  # a paragraph shorter than this, such as an item of a list, joins its neighbour
 
+_WORD = re.compile(r"[^\W\d_]{3,}|[\u0590-\u109f\uac00-\ud7a3]")  # scripts with short words or with vowel marks
 _NUMBER = r"(?:(?:\d+|[A-Z]|[IVX]+)(?:\.\d+)*\.?\s+)?"
 REFERENCES = re.compile(
     rf"{_NUMBER}(?i:references?(?: list| cited| and notes)?|bibliography|(?:works|literature) cited|参考文献):?"
@@ -113,4 +114,4 @@ def _pieces(text: str) -> Iterator[str]:
 
 def _is_prose(text: str) -> bool:
     """Tables and formulas are close to every paper that has numbers in its abstract."""
-    return 2 * sum(map(len, re.findall(r"[^\W\d_]{3,}", text))) > len(text) - text.count(" ") > 0
+    return 2 * sum(map(len, _WORD.findall(text))) > len(text) - text.count(" ") > 0

@@ -21,7 +21,7 @@ _WRAPPER = re.compile(r"(?m)^:{3,}.*|</?(?:div|details|summary|p|center|section|
 _PANDOC = re.compile(r" ?\{[-#.][^{}]*\}|\[\^[\w-]+\]:?| ?@(?:fig|sec|tbl|eq|thm|lst)[-:][\w-]+|\$\$[^$]*\$\$")
 # Punctuation is part of a key only between letters. Quarto and pandoc-crossref write @fig-one and @fig:one.
 _KEY = re.compile(r"(?<![\w/.\\])@(?!(?:fig|sec|tbl|eq|thm|lst)[-:])(?:\{([^{}]+)\}|(\w+(?:[-:.#$%&+?<>~/]\w+)*))")
-_BRACKETED = re.compile(r" ?\[[^\[\]@]{0,200}@[^\[\]]{0,1000}\]")
+_BRACKETED = re.compile(r"\s?\[[^\[\]@]{0,200}@[^\[\]]{0,1000}\]")
 
 
 def read_markdown(source: str, path: Path | None) -> Draft:

@@ -17,12 +17,13 @@ _NUMBERED = re.compile(
 )
 _LETTERED = re.compile(r"[A-H]\.? +[A-Z][^\W\d][^.,;=]{3,60}")
 _ENTRY_YEAR = re.compile(r"\b(?:19|20)\d\d[a-z]?(?:\.|; ?\d)|\((?:19|20)\d\d[a-z]?\)[.:]")
-_RUN_IN_ABSTRACT = re.compile(r"(?im)^[ \t]*abstract ?[.:—–][ \t]*(?=\S)")
+_RUN_IN_ABSTRACT = re.compile(r"(?im)^abstract ?[.:—–] ?(?=\S)")
 
 
 def read_prose(source: str, *, title: str | None = None) -> Draft:
     """Without a `title`, a short first line that stands alone and is no sentence is taken for one."""
-    lines = [line.strip() for line in _RUN_IN_ABSTRACT.sub("Abstract\n", source).strip().splitlines()]
+    spaced = "\n".join(" ".join(line.split()) for line in source.strip().splitlines())
+    lines = _RUN_IN_ABSTRACT.sub("Abstract\n", spaced).splitlines()
     if title is None:
         stands_alone = len(lines) > 1 and (not lines[1] or _is_heading(lines[1]) or len(lines[1]) > 2 * len(lines[0]))
         is_title = stands_alone and len(lines[0]) < 200 and not lines[0].endswith(".") and not _is_heading(lines[0])

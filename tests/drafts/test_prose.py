@@ -1,3 +1,5 @@
+import pytest
+
 from explorer.drafts.reading import read_draft
 
 PAPER = """Counting bees
@@ -19,8 +21,9 @@ Every hive has a queen.
 """
 
 
-def test_headings_are_told_by_their_look():
-    draft = read_draft(PAPER)
+@pytest.mark.parametrize("space", [" ", "\t", "\xa0"])
+def test_headings_are_told_by_their_look(space):
+    draft = read_draft(PAPER.replace(" ", space))
 
     assert (draft.title, draft.abstract, draft.keys) == ("Counting bees", "We count the bees of one hive.", None)
     assert [(passage.section, passage.text) for passage in draft.passages] == [
@@ -42,6 +45,11 @@ def test_an_appendix_is_told_from_a_cited_title_and_a_checklist_is_no_prose():
     draft = read_draft(f"We count bees.\nReferences\n{entries}\n{appendix}\n{checklist}")
 
     assert [passage.section for passage in draft.passages] == ["", "A Proof of Lemma 1", "B More Hives"]
+
+
+@pytest.mark.parametrize("text", ["蜜蜂很忙。", "벌은 매우 바쁜 곤충", "मधुमक्खियाँ फूलों पर जाती हैं", "Пчёлы очень заняты."])
+def test_prose_in_any_script_is_kept_and_a_row_of_figures_is_not(text):
+    assert [passage.text for passage in read_draft(f"Abstract\n{text}\nResults\nF1 0.91 0.87 0.79").passages] == [text]
 
 
 def test_the_first_line_of_a_wrapped_paragraph_is_no_title():

@@ -8,9 +8,22 @@ from explorer.errors import UnreadableFile
 
 COMMANDS = r"""
 \section \cite \input \def \newcommand \a #1 \iffalse \fi \else \title \abstract \verb \[ \] \bibliography
+\newif\ifa \ifa \atrue \let \caption \begin{figure} \item
 \begin{document} \end{document} \begin{abstract} \end{abstract} \begin{equation} \begin{thebibliography}
 """
-PROSE = ["---\n", "title: ", "\n# ", "<!--", "\nReferences\n", "\nAbstract\n", "plain words here. ", "蜜蜂很忙。"]
+PROSE = [
+    "---\n",
+    "title: ",
+    "\n# ",
+    "<!--",
+    ":::",
+    "<div>",
+    "\nA Proofs\n",
+    "\nReferences\n",
+    "\nAbstract\n",
+    "plain words here. ",
+    "蜜蜂很忙。",
+]
 PIECES = [*"{}[]()%$\\#@~*`\n\0 ", *COMMANDS.split(), *PROSE]
 
 
@@ -59,6 +72,16 @@ def test_what_is_no_draft_is_explained(tmp_path, name, content, message):
 
     with pytest.raises(UnreadableFile, match=message):
         read_draft(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    "opening", [r"\section{", r"\cite[", r"\def\a{", r"\iffalse ", r"\[", r"\begin{figure}", "<!--", "$$ $", "{"]
+)
+@pytest.mark.parametrize("heading", [r"\section{One}", "# One\n"])
+def test_thousands_of_things_left_open_lose_nothing_before_them(heading, opening):
+    draft = read_draft(f"{heading} {'We count the bees. ' * 9}\n\n{opening * 3000}")
+
+    assert draft.passages[0].text.startswith("We count the bees.")
 
 
 def test_the_size_limit_is_stated():
