@@ -40,7 +40,7 @@ def parse_filters(options: FilterOptions, *, within: bytes | None = None) -> Fil
         raise TypeError(f"Unknown option {min(unknown)!r}. The filters are {', '.join(FilterOptions.__annotations__)}.")
     year, since = options.get("year"), options.get("added_since")
     return Filters(
-        years=None if year is None else parse_years(year),
+        years=None if year is None or year == (None, None) else parse_years(year),
         venue=options.get("venue") or None,
         author=options.get("author") or None,
         marked=parse_mark(options.get("marked")),
@@ -56,7 +56,7 @@ def parse_years(year: int | str | tuple[int | None, int | None]) -> tuple[int, i
     if match := re.fullmatch(r"(\d{4})?(-|–|\.\.|:)?(\d{4})?", text.replace(" ", "")):
         first, dash, last = match.groups()
         span = int(first or 0), int((last or 9999) if dash else (first or 0))
-        if (dash or (first and not last)) and span[0] <= span[1]:
+        if (first or last) and (dash or not last) and span[0] <= span[1]:
             return span
     raise InvalidArgument(f"{text!r} is not a year or a range of years. Write 2024, 2020-2024, 2020- or -2024.")
 

@@ -48,8 +48,6 @@ def evidence(known: Paper, new: Paper) -> Evidence:
         if not _only_shared_text(known, new):
             return Evidence.ABSTRACT
         known, new = replace(known, abstract=""), replace(new, abstract="")
-    if _differ(known.arxiv_id, new.arxiv_id) or _differ(known.pmid, new.pmid):
-        return Evidence.NONE
     if _name(new) and _name(known) == _name(new) and not _contradicted(known, new):
         return Evidence.TITLE
     if {new.id, *new.aliases, distinct_id(new)} & {known.id, *known.aliases} and _id_holds(known, new):
@@ -125,6 +123,8 @@ def _parts_of_a_series(first: str, second: str) -> bool:
 
 def _contradicted(known: Paper, new: Paper) -> bool:
     """Whether two records with one title are different works."""
+    if _differ(known.arxiv_id, new.arxiv_id) or _differ(known.pmid, new.pmid):
+        return True
     overlap = _overlap(known.abstract, new.abstract)
     if _authors_differ(known, new) or (overlap is not None and overlap < 0.2):
         return True

@@ -38,7 +38,7 @@ def choose(index: str | os.PathLike[str] | None, *, writing: bool) -> str | os.P
 
 def locate(index: str | os.PathLike[str]) -> Path:
     """The folder of an index. Text with a slash in it is a path; a name stays inside `home()`."""
-    if not isinstance(index, str) or "/" in index or os.sep in index:
+    if not isinstance(index, str) or (("/" in index or os.sep in index) and "\0" not in index):
         return Path(index).expanduser().resolve()
     if not index.strip(". ") or not index.isprintable() or len(index.encode()) > 200 or set(index) & set(':\\*?"<>|'):
         raise InvalidArgument(f"{index[:60]!r} cannot name an index. Use a plain name, or a path such as ./my-index.")

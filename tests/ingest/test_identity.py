@@ -37,6 +37,7 @@ ONE_PAPER = {
         {"title": "Neural ODEs", "year": 2018, "authors": ["Ana Ruiz"]},
         {"title": "Neural ODEs", "year": 2019, "authors": ["A. Ruiz"]},
     ),
+    "an own id with a corrected PMID": ({"pmid": "123"}, {"id": "a", "pmid": "124"}),
     "an own id with a new abstract": ({"abstract": CORAL}, {"id": "a", "abstract": QUASARS}),
     "an own id with a new title": ({"abstract": CORAL}, {"id": "a", "title": "Other", "abstract": REVISED}),
 }

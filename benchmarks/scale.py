@@ -1,0 +1,222 @@
+"""A million papers: building, querying and changing such an index, and how many papers a second the writer takes.
+
+    python -m benchmarks.scale build FOLDER --papers 1000000
+    python -m benchmarks.scale query FOLDER --small CONFERENCE_INDEX
+    python -m benchmarks.scale recall
+    python -m benchmarks.scale writer
+
+Large indexes hold synthetic papers (see blended.py). `recall` and `writer` use real ones only.
+"""
+
+import argparse
+import os
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from statistics import median
+from typing import Any
+from unittest import mock
+
+import faiss
+import numpy as np
+
+from benchmarks.blended import blend, real_papers
+from benchmarks.data import SHARED, corpus, eval_corpus, vectors_for
+from explorer import PaperIndex
+from explorer.arrays import Keys, Vectors
+from explorer.embedding.bulk import embed_batches
+from explorer.embedding.encoder import load_encoder
+from explorer.embedding.model import resolve_model
+from explorer.ingest import embedding
+from explorer.storage import dense
+from explorer.storage.database import chunks
+
+FILTERS: dict[str, dict[str, Any]] = {
+    "no filter": {},
+    "a broad filter": {"year": (2020, 2025)},
+    "a filter of one venue and year": {"venue": "ICML", "year": 2017},
+    "a narrow filter": {"author": "Yoshua Bengio", "year": 2025},
+}
+
+
+def build(folder: Path, papers: int, real: str) -> None:
+    """Making the synthetic text and cleaning it count as part of the build."""
+    blended = blend(*real_papers(real), papers)
+    start, cpu = time.perf_counter(), time.process_time()
+    with PaperIndex.open(folder, create=True) as index:
+        index.add(blended.papers(), vectors=blended.vectors)
+        count = len(index)
+    seconds = f"{time.perf_counter() - start:.0f} s", f"{time.process_time() - cpu:.0f} s"
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    size = sum(path.stat().st_size for path in folder.rglob("*")) / 2**30
+    _table(
+        ("Synthetic papers", "Blended from", "Wall time", "CPU time", "Peak memory, input included", "On disk"),
+        [(f"{count:,}", f"{len(blended.real):,}", *seconds, f"{peak:.2f} GB", f"{size:.2f} GB")],
+    )
+
+
+def query(folder: Path, small: Path, queries: int, runs: int) -> None:
+    titles = [paper.title for paper in corpus("neurips-2025")[::17][:queries]]
+    with tempfile.TemporaryDirectory() as scratch:
+        _new_processes([shutil.copytree(small, Path(scratch, "small")), folder], titles[:runs])
+    with PaperIndex.open(folder) as index:
+        _warm(index, titles)
+
+
+def _new_processes(folders: list[Path], titles: list[str]) -> None:
+    commands = {
+        "Text query": lambda title: (["search", title], None),
+        "Adding one paper": lambda title: (["add", "-"], f'{{"id": "one-more", "title": "Again, {title[:9]} works"}}'),
+        "Removing it": lambda title: (["remove", "one-more"], None),
+    }
+    found: dict[tuple[str, Path], list[tuple[float, float]]] = {}
+    for title in titles:
+        for folder in folders:
+            for name, command in commands.items():
+                found.setdefault((name, folder), []).append(_run(folder, *command(title)))
+    rows = []
+    for name in commands:
+        few, many = (median(seconds for seconds, _ in found[name, folder]) for folder in folders)
+        peak = max(peak for _, peak in found[name, folders[1]])
+        rows.append((name, f"{few:.2f} s", f"{many:.2f} s", f"{many / few:.2f}", f"{peak:.0f} MB"))
+    sizes = (f"{len(PaperIndex.open(folder)):,} papers" for folder in folders)
+    _table(("New process, median", *sizes, "Ratio", "Peak memory, large"), rows)
+
+
+def _run(folder: Path, arguments: list[str], stdin: str | None) -> tuple[float, float]:
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "explorer", *arguments, "--index", str(folder)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
+        process.stdin.write((stdin or "").encode())
+        process.stdin.close()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"Failed: {command}")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def _warm(index: PaperIndex, titles: list[str]) -> None:
+    """Each row but the first includes embedding the query and making the hits. The exact scan includes neither."""
+    vectors, flat = load_encoder(index.store.model).queries(titles), _flat(index)
+    scan = median(_times(lambda vector: flat.search(vector[None], 10), vectors[:20]))
+    truth = flat.search(vectors, 10)[1]
+    work: dict[str, tuple[Callable[[Any], object], Any, int]] = {
+        "Dense, vector search alone, median": (lambda vector: _nearest(index, vector), vectors, 50),
+        "Dense, whole call, median": (lambda text: index.search(text, mode="dense"), titles, 50),
+    }
+    for name, filters in FILTERS.items():
+        passed = len(index._keys(filters))
+        work[f"Hybrid, {name} ({passed:,} pass), p95"] = lambda text, f=filters: index.search(text, **f), titles, 95
+    rows = [("Exact FAISS scan, median", f"{1000 * scan:.1f} ms", "1")]
+    for name, (call, inputs, percentile) in work.items():
+        seconds = np.percentile(_times(call, inputs), percentile)
+        rows.append((name, f"{1000 * seconds:.1f} ms", f"{scan / seconds:.1f}"))
+    _table(("Warm query", "Time", "Times as fast as the scan"), rows)
+    print(f"Recall@10 of {len(titles)} titles as dense queries: {_recall(index, vectors, truth):.3f}\n")
+
+
+def recall(queries: int, real: str) -> None:
+    """The approximate index, forced on the real papers, against an exact scan."""
+    papers, vectors = real_papers(real)
+    picked = np.random.default_rng(0).choice(len(papers), queries, replace=False)
+    held_out = np.isin(np.arange(len(papers)), picked)
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        mock.patch.object(dense, "EXACT_UP_TO", 0),
+        PaperIndex.open(Path(scratch), create=True) as index,
+    ):
+        index.add([paper for paper, out in zip(papers, held_out, strict=True) if not out], vectors=vectors[~held_out])
+        encode, flat = load_encoder(index.store.model).queries, _flat(index)
+        kinds = {
+            "Papers that are not in the index": vectors[picked],
+            "Their titles": encode([papers[row].label for row in picked]),
+            "Titles from another field (SciFact)": encode([paper.label for paper in eval_corpus("scifact")[:queries]]),
+        }
+        rows = [(name, f"{_recall(index, each, flat.search(each, 10)[1]):.3f}") for name, each in kinds.items()]
+        probes = index.store.db.setting("vectors")["probes"]
+        _table((f"{queries} queries on {len(index):,} real papers, {probes} lists probed", "Recall@10"), rows)
+
+
+def writer(name: str, sample: int) -> None:
+    """Both phases of `add` on a real file, with the model replaced by its known answers; then the model alone."""
+    papers = corpus(name)
+    known, phases = dict(zip((paper.text for paper in papers), vectors_for(papers), strict=True)), []
+    spare = next(iter(known.values()))
+
+    def answers(_model: object, batches: Iterable[Any], **_: object) -> Iterable[Any]:
+        phases.append(time.perf_counter())
+        yield from ((tag, np.stack([known.get(text, spare) for text in texts])) for tag, texts in batches)
+
+    model = resolve_model()
+    with tempfile.TemporaryDirectory() as scratch, mock.patch.object(embedding, "embed_batches", answers):
+        phases.append(time.perf_counter())
+        PaperIndex.open(Path(scratch), create=True).add(SHARED / "corpora" / f"{name}.jsonl.gz")
+        phases.append(time.perf_counter())
+    start = time.perf_counter()
+    list(embed_batches(model, [(0, list(known)[:sample])], total=sample, device="cpu"))
+    embed = (time.perf_counter() - start) / sample
+    store, commit = np.diff(phases) / len(papers)
+    work = {"Reading and storing": store, "Committing vectors": commit, "Embedding on this CPU": embed}
+    rows = [(name, f"{1 / seconds:,.0f}", f"{seconds / embed:.3f}") for name, seconds in work.items()]
+    _table((f"{len(papers):,} real papers", "Papers a second", "Time, as a share of embedding"), rows)
+
+
+def _flat(index: PaperIndex) -> faiss.Index:
+    flat = faiss.index_factory(index.store.model.dimension, "IDMap,Flat", faiss.METRIC_INNER_PRODUCT)
+    for keys in chunks(index.store.db.keys(), 50_000):
+        flat.add_with_ids(index.store.db.vectors(keys), keys)
+    return flat
+
+
+def _nearest(index: PaperIndex, vector: Vectors) -> Keys:
+    """As a dense search does it: rough candidates, then their true cosines."""
+    keys = index.store.nearest(vector[None], 200)[0][0]
+    return keys[np.argsort(-(index.store.db.vectors(keys) @ vector))[:10]]
+
+
+def _recall(index: PaperIndex, vectors: Vectors, truth: Keys) -> float:
+    return float(np.mean([np.isin(best, _nearest(index, each)) for each, best in zip(vectors, truth, strict=True)]))
+
+
+def _times(call: Callable[[Any], object], inputs: Sequence[Any]) -> list[float]:
+    call(inputs[-1])
+    clock = [time.perf_counter()]
+    for each in inputs:
+        call(each)
+        clock.append(time.perf_counter())
+    return np.diff(clock).tolist()
+
+
+def _table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    lines = (head, ["---", *["--:"] * (len(head) - 1)], *rows)
+    print(*(f"| {' | '.join(line)} |" for line in lines), "", sep="\n", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    options: dict[Callable[..., None], dict[str, Any]] = {
+        build: {"folder": Path, "--papers": 1_000_000, "--real": "*"},
+        query: {"folder": Path, "--small": Path, "--queries": 200, "--runs": 7},
+        recall: {"--queries": 500, "--real": "*"},
+        writer: {"--name": "icml-2013-2024", "--sample": 1000},
+    }
+    commands = parser.add_subparsers(required=True)
+    for run, flags in options.items():
+        command = commands.add_parser(run.__name__, description=run.__doc__)
+        command.set_defaults(run=run)
+        for flag, default in flags.items():
+            if default is Path:
+                command.add_argument(flag, type=Path, **({"required": True} if flag.startswith("-") else {}))
+            else:
+                command.add_argument(flag, type=type(default), default=default)
+    arguments = vars(parser.parse_args())
+    arguments.pop("run")(**arguments)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+"""A read-only folder and a full disk, as the system itself refuses them."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from explorer import PaperIndex
+from tests.conftest import ROOT
+from tests.storage.made_up import add, numbered
+
+# Root may write anywhere, unless it gives up that power.
+WITHOUT_PRIVILEGE = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"] if os.geteuid() == 0 else []
+
+
+def run(prefix, *arguments):
+    command = [*prefix, sys.executable, "-m", "explorer", *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"PYTHONPATH": str(ROOT)})
+    assert "Traceback" not in done.stderr, done.stderr
+    return done.returncode, done.stdout + done.stderr
+
+
+def require(*command):
+    if not shutil.which(command[0]) or subprocess.run(command, capture_output=True).returncode:
+        pytest.skip(f"needs {command[0]}")
+
+
+@pytest.fixture
+def small(tmp_path):
+    with PaperIndex.open(tmp_path / "small", create=True) as index:
+        add(index, *numbered(3))
+    (tmp_path / "more.csv").write_text("title\n" + "".join(f"Notes on thing{n}\n" for n in range(100)))
+    return index.path
+
+
+@pytest.fixture
+def make_read_only(small):
+    require(*WITHOUT_PRIVILEGE, "true")
+    yield lambda: subprocess.run(["chmod", "-R", "a-w", small], check=True)
+    subprocess.run(["chmod", "-R", "u+w", small], check=True)
+
+
+def test_a_read_only_index_is_searched_and_refuses_changes(small, make_read_only):
+    make_read_only()
+
+    assert run(WITHOUT_PRIVILEGE, "search", "word1", "-k", 1, "-i", small, "-f", "ids") == (0, "p1\n")
+    for change in (["add", small.parent / "more.csv"], ["mark", "p1", "--as", "seen"]):
+        status, message = run(WITHOUT_PRIVILEGE, *change, "-i", small)
+        assert (status, "is read-only" in message) == (1, True)
+
+
+def test_a_read_only_index_is_searched_without_its_derived_files(small, make_read_only):
+    next(small.glob("*.faiss")).unlink()
+    shutil.rmtree(next(small.glob("words-*")))
+    make_read_only()
+
+    assert run(WITHOUT_PRIVILEGE, "search", "word1", "-k", 1, "-i", small, "-f", "ids") == (0, "p1\n")
+
+
+@pytest.fixture
+def disk(small, tmp_path):
+    """A 2 MB file system in a namespace of its own: the prefix that enters it, and its folder inside and outside."""
+    inside = tmp_path / "disk"
+    inside.mkdir()
+    mount = ["unshare", "-Urm", "sh", "-c", 'mount -t tmpfs -o size=2m none "$0" && echo && exec "$@"', inside]
+    require(*mount, "nsenter", "--version")
+    with subprocess.Popen([*mount, "cat"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        holder.stdout.readline()
+        outside = Path(f"/proc/{holder.pid}/root{inside}")
+        shutil.copytree(small, outside / "index")
+        yield ["nsenter", "-t", str(holder.pid), "-U", "-m", "--preserve-credentials"], inside, outside
+
+
+@pytest.mark.parametrize("free", [0, 400_000])
+def test_a_full_disk_says_so_and_leaves_the_index_searchable(disk, tmp_path, free):
+    enter, inside, outside = disk
+    adding = "add", tmp_path / "more.csv", "-i", inside / "index"
+    (outside / "filler").write_bytes(bytes(shutil.disk_usage(outside).free - free))
+
+    status, message = run(enter, *adding)
+
+    assert (status, "disk is full" in message) == (1, True), message
+    assert run(enter, "search", "word1", "-k", 1, "-i", inside / "index", "-f", "ids")[1].startswith("p1\n")
+    (outside / "filler").unlink()
+    assert run(enter, *adding)[0] == 0
+    with PaperIndex.open(shutil.copytree(outside / "index", tmp_path / "after")) as index:
+        assert (len(index), index.check()) == (103, [])
