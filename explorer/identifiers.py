@@ -13,11 +13,13 @@ _LONGEST = 500
 _WEB = r"(?:https?://)?(?:[\w-]+\.)*"
 _MONTH = r"(?:0[1-9]|1[0-2])"
 _ARXIV_ID = (
-    rf"(?:(?P<new>(?:0[7-9]|1[0-4]){_MONTH}\.\d{{4}}|(?:1[5-9]|[2-9]\d){_MONTH}\.\d{{5}})"
+    r"(?:(?P<new>\d{4}\.\d{4,5})"
     rf"|(?P<archive>[a-z]{{2,8}}(?:-[a-z]{{2,3}})?|q-[a-z]{{3}})(?:\.[a-z-]{{2,}})?(?P<number>/\d\d{_MONTH}\d{{3}}))(?:v\d+)?"
 )
+# Without a prefix, only a number that arXiv can have issued is taken for one of its ids.
+_ISSUED = re.compile(rf"(?:0[7-9]|1[0-4]){_MONTH}\.\d{{4}}|(?:1[5-9]|[2-9]\d){_MONTH}\.\d{{5}}|")
 _ARXIV = re.compile(
-    rf"(?:(?:arxiv preprint )?arxiv(?: ?id)?[:. ] ?|abs/|oai:arxiv\.org:|{_WEB}(?:arxiv|alphaxiv)\.org/[a-z-]+/"
+    rf"(?P<prefix>(?:arxiv preprint )?arxiv(?: ?id)?[:. ] ?|abs/|oai:arxiv\.org:|{_WEB}(?:arxiv|alphaxiv)\.org/[a-z-]+/"
     rf"|{_WEB}huggingface\.co/papers/)?{_ARXIV_ID}(?:\.pdf)?/?(?: ?\[[\w., -]+\]|[?#]\S*)?",
     re.ASCII | re.IGNORECASE,
 )
@@ -51,7 +53,8 @@ class Identifier:
 def parse_identifier(text: str, *, bare_pmid: bool = False) -> Identifier | None:
     """Recognise an identifier or a link to one, if that is all the text holds.
 
-    Versions are dropped, DOIs lower-cased, and an arXiv DOI is an arXiv id. A bare number is a PMID only if asked for.
+    Versions are dropped, DOIs lower-cased, and an arXiv DOI is an arXiv id. `bare_pmid` is for text that is surely
+    meant as an identifier: any whole number is then a PMID, and any number shaped like an arXiv id is one.
     """
     text = text.strip().rstrip(".,;")
     if text.startswith("<") and text.endswith(">"):
@@ -63,7 +66,7 @@ def parse_identifier(text: str, *, bare_pmid: bool = False) -> Identifier | None
         if doi.startswith("10.48550/arxiv."):
             return parse_identifier(doi.removeprefix("10.48550/"))
         return Identifier("doi", doi) if "/" in doi and doi.isprintable() and " " not in doi else None
-    if match := _ARXIV.fullmatch(text):
+    if (match := _ARXIV.fullmatch(text)) and (match["prefix"] or bare_pmid or _ISSUED.fullmatch(match["new"] or "")):
         return Identifier("arxiv", match["new"] or match["archive"].lower() + match["number"])
     if (match := _PMID.fullmatch(text)) and (match["prefix"] or bare_pmid):
         return Identifier("pmid", match["pmid"])

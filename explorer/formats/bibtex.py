@@ -9,13 +9,15 @@ from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import split_multiple_persons_names
 
 from explorer.formats.bibtex_fields import to_row
-from explorer.formats.limits import DEEPEST, LARGEST_RECORD
+from explorer.formats.limits import DEEPEST, LARGEST_RECORD, MB
 from explorer.formats.source import Broken, Item, Source
 
 # Each failed block is reported as a skipped record, so the library's own warning would repeat it.
 logging.getLogger("bibtexparser").setLevel(logging.ERROR)
 
-_COMMENTED_OUT = re.compile(r"^[ \t]*%+[ \t]*(?:@|[\w-]+[ \t]*=|\}[ \t]*$).*|(?<=[}\"],)[ \t]+%[^{}\n]*$", re.MULTILINE)
+_COMMENTED_OUT = re.compile(
+    r"^[ \t]*%+[ \t]*(?:@|[\w-]+[ \t]*=|\}[ \t]*$).*|(?<=[}\"],)[ \t]+%[^{}\n]{0,300}+$", re.MULTILINE
+)
 _KEYLESS = re.compile(r"^@(?!string|comment|preamble)\w+\{(?=\s*+\w++\s*+=\s*+[{\"])", re.MULTILINE | re.IGNORECASE)
 _SYNTAX = re.compile(r'\\.|[{}"#]', re.DOTALL)
 _INHERITED = ("year", "date", "booktitle", "publisher")
@@ -50,7 +52,8 @@ def read(source: Source) -> Iterator[Item]:
         inherited = {"booktitle": parent.get("title", "")} | {
             name: parent[name] for name in _INHERITED if name in parent
         }
-        authors = split_multiple_persons_names(fields.get("author", ""))
+        # The library loses an accent that opens a name, as in "and \L{}ukasz".
+        authors = split_multiple_persons_names(re.sub(r"(?<=\s)(?=\\)", "{}", fields.get("author", "")))
         yield to_row(block.entry_type, block.key, inherited | fields if parent else fields, authors)
 
 
@@ -82,7 +85,7 @@ def _value(raw: str, strings: Mapping[str, str]) -> str:
             parts.append(part[1:-1] if part[:1] + part[-1:] in ("{}", '""') else strings.get(part.lower(), part))
             size += len(parts[-1])
             if size > LARGEST_RECORD:
-                raise ValueError("has a field that is too long")
+                raise ValueError(f"has a field of more than {LARGEST_RECORD // MB} MB")
     return "".join(parts)
 
 

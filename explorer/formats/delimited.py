@@ -138,17 +138,16 @@ def write(
 
 def _extra_column(name: str, own: tuple[str, ...]) -> str:
     """A name under which the column is not mistaken for one of ours."""
-    outranks = any(names[0] == name for names in plan_columns((*FIELDS, name)).values())
+    is_field = any(name in names for names in plan_columns((*FIELDS, name)).values())
     clashes = column_key(name) in map(column_key, own) or name.startswith("extra.")
-    return f"extra.{name}" if outranks or clashes else name
+    return f"extra.{name}" if is_field or clashes else name
 
 
 def _listed(field: str, items: tuple[str, ...]) -> str:
+    """Items between semicolons or, where that would be read back as other items, as JSON."""
     text = "; ".join(items)
-    is_plain = len(items) != 1 or getattr(to_paper({field: text}), field) == items
-    if is_plain and not any(";" in item or item.startswith("[") for item in items):
-        return text
-    return json.dumps(items, ensure_ascii=False)
+    is_plain = not items or getattr(to_paper({field: text}), field) == items
+    return text if is_plain else json.dumps(items, ensure_ascii=False)
 
 
 def _cell(value: Any) -> Any:

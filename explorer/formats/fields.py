@@ -28,6 +28,7 @@ _NOTICE = re.compile(
 )
 _EBSCO_NOTICE = re.compile(r" ?Copyright of .{1,200}? is the property of .{1,200}? may not be copied")
 _LONGEST_NOTICE = 500
+_TEXT_FIELDS = {"title", "abstract", "authors", "venue", "keywords", "aliases"}
 _ID_FIELDS = {"doi": "doi", "arxiv": "arxiv_id", "pmid": "pmid", "openreview": "openreview_id"}
 _ID_CARRIERS = {"eprint", "ee", "entryid", "archiveid", "journal", "volume", "number", "note", "howpublished", "pdfurl"}
 _SEMICOLON = re.compile(r"(?<!&amp)(?<!&[lg]t)(?<!&#\d\d)(?<!&#\d{3})(?<!&#\d{4})[;；]")
@@ -50,7 +51,7 @@ def to_paper(row: Mapping[str, Any], *, columns: Mapping[str, str] | None = None
         for name in names:
             raw = plain(rest[name])
             value = _READERS[field](raw) if raw or raw == 0 else None
-            if value or _is_nothing(raw) or field in ("title", "abstract", "authors"):
+            if value or _is_nothing(raw) or (field in _TEXT_FIELDS and not isinstance(raw, dict)):
                 del rest[name]
             if field in ("title", "abstract") and (received := _received(field, raw, value or "", earlier)):
                 original[field] = received
@@ -60,9 +61,8 @@ def to_paper(row: Mapping[str, Any], *, columns: Mapping[str, str] | None = None
                 fields[field] = value
             if value:
                 break
-    for name, raw in rest.items():
-        if (value := plain(raw)) not in (None, "", [], {}):
-            extra[plain(name).removeprefix("extra.")] = value
+    extra |= {plain(name).removeprefix("extra."): plain(raw) for name, raw in rest.items()}
+    extra = {name: value for name, value in extra.items() if value not in (None, "", [], {})}
     for identifier in (*found, *_mentioned(fields, extra)):
         fields.setdefault(_ID_FIELDS[identifier.kind], identifier.value)
     return Paper(**fields, extra=extra, original=original)

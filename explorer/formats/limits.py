@@ -6,7 +6,7 @@ LONGEST_TEXT = 1 * MB
 """Characters in a paper's title and abstract."""
 
 LARGEST_RECORD = 20 * MB
-"""Characters in one line of JSON Lines or one cell of a table. Physics papers list thousands of affiliations."""
+"""Characters in one record, whatever its format. Physics papers list thousands of affiliations."""
 
 LARGEST_FILE = 500 * MB
 """Bytes, after decompression, in a file that has to be read whole."""
@@ -16,6 +16,9 @@ GREATEST_EXPANSION = 200
 
 DEEPEST = 100
 """Levels of nesting in JSON, XML and BibTeX's braces."""
+
+MOST_COLUMNS = 5_000
+"""Columns in a table."""
 
 MOST_CELLS = 50_000_000
 """Rows times columns in one sheet of a workbook."""

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from statistics import median
@@ -10,6 +11,7 @@ from typing import Any
 from explorer.errors import UnreadableFile
 from explorer.formats import wos
 from explorer.formats.columns import column_key, describe_columns, plan_columns
+from explorer.formats.limits import MOST_COLUMNS
 from explorer.formats.source import Broken, Item, Row, Source
 from explorer.formats.values import as_text
 from explorer.identifiers import parse_identifier
@@ -44,10 +46,12 @@ def read_table(rows: Iterable[Cells | Broken], source: Source) -> Iterator[Item]
     if is_sideways(cells):
         yield from _sideways(chain(sample, filled))
         return
+    if any(len(row) > MOST_COLUMNS for row in cells[:1]):
+        raise UnreadableFile(f"it has more than {MOST_COLUMNS:,} columns. Save it with fewer.")
     score, place = find_header(cells, source.columns)
     if score:
         header, body = cells[place], sample[place + 1 :]
-        names = _names(header)
+        names = _names(header[:MOST_COLUMNS])
     elif sample:
         header, body, names = (), sample, _guess_names(cells, source)
     else:
@@ -113,7 +117,7 @@ def _names(header: Cells) -> list[str]:
 
 def _guess_names(rows: Sequence[Cells], source: Source) -> list[str]:
     """Name the columns of a table without a header by what they hold, or else by their numbers."""
-    width = max(map(len, rows))
+    width = min(MOST_COLUMNS, max(map(len, rows)))
     first = next((row for row in rows if 2 * sum(map(_is_filled, row)) > width), rows[0])
     names = [str(number) for number in range(1, width + 1)]
     if source.columns and set(source.columns.values()) <= set(names):
@@ -127,7 +131,8 @@ def _guess_names(rows: Sequence[Cells], source: Source) -> list[str]:
         raise UnreadableFile(
             "it has no header row. Add one, or number the columns: --column title=1 --column abstract=2."
         )
-    names = [kind if kind and kinds.count(kind) == 1 else name for kind, name in zip(kinds, names, strict=True)]
+    counts = Counter(kinds)
+    names = [kind if kind and counts[kind] == 1 else name for kind, name in zip(kinds, names, strict=True)]
     log.warning("%s has no header row. Its columns were read as: %s.", source.name, ", ".join(names))
     return names
 

@@ -18,6 +18,7 @@ _SHORT_YEAR = re.compile(
 )
 _GROUPED = re.compile(r"(\d{1,3}(?:[,. '’]\d{3})+|\d+)(?:[.,]00?)?")
 _EXPONENT = re.compile(r"(\d)[.,](\d+)[Ee]\+?(\d\d?)")
+_TEXT_KEYS = ("value", "name", "display_name", "fullName", "literal", "text", "term", "en")
 _EXCEL_EPOCH = datetime.date(1899, 12, 30)
 
 
@@ -49,12 +50,7 @@ def as_text(value: Any) -> str:
     if isinstance(value, list):
         return " ".join(filter(None, map(as_text, value)))
     if isinstance(value, dict):
-        named = [
-            value[key]
-            for key in ("value", "name", "display_name", "fullName", "literal", "text", "term")
-            if key in value
-        ]
-        return as_text(named[0]) if named else ""
+        return next((as_text(value[key]) for key in _TEXT_KEYS if key in value), "")
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return "" if value is None else str(value)

@@ -44,7 +44,9 @@ def test_a_file_saved_another_way_gives_the_same_papers(read, name):
     assert [way for way, save in SAVED_AGAIN.items() if read(save(sample(name)), name) != expected] == []
 
 
-@pytest.mark.parametrize("name", ["library.bib", "library.ris", "medline.nbib", "sheet.csv", "csl.json", "wos_tagged.txt"])
+@pytest.mark.parametrize(
+    "name", ["library.bib", "library.ris", "medline.nbib", "sheet.csv", "csl.json", "wos_tagged.txt"]
+)
 def test_exports_that_were_joined_give_all_their_papers(titles, name):
     assert titles(sample(name).encode("utf-8-sig") * 2, name) == TITLES * 2
 

@@ -1,0 +1,148 @@
+import csv
+import io
+import os
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from explorer import Paper, read_papers
+from explorer.errors import ExplorerError, InvalidArgument
+from explorer.formats.fields import tidy
+from explorer.formats.writing import export_file, write_papers
+from tests.formats.library import SAMPLES
+
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 40))
+PIECES = [*"\\{}$%&#~^_@=+-'\"`,;|*<>[]\n\téßα中😀. ", " and ", "ER  - ", "Reef", "van", "DNA", "N/A", "12"]
+SIGNS = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
+TEXT = SIGNS | st.text(max_size=10)
+LIST = st.lists(TEXT, max_size=3).map(tuple)
+COLUMN = st.sampled_from(
+    ["volume", "note", "Rating", "title", "Summary", "date", "AU", "file", "entrytype", "my column"]
+)
+PAPERS = (
+    st.builds(
+        Paper,
+        id=TEXT,
+        title=TEXT,
+        abstract=TEXT,
+        authors=LIST,
+        year=st.none() | st.integers(1600, 2030),
+        venue=TEXT,
+        url=st.just("") | TEXT.map("https://example.org/{}".format),
+        doi=st.sampled_from(["", "10.1234/a_b<c>;2-#", "10.1234/x"]),
+        arxiv_id=st.sampled_from(["", "0704.0010", "hep-th/9901001"]),
+        pmid=st.sampled_from(["", "123"]),
+        openreview_id=st.sampled_from(["", "-r1_x"]),
+        keywords=LIST,
+        aliases=LIST,
+        mark=st.sampled_from([None, "liked"]),
+        extra=st.dictionaries(COLUMN, SIGNS.map(str.strip), max_size=3),
+    )
+    .map(tidy)
+    .filter(lambda paper: paper.text)
+)
+AWKWARD = [
+    Paper(
+        id="a b,c", title="100% of R&D {in C# at $5_x^2 ~ \\ <α> ß", authors=("Łukasz Erdős Jr.", "Reef and Sea Trust")
+    ),
+    Paper(id="KEY", title="DNA", authors=("A, B, C, D",), venue="ICML", year=2020, url="https://example.org/a_b%20}"),
+    Paper(id="key", title="Ünïcode", abstract="@article{x, }} " * 3000, venue="A & B", extra={"My note": "50% {"}),
+]
+
+
+def written(papers, format, **options):
+    out = io.StringIO()
+    write_papers(papers, out, format, **options)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("suffix", ["bib", "ris", "csv", "json", "jsonl.gz", "parquet"])
+@settings(max_examples=EXAMPLES)
+@given(papers=st.lists(PAPERS, min_size=1, max_size=3))
+def test_an_export_is_read_back_as_the_same_papers(tmp_path_factory, suffix, papers):
+    path = tmp_path_factory.getbasetemp() / f"round-trip.{suffix}"
+
+    assert export_file(path, lambda: papers) == len(papers)
+    assert list(read_papers(path)) == papers
+
+
+@pytest.mark.parametrize("title", ["=1+1", "+ve charge", "-80 °C storage", "@home", "'=quoted"])
+def test_a_csv_cell_is_never_a_formula(read, title):
+    paper = Paper(id=title, title=title, extra={title: title})
+
+    text = written([paper], "csv")
+
+    assert [cell for row in csv.reader(io.StringIO(text)) for cell in row if cell.startswith(tuple("=+-@"))] == []
+    assert read(text) == [paper]
+
+
+@pytest.mark.skipif(not shutil.which("bibtex"), reason="bibtex is not installed")
+def test_bibtex_compiles(tmp_path):
+    export_file(tmp_path / "refs.bib", lambda: AWKWARD)
+    (tmp_path / "a.aux").write_text("\\citation{*}\n\\bibdata{refs}\n\\bibstyle{plain}\n")
+
+    subprocess.run(["bibtex", "a"], cwd=tmp_path, check=True)
+
+    assert (tmp_path / "a.bbl").read_text(encoding="utf-8").count("\\bibitem") == 3
+
+
+def test_bibtex_keys_are_valid_and_distinct_and_special_characters_are_escaped():
+    text = written(AWKWARD, "bibtex", taken_keys=["key-2"], details=[{}] * 3)
+
+    assert [line for line in text.splitlines() if line.startswith("@")] == [
+        "@misc{erdos,",
+        "@inproceedings{KEY,",
+        "@article{key-3,",
+    ]
+    assert r"100\% of {R\&D} {\textbraceleft}in C\# at \$5\_x{\textasciicircum}2" in text
+    assert r"author = {Erd{\H{o}}s, Jr., {\L}ukasz and {Reef and Sea Trust}}" in text
+
+
+def test_markdown_keeps_a_title_as_text_and_links_only_to_the_web():
+    paper = Paper(title="[re] <b>*x*", url="javascript:x", doi="10.1234/a(b)", authors=("Wei Li",), year=2020)
+
+    assert (
+        written([paper], "markdown")
+        == "- [\\[re\\] \\<b\\>\\*x\\*](https://doi.org/10.1234/a%28b%29) · Wei Li · 2020\n"
+    )
+
+
+def test_parquet_carries_vectors_and_their_model(tmp_path):
+    papers, vectors = list(read_papers(SAMPLES / "library.bib")), [np.array([0.6, 0.8]), None, np.array([1.0, 0.0])]
+    export_file(tmp_path / "a.parquet", lambda: papers, vectors=lambda: vectors, model="a-model@1")
+
+    first, second, _ = read_papers(tmp_path / "a.parquet").records()
+
+    assert (first.paper, first.model, list(first.vector)) == (papers[0], "a-model@1", pytest.approx([0.6, 0.8]))
+    assert second.vector is None
+
+
+def test_a_parquet_export_is_added_without_embedding(seeds, index, tmp_path):
+    seeds.export(tmp_path / "seeds.parquet")
+
+    report = index.add(tmp_path / "seeds.parquet")
+
+    assert (report.added, report.embedded) == (38, 0)
+    assert list(index) == list(seeds)
+    assert np.allclose(index.vectors(), seeds.vectors(), atol=1e-3)
+
+
+def test_a_failed_export_leaves_the_old_file_whole(tmp_path):
+    def papers():
+        yield AWKWARD[0]
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "a.bib").write_text("old")
+
+    with pytest.raises(ExplorerError, match="No space left"):
+        export_file(tmp_path / "a.bib", papers)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.bib", "old")]
+
+
+def test_an_unknown_suffix_is_refused_with_the_known_ones(tmp_path):
+    with pytest.raises(InvalidArgument, match=r"\.bib, \.ris"):
+        export_file(tmp_path / "a.docx", list)
