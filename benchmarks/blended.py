@@ -1,6 +1,7 @@
 """Synthetic papers for sizes that cannot be embedded here. Each is blended from three real ones, text and vector alike.
 
-They have real words, venues, years and authors, and vectors that lie where real ones do. They are no test of quality.
+They have real words, venues and authors, years spread evenly from 1996 to 2025, and vectors that lie where real ones
+do. They are no test of quality.
 """
 
 from collections.abc import Iterator
@@ -42,7 +43,7 @@ class Blend:
                 + f" Synthetic paper {number}.",
                 "authors": [*first.authors[:2], *second.authors[-1:], *third.authors[:1]],
                 "venue": first.venue,
-                "year": first.year,
+                "year": 1996 + number * 7 % 30,
             }
 
 

@@ -38,9 +38,9 @@ from explorer.storage.database import chunks
 
 FILTERS: dict[str, dict[str, Any]] = {
     "no filter": {},
-    "a broad filter": {"year": (2020, 2025)},
+    "a broad filter": {"year": (2011, 2025)},
     "a filter of one venue and year": {"venue": "ICML", "year": 2017},
-    "a narrow filter": {"author": "Yoshua Bengio", "year": 2025},
+    "a narrow filter": {"author": "Yoshua Bengio"},
 }
 
 
@@ -175,8 +175,9 @@ def _flat(index: PaperIndex) -> faiss.Index:
 
 def _nearest(index: PaperIndex, vector: Vectors) -> Keys:
     """As a dense search does it: rough candidates, then their true cosines."""
-    keys = index.store.nearest(vector[None], 200)[0][0]
-    return keys[np.argsort(-(index.store.db.vectors(keys) @ vector))[:10]]
+    with index.store.view() as view:
+        keys = view.dense.search(vector[None], 200)[0][0]
+        return keys[np.argsort(-(view.db.vectors(keys) @ vector))[:10]]
 
 
 def _recall(index: PaperIndex, vectors: Vectors, truth: Keys) -> float:

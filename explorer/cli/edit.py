@@ -1,5 +1,7 @@
 """The commands that change an index."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Literal
 
 import typer
@@ -18,7 +20,7 @@ from explorer.cli.options import (
     written_index,
 )
 from explorer.cli.reports import print_report
-from explorer.cli.terminal import counted, show, show_json, style
+from explorer.cli.terminal import counted, notify, show, show_json, style
 from explorer.errors import UnreadableFile
 from explorer.paper import Paper
 
@@ -43,7 +45,7 @@ def add(
     from explorer.ingest.inputs import as_source
 
     items = [as_source(source, columns=column_map(column), encoding=encoding) for source in sources]
-    with open_index(index, create=True) as papers:
+    with _resumable(), open_index(index, create=True) as papers:
         report = papers.add(items, model=model, precision=precision, device=device, cluster=cluster)
     print_report(report, output)
     if len(report.skipped) == report.read:
@@ -79,13 +81,22 @@ def reindex(
     output: ReportFormat = "table",
 ) -> None:
     """Embed every paper again, with the same model or another."""
-    with open_index(written_index(index)) as papers:
+    with _resumable(), open_index(written_index(index)) as papers:
         count = papers.reindex(model, precision=precision, device=device, cluster=cluster)
         info = papers.info().to_dict()
     if output == "json":
         show_json(info)
     else:
         show([style(f"Embedded {counted(count)} with {info['model']}.")])
+
+
+@contextmanager
+def _resumable() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        notify("Interrupted. The work so far is kept: run the same command to finish.")
+        raise
 
 
 def _print_changed(change: str, papers: list[Paper], output: str) -> None:

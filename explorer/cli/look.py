@@ -25,7 +25,7 @@ def show(
 @filtered
 def list_(index: IndexName = None, output: Format = Output.TABLE, **filters: Any) -> None:
     """Print every paper that passes the filters."""
-    with open_index(index) as papers:
+    with open_index(index) as papers, papers.store.snapshot():
         print_papers(papers.papers(**filters), output)
 
 

@@ -34,7 +34,7 @@ def _faults(store: Store) -> list[str]:
         counts = {
             "wait to be embedded": db.pending_count(),
             "have a missing or damaged vector": len(_bad_vectors(db)),
-            "cannot be found by one of their ids or authors": len(list(_badly_indexed(db))),
+            "cannot be found by one of their ids or authors": len(list(_badly_indexed(store))),
         }
         found = [f"{count:,} of the papers {fault}." for fault, count in counts.items() if count]
         return found + store.faults() + cache.faults(store)
@@ -47,11 +47,11 @@ def _repair(store: Store) -> None:
         with db.transaction():
             db.rows("REINDEX")
             db.text_changed(_bad_vectors(db))
-            for key in list(_badly_indexed(db)):
+            for key in list(_badly_indexed(store)):
                 (paper,) = db.papers([key])
                 db.set_clues(key, clues_of(paper))
                 db.index_authors([(key, paper)])
-        store.refresh(rebuild=True)
+        store.refresh(rebuild=bool(store.faults()))
         if db.pending_count():
             embed_pending(store, Embedding())
     cache.repair(store)
@@ -64,8 +64,10 @@ def _bad_vectors(db: Database) -> list[int]:
     return list(bad)
 
 
-def _badly_indexed(db: Database) -> Iterator[int]:
-    for key, paper in db.stream(db.keys()):
+def _badly_indexed(store: Store) -> Iterator[int]:
+    db, total = store.db, store.db.count()
+    for done, (key, paper) in enumerate(db.stream(db.keys()), 1):
+        store.progress("Checking", done, total)
         clues = {clue for (clue,) in db.rows("SELECT clue FROM clues WHERE key = ?", key)}
         names = db.value("SELECT names FROM authors WHERE rowid = ?", key)
         if not clues >= clues_of(paper) or names != ";".join(map(fold, paper.authors)):

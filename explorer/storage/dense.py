@@ -86,7 +86,7 @@ class DenseIndex:
         self._current = np.ones(db.last_key() + 1, dtype=np.bool_)
         self._current[stale] = False
         self._newer = _exact(db, db.select_keys("vectors", "1" if file is None else "key IN stale_vectors"))
-        self._retired = int((stale <= record.last_key).sum()) if record else 0
+        self._retired = bool(record and (stale <= record.last_key).any())
 
     def search(
         self, queries: Vectors, k: int, *, among: Selection | None = None, exact: bool = False
@@ -99,11 +99,8 @@ class DenseIndex:
                 mask = self._current if mask is None else mask & self._current
             if self._probes:
                 found.append(self._probe(self._file, queries, k, mask, among, exact))
-            elif among or mask is None or len(queries) < 20:
+            else:
                 found.append(_search(self._file, queries, k, mask))
-            else:  # a mask would stop FAISS from treating many queries as one matrix product
-                keys, cosines = _search(self._file, queries, k + self._retired, None)
-                found.append((np.where(mask[keys], keys, -1), np.where(mask[keys], cosines, -np.inf)))
         keys, cosines = (np.hstack(parts) for parts in zip(*found, strict=True))
         best = np.argsort(-cosines, axis=1, kind="stable")[:, :k]
         return np.take_along_axis(keys, best, axis=1), np.take_along_axis(cosines, best, axis=1)

@@ -8,7 +8,7 @@ import shutil
 import tempfile
 import zlib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -53,18 +53,24 @@ def build(db: Database, progress: Progress) -> KeywordFolder:
     path = db.folder / f"words-{secrets.token_hex(8)}"
     path.mkdir()
     _write(_configured(tantivy.Index(_SCHEMA, str(path))), db, db.keys(), progress)
-    return KeywordFolder(path.name, _stamp(path))
+    return _written(path)
 
 
 def update(db: Database, index: tantivy.Index, folder: KeywordFolder) -> KeywordFolder:
     """Write the stale papers again. Repeating this after a crash does no harm."""
     _write(index, db, db.stale_keys("words"), silent, replacing=True)
-    return replace(folder, stamp=_stamp(db.folder / folder.name))
+    return _written(db.folder / folder.name)
+
+
+def _written(path: Path) -> KeywordFolder:
+    for listing in path.glob("*.json"):  # tantivy makes these private, so no colleague could read the index
+        listing.chmod(path.stat().st_mode & 0o666)
+    return KeywordFolder(path.name, _stamp(path))
 
 
 def open_folder(parent: Path, folder: KeywordFolder) -> tantivy.Index | None:
     """None if the folder is missing, damaged or older than recorded."""
-    path = parent / Path(folder.name).name
+    path = parent / folder.name
     try:
         if folder.version != VERSION or path.is_symlink() or _stamp(path) < folder.stamp:
             return None
@@ -118,6 +124,11 @@ class KeywordIndex:
         self._last_key = db.last_key()
         self._searcher = folder.searcher() if folder else _in_memory(db, db.keys())
         self._newer = _in_memory(db, self._stale) if len(self._stale) else None
+
+    @property
+    def rarest(self) -> float:
+        """The rarity of a term that one paper has."""
+        return max(math.log(1 + (self._searcher.num_docs - 0.5) / 1.5), 0.1)
 
     def rarity(self, terms: Iterable[str]) -> dict[str, float]:
         """BM25's inverse document frequency of those terms that occur."""

@@ -9,7 +9,6 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from explorer.arrays import Keys, Scores, Vectors
 from explorer.embedding.model import Model
 from explorer.errors import StorageFailed
 from explorer.filters import Filters
@@ -87,11 +86,6 @@ class Store:
             with suppress(StorageFailed), self.writing(wait=False):
                 self.refresh()
 
-    def nearest(self, queries: Vectors, k: int) -> tuple[Keys, Scores]:
-        """Each query's k nearest papers, padded with key -1."""
-        with self.view() as view:
-            return view.dense.search(queries, k)
-
     @contextmanager
     def writing(self, *, wait: bool = True) -> Iterator[None]:
         """Be the one writer. The system frees the lock if the process dies."""
@@ -157,11 +151,11 @@ class Store:
 
     def _vector_file(self) -> dense.VectorFile | None:
         recorded = self.db.setting("vectors")
-        return dense.VectorFile(**recorded) if recorded else None
+        return dense.VectorFile(**recorded | {"name": Path(recorded["name"]).name}) if recorded else None
 
     def _keyword_folder(self) -> keyword.KeywordFolder | None:
         recorded = self.db.setting("words")
-        return keyword.KeywordFolder(**recorded) if recorded else None
+        return keyword.KeywordFolder(**recorded | {"name": Path(recorded["name"]).name}) if recorded else None
 
     def _open(self, *, make_do: bool) -> View | None:
         """With `make_do`, whatever the derived files lack is made up for in memory."""

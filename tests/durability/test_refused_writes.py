@@ -60,6 +60,12 @@ def test_a_read_only_index_is_searched_without_its_derived_files(small, make_rea
     assert run(WITHOUT_PRIVILEGE, "search", "word1", "-k", 1, "-i", small, "-f", "ids") == (0, "p1\n")
 
 
+def test_whoever_may_read_the_database_may_read_the_derived_files(small):
+    files = [path for path in small.rglob("*") if path.is_file() and path.suffix != ".lock"]
+
+    assert {path.stat().st_mode & 0o444 for path in files} == {(small / "papers.sqlite").stat().st_mode & 0o444}
+
+
 @pytest.fixture
 def disk(small, tmp_path):
     """A 2 MB file system in a namespace of its own: the prefix that enters it, and its folder inside and outside."""

@@ -33,7 +33,8 @@ def test_a_large_index_probes_some_lists_and_keeps_its_recall(large):
     queries, keys = clustered(100, 2), large.store.db.keys()
     truth = keys[np.argsort(-queries @ large.vectors().T)[:, :10]]
 
-    found, _ = large.store.nearest(queries, 30)
+    with large.store.view() as view:
+        found, _ = view.dense.search(queries, 30)
 
     file = dense.map_file(next(large.path.glob("*.faiss")))
     assert 0 < probes(large) < faiss.extract_index_ivf(file).nlist / 2
@@ -71,13 +72,3 @@ def test_changes_are_seen_before_and_after_the_file_is_rewritten_without_trainin
     add(large, *numbered(100, COUNT))
     assert set(large.path.glob("*.faiss")).isdisjoint(first)
     assert_current()
-
-
-def test_many_queries_at_once_pass_over_removed_papers(index):
-    add(index, *numbered(100))
-    vectors, keys = index.vectors(), index.store.db.keys()
-    index.remove("p0")
-
-    found, _ = index.store.nearest(vectors, 100)
-
-    assert all(sorted(row) == [-1, *keys[1:]] for row in found)

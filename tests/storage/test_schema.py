@@ -1,0 +1,59 @@
+"""`fixtures/format-1` was written by the first release. Every later one must open it whole, so never make it again."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from explorer import PaperIndex
+from explorer.errors import StorageFailed
+from explorer.storage import schema
+from tests.conftest import ROOT
+from tests.storage.made_up import ids, matching_ids
+
+FIXTURES = ROOT / "tests" / "fixtures"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(FIXTURES / "format-1", tmp_path / "old")
+
+
+def test_format_version_1_opens_whole(folder):
+    expected = json.loads((FIXTURES / "format-1.json").read_text(encoding="utf-8"))
+
+    with PaperIndex.open(folder) as index:
+        assert all(then.items() <= now.to_dict().items() for then, now in zip(expected["papers"], index, strict=True))
+        assert expected["model"].items() <= vars(index.info().model).items()
+        assert np.allclose(index.vectors()[:, :4], expected["vectors begin"], atol=1e-4)
+        assert {name: index.get(name).id for name in expected["names"]} == expected["names"]
+        assert ids(index.similar("ruiz2024", 1, mode="dense")) == ["kelp"]
+        assert matching_ids(index, "quasar") == ["10.1000/quasars"]
+        assert ids(index.papers(author="muller", year=2024, marked="liked", added_since="2026-01-01")) == ["ruiz2024"]
+        assert index.check() == []
+        index.remove("kelp")
+        assert index.check() == []
+
+
+def test_a_newer_format_is_refused_by_name_and_left_alone(folder):
+    with closing(sqlite3.connect(folder / "papers.sqlite")) as connection:
+        connection.execute("PRAGMA user_version = 99")
+    before = (folder / "papers.sqlite").read_bytes()
+
+    with pytest.raises(StorageFailed, match=r"format version 99(.|\n)*Upgrade"):
+        PaperIndex.open(folder, create=True)
+
+    assert (folder / "papers.sqlite").read_bytes() == before
+
+
+def test_a_step_that_fails_leaves_the_older_format_whole(folder, monkeypatch):
+    with monkeypatch.context() as later:
+        later.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, ("DELETE FROM papers", "not a statement")))
+        later.setattr(schema, "FORMAT_VERSION", schema.FORMAT_VERSION + 1)
+        with pytest.raises(StorageFailed):
+            PaperIndex.open(folder)
+
+    assert len(PaperIndex.open(folder)) == 5
