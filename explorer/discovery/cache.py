@@ -1,4 +1,4 @@
-"""Topics and the layout are kept beside the database as plain arrays. Losing them costs time, never data."""
+"""What the map and topics have worked out is kept beside the database as plain arrays. Losing it costs only time."""
 
 from __future__ import annotations
 
@@ -20,10 +20,10 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-Name = Literal["topics", "layout"]
+Name = Literal["topics", "layout", "regions"]
 Arrays = dict[str, Any]
 
-_VERSION = 1
+_VERSION = 2
 
 
 @dataclass

@@ -32,10 +32,14 @@ _TASK = "Placing papers on the map"
 
 @dataclass(frozen=True)
 class Layout:
-    """The embedded papers' keys, ascending, and a point for each. Nearness has a meaning; the axes have none."""
+    """The embedded papers' keys, ascending, and a point for each. Nearness has a meaning; the axes have none.
+
+    Layouts of one `edition` have the papers that they share in the same places.
+    """
 
     keys: Keys
     xy: Points
+    edition: str
 
 
 def lay_out(store: Store, *, progress: Progress = silent) -> Layout:
@@ -43,24 +47,25 @@ def lay_out(store: Store, *, progress: Progress = silent) -> Layout:
     with store.snapshot(), cache.working_on(store, "layout"):
         saved, state = cache.load(store, "layout"), store.db.state()
         if saved and saved["state"] == state:
-            return Layout(saved["keys"], saved["xy"].copy())
+            return Layout(saved["keys"], saved["xy"].copy(), saved["edition"])
 
         contents = read_contents(store)
         xy = np.full((len(contents.keys), 2), np.nan, dtype=np.float32)
-        fitted = saved["fitted"] if saved else 0
+        fitted, edition = (saved["fitted"], saved["edition"]) if saved else (0, state)
         if saved:
             here, there = contents.shared_with(Contents(saved["keys"], saved["prints"]))
             xy[here] = saved["xy"][there]
         if len(xy) > _GROWTH_BEFORE_REFIT * min(fitted, _placed(xy).sum()):
             if _placed(xy).any():
                 log.warning("The index has outgrown its map, so all papers get new places.")
-            sample, fitted = contents.sample(SAMPLE), len(xy)
+            sample, fitted, edition = contents.sample(SAMPLE), len(xy), state
             xy[:] = np.nan
             xy[sample] = tsne.fit(store.db.vectors(contents.keys[sample]), progress)
         if not _placed(xy).all():
             _place_the_rest(store, contents, xy, progress)
-        cache.save(store, "layout", {"state": state, "fitted": fitted, "xy": xy.copy(), **vars(contents)})
-        return Layout(contents.keys, xy)
+        history = {"state": state, "fitted": fitted, "edition": edition}
+        cache.save(store, "layout", {"xy": xy.copy(), **history, **vars(contents)})
+        return Layout(contents.keys, xy, edition)
 
 
 def _placed(xy: Points) -> NDArray[np.bool_]:

@@ -73,18 +73,22 @@ def _rank_phrases(terms: Terms, sizes: list[int]) -> Iterator[list[_Candidate]]:
 
 def _compose(terms: Terms, ranked: list[_Candidate], taken: set[str]) -> str:
     """Join the best phrases that do not repeat each other. The first is not among those `taken`."""
-    chosen: list[str] = []
-    for phrase, score, share in ranked:
-        if len(chosen) == _PHRASES_IN_NAME or score < ranked[0].score * 0.1 * len(chosen):
+    chosen: dict[str, float] = {}
+    for best in ranked:
+        if len(chosen) == _PHRASES_IN_NAME or best.score < ranked[0].score * 0.1 * len(chosen):
             break
         # "Graph neural networks" says more than "graphs", so long as enough of the papers say it.
-        rivals = (other.phrase for other in ranked if other.score > score / 4 and other.share > share / 4)
-        fuller = [other for other in rivals if terms.extends(other, phrase)]
-        for text in map(terms.spell, [*fuller[:1], phrase]):
+        rivals = (other for other in ranked if other.score > best.score / 6 and other.share > best.share / 5)
+        fuller = [other for other in rivals if terms.extends(other.phrase, best.phrase)]
+        for candidate in (*fuller[:1], best):
+            text = terms.spell(candidate.phrase)
             fits = len(", ".join([*chosen, text])) <= _NAME_WIDTH if chosen else _key(text) not in taken
             if fits and not any(_repeats(text, other) or _repeats(other, text) for other in chosen):
-                chosen.append(text)
-    return ", ".join(chosen)
+                chosen[text] = best.share
+    # The map shows the first phrase alone, so one that few of the papers use gives way to a term that most do.
+    leading = next(iter(chosen.values()), 0)
+    wider = [text for text, share in chosen.items() if share > 3 * leading and " " in text and _key(text) not in taken]
+    return ", ".join(dict.fromkeys([*wider[:1], *chosen]))
 
 
 def _key(phrase: str) -> str:

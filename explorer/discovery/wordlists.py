@@ -44,8 +44,8 @@ _VAGUE_WORDS = """
     benchmark capability case challenge change class comparison component condition context cost data dataset day deep
     design development difference effect effectiveness efficacy efficiency efficient empirical estimate evaluation
     evidence example experiment experimental factor fast feature field form framework function gap general goal group
-    high idea impact improvement information input insight issue key large learn learned learning level limitation low
-    machine mean measure mechanism method methodology model modeling modelling month network neural note number
+    high idea impact improvement information input insight issue key large learn learned learning level lie limitation
+    low machine mean measure mechanism method methodology model modeling modelling month network neural note number
     objective outcome output overview parameter part participant patient performance perspective point potential power
     practical practice problem process property quality question range rate report research researcher review role
     sample scalable scale scenario scheme score set setting size small solution step strategy structure study subject

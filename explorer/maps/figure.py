@@ -17,7 +17,7 @@ from explorer.discovery.topics import Topics, current_topics
 from explorer.discovery.tsne import Points
 from explorer.errors import InvalidArgument, MissingExtra
 from explorer.maps.colours import GREY, oklch, venue_colours, year_colours
-from explorer.maps.scene import centred, place_topics
+from explorer.maps.scene import place_topics
 from explorer.progress import Progress, silent
 from explorer.storage.files import replacing
 
@@ -69,7 +69,7 @@ def draw_figure(store: Store, *, colour: str = "topic", progress: Progress = sil
         facets = store.db.facets(layout.keys)
     if not facets:
         raise InvalidArgument("This index has no embedded papers to map. Add some with: paper-explorer add FILE")
-    xy = centred(layout.xy)
+    xy = layout.xy
     codes, placed = place_topics(topics, layout.keys, xy)
     colours, legend = ([placed[code]["colour"] for code in codes], {}) if colour == "topic" else _paint(facets, colour)
 

@@ -6,15 +6,12 @@ from typing import Any
 
 from explorer.arrays import Keys
 from explorer.discovery.layout import lay_out
-from explorer.discovery.phrases import name_groups
 from explorer.discovery.topics import Topics, current_topics
 from explorer.discovery.tsne import Points
 from explorer.maps.colours import oklch, topic_hues, venue_colours, year_colours
-from explorer.maps.labels import anchor, regions, spread
+from explorer.maps.labels import anchor, name_regions
 from explorer.progress import Progress, silent
 from explorer.storage.store import Store
-
-_PAPERS_PER_NAME = 40
 
 
 @dataclass(frozen=True)
@@ -32,11 +29,16 @@ def build_scene(store: Store, *, progress: Progress = silent) -> Scene:
     """The papers that have a vector, with their places, topics and colours."""
     with store.snapshot():
         layout, topics = lay_out(store, progress=progress), current_topics(store, progress=progress)
-        keys, xy = layout.keys, centred(layout.xy)
-        progress("Naming the map's regions", 0, None)
-        papers = [(paper.id, paper.label, paper.venue, paper.year) for _, paper in store.db.stream(keys)]
-        details = _details(store, keys, xy)
+        papers = [(paper.id, paper.label, paper.venue, paper.year) for _, paper in store.db.stream(layout.keys)]
+        regions = name_regions(store, layout, progress)
 
+    # The page's square is -1 to 1. A scale that seldom changes keeps a bookmarked lasso over the same papers.
+    reach = float(1.25 ** np.ceil(np.log(np.abs(layout.xy).max(initial=1)) / np.log(1.25)))
+    keys, xy = layout.keys, layout.xy / reach
+    details = [
+        {"label": name, "width": round(width / reach, 5), **_place(point / reach)}
+        for name, width, point in zip(regions.names.tolist(), regions.widths.tolist(), regions.xy, strict=True)
+    ]
     ids, titles, venue, year = zip(*papers, strict=True) if papers else ((), (), (), ())
     venues = {name: code for code, (name, _) in enumerate(Counter(venue).most_common())}
     topic, described = place_topics(topics, keys, xy)
@@ -60,15 +62,6 @@ def build_scene(store: Store, *, progress: Progress = silent) -> Scene:
     return Scene(keys, columns)
 
 
-def centred(xy: Points) -> Points:
-    """The points moved and scaled to lie within -1 to 1 on both axes."""
-    if not len(xy):
-        return xy
-    low, high = xy.min(axis=0), xy.max(axis=0)
-    moved: Points = (2 * xy - low - high) / ((high - low).max() or 1)
-    return moved
-
-
 def place_topics(topics: Topics, keys: Keys, xy: Points) -> tuple[list[int], list[dict[str, Any]]]:
     """Each paper's place in a list of topics, and that list, with each topic's colour and where its name belongs."""
     assigned = topics.of(keys)
@@ -82,20 +75,6 @@ def place_topics(topics: Topics, keys: Keys, xy: Points) -> tuple[list[int], lis
     return [codes[each] for each in assigned.tolist()], described
 
 
-def _details(store: Store, keys: Keys, xy: Points) -> list[dict[str, Any]]:
-    """The finer names that appear on zooming in: one phrase each."""
-    patches = sorted(regions(xy), key=len, reverse=True)
-    names = name_groups([store.db.papers(keys[spread(rows, _PAPERS_PER_NAME)]) for rows in patches]) if patches else []
-    return [
-        {"label": name.split(", ")[0], "width": _width(xy[rows]), **_place(anchor(xy[rows]))}
-        for name, rows in zip(names, patches, strict=True)
-    ]
-
-
 def _place(point: Points) -> dict[str, float]:
     x, y = point.tolist()
     return {"x": round(x, 5), "y": round(y, 5)}
-
-
-def _width(xy: Points) -> float:
-    return round(4 * float(xy.std(axis=0).mean()), 5)

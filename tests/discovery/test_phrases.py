@@ -41,6 +41,13 @@ def test_a_word_that_the_papers_share_beats_a_phrase_that_only_one_has():
     assert name_groups([group, titled("Erosion of Trust", "Voter Turnout", "Voter Turnout Abroad")])[0] == "erosion"
 
 
+def test_a_name_opens_with_what_most_of_the_group_is_about():
+    reefs = titled(*["On Coral Reefs"] * 16, *["Parrot Fish on Coral Reefs"] * 4)
+    coasts = titled(*["Coral Reefs and Mangroves"] * 8, *["On Mangroves"] * 12)
+
+    assert name_groups([reefs, coasts])[0] == "coral reefs, parrot fish"
+
+
 def test_a_group_is_named_for_what_sets_it_apart_from_the_background():
     group = titled("Breast Cancer and Tamoxifen", "Tamoxifen in Breast Cancer", "Breast Cancer after Tamoxifen")
     background = titled(*(f"Breast Cancer in Region {n}" for n in range(20)))

@@ -1,6 +1,8 @@
 import numpy as np
 
-from explorer.maps.labels import anchor, regions
+from explorer.maps.labels import anchor, patches
+from explorer.maps.scene import build_scene
+from tests.discovery.subjects import add_about, add_three_subjects
 
 
 def blobs(*sizes):
@@ -14,7 +16,7 @@ def test_a_group_in_two_parts_is_labelled_on_the_larger():
 
 def test_regions_are_compact_and_cover_nearly_everything_once():
     xy = blobs(1000, 1000, 1000)
-    found = regions(xy)
+    found = patches(xy)
 
     rows = np.concatenate(found)
     assert len(set(rows)) == len(rows) > 0.9 * len(xy)
@@ -22,4 +24,17 @@ def test_regions_are_compact_and_cover_nearly_everything_once():
 
 
 def test_a_small_map_has_no_regions():
-    assert regions(blobs(38)) == []
+    assert patches(blobs(38)) == []
+
+
+def test_regions_keep_their_names_until_many_papers_have_come(index):
+    def names():
+        return [detail["label"] for detail in build_scene(index.store).columns["details"]]
+
+    add_about(add_three_subjects(index), "Coral Bleaching", 89, first=30)
+    before = names()
+    add_about(index, "Solar Wind", 14)
+    assert names() == before
+
+    add_about(index, "Solar Wind", 120, first=14)
+    assert "solar wind" in set(names()) - set(before)

@@ -2,7 +2,8 @@
 import { el, shorten } from "./dom.js";
 
 // A spot is [side, rise]: which side of its place a label takes (-1, 0 or 1), and how many pixels above it stands.
-const NUDGED = [0, 1, -1].flatMap((side) => [0, 16, -16, 30, -30].map((rise) => [side, rise]));
+const RISES = [0, 16, -16, 30, -30, 46, -46];
+const NUDGED = [0, 1, -1].flatMap((side) => RISES.map((rise) => [side, rise]));
 const BESIDE = [1, -1].map((side) => [side, 0]).concat([-24, 24].map((rise) => [0, rise]));
 const STYLES = {
   topic: { font: 12.5, weight: 600, width: 130, gap: 8, spots: NUDGED.slice(0, 3) },
