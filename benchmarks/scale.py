@@ -149,21 +149,25 @@ def writer(name: str, sample: int) -> None:
     spare = next(iter(known.values()))
 
     def answers(_model: object, batches: Iterable[Any], **_: object) -> Iterable[Any]:
-        phases.append(time.perf_counter())
+        note_time()
         yield from ((tag, np.stack([known.get(text, spare) for text in texts])) for tag, texts in batches)
+
+    def note_time() -> None:
+        phases.append((time.perf_counter(), time.process_time()))
 
     model = resolve_model()
     with tempfile.TemporaryDirectory() as scratch, mock.patch.object(embedding, "embed_batches", answers):
-        phases.append(time.perf_counter())
+        note_time()
         PaperIndex.open(Path(scratch), create=True).add(SHARED / "corpora" / f"{name}.jsonl.gz")
-        phases.append(time.perf_counter())
-    start = time.perf_counter()
+    note_time()
     list(embed_batches(model, [(0, list(known)[:sample])], total=sample, device="cpu"))
-    embed = (time.perf_counter() - start) / sample
-    store, commit = np.diff(phases) / len(papers)
-    work = {"Reading and storing": store, "Committing vectors": commit, "Embedding on this CPU": embed}
-    rows = [(name, f"{1 / seconds:,.0f}", f"{seconds / embed:.3f}") for name, seconds in work.items()]
-    _table((f"{len(papers):,} real papers", "Papers a second", "Time, as a share of embedding"), rows)
+    note_time()
+    each = np.diff(phases, axis=0) / [[len(papers)], [len(papers)], [sample]]
+    rows = [
+        (work, f"{1 / wall:,.0f}", f"{1 / cpu:,.0f}", f"{wall / each[2, 0]:.3f}")
+        for work, (wall, cpu) in zip(("Reading and storing", "Committing vectors", "Embedding"), each, strict=True)
+    ]
+    _table((f"{len(papers):,} real papers", "Papers a second", "A CPU second", "Time, as a share of embedding"), rows)
 
 
 def _flat(index: PaperIndex) -> faiss.Index:
@@ -204,7 +208,7 @@ def main() -> None:
         build: {"folder": Path, "--papers": 1_000_000, "--real": "*"},
         query: {"folder": Path, "--small": Path, "--queries": 200, "--runs": 7},
         recall: {"--queries": 500, "--real": "*"},
-        writer: {"--name": "icml-2013-2024", "--sample": 1000},
+        writer: {"--name": "iclr-2025", "--sample": 1000},
     }
     commands = parser.add_subparsers(required=True)
     for run, flags in options.items():
