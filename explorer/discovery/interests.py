@@ -11,12 +11,12 @@ _PIECES = 200
 _RELATED = 0.1
 
 
-def find_interests(vectors: Vectors, background: Vectors) -> Labels:
+def find_interests(vectors: Vectors, centre: Vectors) -> Labels:
     """A label for each paper, from 0 for the largest interest.
 
-    Groups are joined by average linkage for as long as they have more in common than papers of the `background` do.
+    Groups are joined by average linkage for as long as they have more in common than the index's `centre` explains.
     """
-    centred = unit(vectors - background.mean(axis=0))
+    centred = unit(vectors - centre)
     labels = kmeans(centred, _PIECES, rounds=5) if len(vectors) > 2 * _PIECES else np.arange(len(vectors))
     sums, sizes = sums_of(centred, labels), np.bincount(labels)
     alike = (sums @ sums.T) / np.outer(sizes, sizes)

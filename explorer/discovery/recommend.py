@@ -44,7 +44,7 @@ def recommend(store: Store, like: Iterable[Paper] | Store | None, request: Reque
         return Hits()
     with store.view() as view:
         library = _liked(view) if like is None else read_library(view, like, store.progress)
-        labels = find_interests(library.vectors, background(view).vectors)
+        labels = find_interests(library.vectors, background(view).centre)
         members = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
         groups = [[library.papers[row] for row in rows] for rows in members]
         names = name_groups(groups, background=view.db.papers(background(view).keys[:PAPERS_READ]))

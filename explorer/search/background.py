@@ -1,6 +1,7 @@
 """A fixed sample of an index: what an ordinary paper in it looks like."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -17,6 +18,12 @@ class Background:
     keys: Keys
     """In a seeded random order, so that the first few are a sample too."""
     vectors: Vectors
+
+    @cached_property
+    def centre(self) -> Vectors:
+        """The mean vector. Its product with another is that one's mean cosine to the index."""
+        mean: Vectors = self.vectors.sum(axis=0) / max(len(self.vectors), 1)
+        return mean
 
 
 _samples: WeakKeyDictionary[DenseIndex, Background] = WeakKeyDictionary()

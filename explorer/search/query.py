@@ -12,6 +12,7 @@ from explorer.arrays import Scores, Vectors
 from explorer.errors import InvalidArgument
 from explorer.markup import clean
 from explorer.paper import Paper
+from explorer.search.background import background
 from explorer.storage.keyword import KeywordIndex, indexed_text
 from explorer.storage.store import View
 from explorer.storage.terms import terms_of
@@ -21,8 +22,9 @@ MAX_QUERY_CHARACTERS = 200_000
 _TEXT_TERMS = 100
 _TEXT_KEYWORD_WEIGHT = 0.6
 _TEXT_FEEDBACK = 0.5
-_PAPER_TERMS = 200
-_PAPER_KEYWORD_WEIGHT = 0.6
+_PAPER_TERMS = 300
+_PAPER_KEYWORD_WEIGHT = 1.2
+_BLANDNESS_WEIGHT = -0.5
 
 
 @dataclass(frozen=True)
@@ -77,14 +79,20 @@ def query_text(text: str) -> str:
 
 
 def text_query(keyword: KeywordIndex, text: str, vector: Vectors) -> Query:
-    weights = {term: 1 + math.log(count) for term, count in Counter(terms_of(text)).items()}
+    counts = Counter(terms_of(text))
+    rarity = keyword.rarity(counts)
+    weights = {term: (1 + math.log(n)) * math.sqrt(rarity.get(term, keyword.rarest)) for term, n in counts.items()}
     terms = _scaled(weights, keyword, _TEXT_TERMS, _TEXT_KEYWORD_WEIGHT)
     return Query(vector[None], terms, feedback=_TEXT_FEEDBACK)
 
 
 def paper_query(view: View, papers: Sequence[Paper], vectors: Vectors) -> Query:
-    terms = _scaled(_profile(view.keyword, papers), view.keyword, _PAPER_TERMS, _PAPER_KEYWORD_WEIGHT)
-    return Query(vectors, terms, [paper.id for paper in papers])
+    # The more examples, the smaller the share of their words that any one paper can have.
+    weight = _PAPER_KEYWORD_WEIGHT * min(len(papers), 30) ** (1 / 3)
+    terms = _scaled(_profile(view.keyword, papers), view.keyword, _PAPER_TERMS, weight)
+    # A paper in the middle of the index is rather like every example, and that says nothing about these.
+    bland = Pull(background(view).centre[None], _BLANDNESS_WEIGHT)
+    return Query(vectors, terms, [paper.id for paper in papers], hybrid_pulls=[bland])
 
 
 def steered(query: Query, other: Query, weight: float) -> Query:
@@ -114,5 +122,6 @@ def _scaled(weights: Mapping[str, float], keyword: KeywordIndex, most: int, full
     """
     mass = {term: weights[term] * rarity for term, rarity in keyword.rarity(weights).items()}
     strongest = heapq.nlargest(most, mass, key=lambda term: (mass[term], term))
-    total = sum(mass[term] for term in strongest)
+    unknown = math.fsum(weights[term] for term in weights.keys() - mass.keys())  # no paper can match these
+    total = sum(mass[term] for term in strongest) + unknown * keyword.rarest
     return {term: full_match * weights[term] / total for term in strongest}
