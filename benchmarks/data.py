@@ -34,13 +34,17 @@ def eval_corpus(name: str) -> list[Paper]:
     return [paper for paper in papers if paper.text]
 
 
-def vectors_for(papers: Iterable[Paper], model: str = DEFAULT_MODEL, *, precision: str | None = "fp32") -> Vectors:
-    """The papers' unit vectors, in order. They are kept as float16, as an index keeps them."""
+def vectors_for(papers: Iterable[Paper], model: str = DEFAULT_MODEL, *, precision: str | None = None) -> Vectors:
+    """The papers' unit vectors, in order. They are kept as float16, as an index keeps them.
+
+    With no `precision`, a kept fp32 vector is taken where there is one, and the rest are in the model's default.
+    """
     resolved = resolve_model(model, precision=precision)
     texts = [paper.text for paper in papers]
     kind = f"{resolved.identity} {resolved.precision}"
+    best = f"{resolved.identity} {precision or 'fp32'}"
     with closing(_open_cache()) as cache:
-        found = {text: _recall(cache, kind, text) for text in texts}
+        found = {text: _recall(cache, best, text) or _recall(cache, kind, text) for text in texts}
         missing = [text for text, vector in found.items() if vector is None]
         batches = (missing[start : start + _BATCH] for start in range(0, len(missing), _BATCH))
         for batch, vectors in embed_batches(resolved, ((batch, batch) for batch in batches), total=len(missing)):
