@@ -47,7 +47,7 @@ class Corpus:
         """Ids and their scores, best first. Records that the index merged into one paper share its place."""
         pool = np.array(self._known(task.grades), dtype=np.int64)
         filters = Filters(within=pool.tobytes() if task.pooled else None)
-        request = searching.Request(max(len(pool), 1) if task.pooled else DEPTH, mode, filters)
+        request = searching.Request(max(len(pool), 1) if task.pooled else DEPTH, mode, filters, notices=False)
         if examples := self._known(task.examples):
             hits = searching.similar(self.store, examples, (), None, request)
         else:

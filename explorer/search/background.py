@@ -13,11 +13,13 @@ from explorer.storage.store import View
 _SIZE = 500
 
 
-@dataclass(frozen=True)
+@dataclass
 class Background:
     keys: Keys
     """In a seeded random order, so that the first few are a sample too."""
     vectors: Vectors
+    neighbour_cosine: float | None = None
+    """A paper's usual cosine to its nearest neighbour, once that has been asked for."""
 
     @cached_property
     def centre(self) -> Vectors:

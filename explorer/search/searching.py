@@ -1,7 +1,8 @@
 """The two searches: by text, and by example."""
 
 import logging
-from collections.abc import Collection, Sequence
+import math
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -13,12 +14,16 @@ from explorer.errors import InvalidArgument
 from explorer.filters import Filters
 from explorer.paper import Paper
 from explorer.search.diversity import diversified
+from explorer.search.farness import paper_is_far, text_is_far
 from explorer.search.hits import Hits
 from explorer.search.query import Query, paper_query, query_text, steered, text_query
 from explorer.search.ranking import Mode, Scope, check_request, ranking, to_hits
 from explorer.storage.store import Store, View
+from explorer.storage.terms import terms_of
 
 log = logging.getLogger(__name__)
+
+_JUDGED = 10  # hits that decide whether anything is close, whatever k is
 
 Example = int | Paper
 """An indexed paper's key, or a paper from outside."""
@@ -35,6 +40,7 @@ class Request:
     exact: bool = False
     feedback: bool = False
     min_similarity: float | None = None
+    notices: bool = True
 
     def __post_init__(self) -> None:
         check_request(self.k, self.mode)
@@ -48,7 +54,13 @@ def search(store: Store, text: str, request: Request) -> Hits:
     if store.model is None:
         return Hits()
     with store.view() as view:
-        return answer(view, text_query(view.keyword, text, embed(view.model, [text])[0]), request)
+        vector = embed(view.model, [text])[0]
+
+        def is_far(first: Paper, best: float) -> bool:
+            # A model knows nothing of a new name or acronym, so a hit with every word of the query is close enough.
+            return not set(terms_of(text)) <= set(terms_of(first.text)) and text_is_far(view, vector, best)
+
+        return _answer(view, text_query(view.keyword, text, vector), request, is_far)
 
 
 def similar(
@@ -68,8 +80,9 @@ def similar(
             about = query_text(about)
             query = steered(query, text_query(view.keyword, about, embed(view.model, [about])[0]), 1)
         if unlike:
-            query = steered(query, example_query(view, unlike), -0.5)
-        return answer(view, query, request, without=[each for each in (*like, *unlike) if isinstance(each, int)])
+            query = steered(query, example_query(view, unlike), -0.75)
+        without = [each for each in (*like, *unlike) if isinstance(each, int)]
+        return _answer(view, query, request, lambda _, best: not about and paper_is_far(view, best), without)
 
 
 def example_query(view: View, examples: Sequence[Example]) -> Query:
@@ -89,13 +102,25 @@ def embed(model: Model, texts: Sequence[str]) -> Vectors:
     return load_encoder(model).queries(texts)
 
 
-def answer(view: View, query: Query, request: Request, *, without: Collection[int] = ()) -> Hits:
+def _answer(
+    view: View, query: Query, request: Request, is_far: Callable[[Paper, float], bool], without: Collection[int] = ()
+) -> Hits:
     if request.feedback:
         query = _with_marks(view, query)
     ranked = ranking(view, query, request.scope(view, without))
-    hits = to_hits(view, query, islice(diversified(ranked) if request.diverse else ranked, min(request.k, 2**31)))
+    ranked = islice(diversified(ranked) if request.diverse else ranked, min(max(request.k, _JUDGED), 2**31))
+    hits = to_hits(view, query, ranked)
     note_pending(view)
-    return Hits(hits)
+    best = max((hit.similarity or 0 for hit in hits[:_JUDGED]), default=0)
+    far = bool(hits) and not view.pending and is_far(hits[0].paper, best)
+    if far and request.notices and request.min_similarity is None:
+        log.warning(
+            "Nothing in this index is close: the best similarity is %.2f.\n"
+            "To leave out such hits, add --min-similarity %.1f",
+            best,
+            min(1, math.floor(10 * best + 1) / 10),
+        )
+    return Hits(hits[: request.k], nothing_close=far)
 
 
 def note_pending(view: View) -> None:

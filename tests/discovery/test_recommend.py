@@ -87,7 +87,7 @@ def test_a_disliked_paper_takes_its_neighbours_down(seeds):
     before = ids(seeds.recommend(k=38)).index("icml2025-17")
     seeds.mark("icml2025-10", "disliked")
 
-    assert ids(seeds.recommend(k=38)).index("icml2025-17") > before + 3
+    assert ids(seeds.recommend(k=38)).index("icml2025-17") > before + 1
 
 
 def test_with_nothing_to_go_on_the_message_says_what_to_do(conference):

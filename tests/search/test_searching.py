@@ -144,3 +144,16 @@ def test_a_query_from_another_field_is_told_that_nothing_is_close(samples, text,
 def test_a_query_that_has_an_answer_gets_no_such_notice(samples, text, caplog):
     assert not samples.search(text).nothing_close
     assert not caplog.text
+
+
+def test_a_name_that_the_model_does_not_know_is_close_enough_where_a_paper_has_it(samples):
+    hits = samples.search("BILBO")
+
+    assert (hits[0].paper.id, hits.nothing_close) == ("icml2025-07", False)
+
+
+def test_a_paper_with_no_peer_in_the_index_is_told_so(seeds):
+    seeds.add([Paper(id="reefs", title="Coral bleaching", abstract="Warm water makes corals expel their algae.")])
+
+    assert seeds.similar("reefs").nothing_close
+    assert not seeds.similar("icml2025-10").nothing_close
