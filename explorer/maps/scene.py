@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from explorer.arrays import Keys
 from explorer.discovery.layout import lay_out
 from explorer.discovery.topics import Topics, current_topics
