@@ -70,11 +70,11 @@ def id_clue(name: str) -> int:
 
 
 def title_clue(title: str) -> int:
-    return _hash(f"title {_letters(title)}")
+    return _hash(f"title {_title_letters(title)}")
 
 
 def same_title(first: str, second: str) -> bool:
-    return _letters(first) == _letters(second)
+    return _title_letters(first) == _title_letters(second)
 
 
 def public_ids(paper: Paper) -> set[str]:
@@ -105,10 +105,10 @@ def family_names(paper: Paper) -> list[str]:
 
 
 def _only_shared_text(known: Paper, new: Paper) -> bool:
-    """Whether one abstract stands on two works: the parts of a series, or papers with a publisher's notice for one."""
+    """Whether one abstract stands on two works: by a source's mistake, in a series, or as a publisher's notice."""
     if _titles_agree(known, new) is not False:
         return False
-    if _authors_differ(known, new) or _parts_of_a_series(known.title, new.title):
+    if _authors_differ(known, new, leading=1) or _parts_of_a_series(known.title, new.title):
         return True
     same_id = bool(new.id) and new.id in (known.id, *known.aliases)
     if same_id or len(_letters(new.abstract)) >= _SHORT_ABSTRACT:
@@ -168,11 +168,13 @@ def _overlap(first: str, second: str) -> float | None:
     return len(ours & theirs) / min(len(ours), len(theirs)) if ours and theirs else float(first == second)
 
 
-def _authors_differ(known: Paper, new: Paper) -> bool:
+def _authors_differ(known: Paper, new: Paper, *, leading: int | None = None) -> bool:
+    """Whether neither record names any of the other's authors, or any of its `leading` ones."""
+
     # Files disagree on which part of a name comes last, so one side's family name may be any word on the other.
     def appear(family: Paper, anywhere: Paper) -> bool:
         return not {word for author in anywhere.authors for word in _name_words(author)}.isdisjoint(
-            family_names(family)
+            family_names(family)[:leading]
         )
 
     return bool(family_names(known) and family_names(new)) and not appear(known, new) and not appear(new, known)
@@ -188,7 +190,11 @@ def _differ(first: object, second: object) -> bool:
 
 def _name(paper: Paper) -> str:
     """The title, or the whole text of a paper that has none."""
-    return _letters(paper.title or paper.abstract)
+    return _title_letters(paper.title or paper.abstract)
+
+
+def _title_letters(title: str) -> str:
+    return _letters(title.replace("++", "plusplus"))  # a sequel, not punctuation
 
 
 @lru_cache(maxsize=64)

@@ -22,8 +22,9 @@ def merge(known: Paper, new: Paper) -> Paper:
         if (value := getattr(new, name)) and not (name in kept and getattr(known, name))
     }
     merged = replace(known, **changes, mark=known.mark or new.mark, extra={**known.extra, **new.extra})
-    superseded = {*identifiers_of(known), *identifiers_of(new)} - {*identifiers_of(merged)}
-    names = dict.fromkeys((*known.aliases, new.id, *new.aliases, *sorted(map(str, superseded))))
+    both = {*identifiers_of(known), *identifiers_of(new)}
+    contested = {one for one in both for other in both if one.kind == other.kind and one != other}
+    names = dict.fromkeys((*known.aliases, new.id, *new.aliases, *sorted(map(str, contested))))
     original = {name: text for name, text in known.original.items() if getattr(merged, name) == getattr(known, name)}
     return replace(
         merged,
@@ -39,8 +40,14 @@ def _better_known(known: Paper, new: Paper) -> set[str]:
         kept |= {"venue", "year", "url"}
     if new.id != known.id:
         # Another file's copy, not an edit: it spells the venue its own way, and may abbreviate the authors.
-        if new.id and not is_preprint(known):
-            kept.add("venue")
+        # Venue and year go together, or the merge would invent a publication.
+        if (
+            new.id
+            and known.venue
+            and not is_preprint(known)
+            and (not new.venue or not new.year or known.year in (None, new.year))
+        ):
+            kept |= {"venue", "year"}
         if set(family_names(new)) <= set(family_names(known)) and len(str(new.authors)) < len(str(known.authors)):
             kept.add("authors")
     return kept

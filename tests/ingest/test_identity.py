@@ -49,6 +49,11 @@ TWO_PAPERS = {
         {"title": f"{TITLE}, Part I", "abstract": CORAL, "authors": ["Wei Li"]},
         {"title": f"{TITLE}, Part II", "abstract": CORAL, "authors": ["Wei Li"]},
     ),
+    "a sequel": ({"authors": ["Wei Li"]}, {"title": f"{TITLE}++", "authors": ["Wei Li"]}),
+    "an abstract filed under a colleague's paper": (
+        {"abstract": CORAL, "authors": ["Ana Ruiz", "Wei Li"]},
+        {"title": "Distant quasars", "abstract": CORAL, "authors": ["Tom Berg", "Wei Li"]},
+    ),
     "other authors": ({"authors": ["Ana Ruiz"]}, {"authors": ["Wei Li"]}),
     "distant years": ({"year": 1999}, {"year": 2019}),
     "unrelated abstracts": ({"abstract": CORAL}, {"abstract": QUASARS}),
@@ -123,7 +128,16 @@ def test_an_empty_or_poorer_field_never_overwrites_a_full_one(index):
     assert (full | {"extra": {"shelf": "top"}}).items() <= index.get("c").to_dict().items()
 
 
-@given(st.text(min_size=1))
+def test_two_publications_of_a_paper_settle_on_one_of_them(index):
+    first = {"id": "a", "title": TITLE, "venue": "ICLR", "year": 2020, "openreview_id": "aB3dE"}
+    second = {"id": "b", "title": TITLE, "venue": "ICML", "year": 2021, "openreview_id": "fG4hI"}
+    add(index, first, second)
+
+    assert add(index, first, second).unchanged == 2
+    assert index.get("openreview:aB3dE").published == "ICML 2021"
+
+
+@given(st.text(st.characters(exclude_characters="+"), min_size=1))
 def test_titles_are_compared_as_folded_text(title):
     assert same_title(title, fold(title) or title)
 
