@@ -15,19 +15,7 @@ VERBATIM = {"file", "eprint", "pdf", "local-url", "bdsk-url-1", "biburl", "cross
 """Fields that hold paths, keys or addresses rather than LaTeX."""
 
 _TIE = re.compile(r"(?<=[\w.}])~(?=[\w\\{(])")
-_SAME_NAME = (
-    "abstract",
-    "year",
-    "date",
-    "doi",
-    "pmid",
-    "arxiv",
-    "arxivid",
-    "openreview",
-    "keywords",
-    "keyword",
-    "mark",
-)
+_SAME_NAME = "abstract year date doi pmid arxiv arxivid openreview keywords keyword mark"
 
 
 def to_row(kind: str, key: str, fields: Mapping[str, str], authors: Sequence[str]) -> Row:
@@ -49,7 +37,7 @@ def to_row(kind: str, key: str, fields: Mapping[str, str], authors: Sequence[str
         "aliases": take("ids").replace(",", ";"),
         "pmid": rest.get("eprint", "") if rest.get("eprinttype", "").lower() in ("pubmed", "pmid") else "",
     }
-    row |= {name: take(name) for name in _SAME_NAME if name in rest}
+    row |= {name: take(name) for name in _SAME_NAME.split() if name in rest}
     row["author keywords"] = take("author_keywords", "author-keywords")
     for name in ("keywords", "keyword", "author keywords"):
         row[name] = clean(row.get(name, ""))

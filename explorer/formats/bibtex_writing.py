@@ -36,12 +36,7 @@ _SYMBOLS = r"""
 _MATH = {symbol[0]: symbol[1:] for symbol in _SYMBOLS.split()}
 _LOOKALIKES = {"‐": "-", "‑": "-", "−": "-", "‒": "–", "―": "—", "ʼ": "’"}
 _MARKS = {mark: command for command, mark in ACCENTS.items() if command != "k"}  # \k needs the T1 font encoding
-_CONTAINERS = {
-    "inproceedings": "booktitle",
-    "incollection": "booktitle",
-    "inbook": "booktitle",
-    "conference": "booktitle",
-}
+_IN_BOOKS = {"inproceedings", "incollection", "inbook", "conference"}
 # These are read as something else, or refer to entries that may not be in the file.
 _RESERVED = {"title", "subtitle", "author", "abstract", "year", "doi", "url", "ids", "crossref", "entrytype", REMAINDER}
 
@@ -87,7 +82,7 @@ def _fields(paper: Paper, kind: str, authors: list[str]) -> dict[str, str]:
     fields = {
         "title": " ".join(map(_title_word, paper.title.split())),
         "author": " and ".join(authors),
-        _CONTAINERS.get(kind, "journal"): _escape(paper.venue),
+        "booktitle" if kind in _IN_BOOKS else "journal": _escape(paper.venue),
         "year": str(paper.year or ""),
         **details,
         "doi": _address(paper.doi),

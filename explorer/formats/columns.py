@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 from explorer.errors import InvalidArgument
@@ -45,6 +45,7 @@ _NAMES = {
     "mark": "mark",
 }
 FIELDS = tuple(_NAMES)
+_GLOSS = re.compile(r"^(?:dc|prism)[.:]|[(\[（].*|[-/ ][\u3040-\u9fff]+$")
 
 Plan = dict[str, list[str]]
 """For each field, the columns that may hold it, best first."""
@@ -81,10 +82,8 @@ def _plan(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> Plan:
     check_fields(dict(chosen))
     plan: Plan = {}
     for field, column in chosen:
-        if found := [name for name in names if name == column] or [
-            n for n in names if column_key(n) == column_key(column)
-        ]:
-            plan[field.lower()] = found[:1]
+        if found := [name for name in names if column_key(name) == column_key(column)]:
+            plan[field.lower()] = [column if column in found else found[0]]
     taken = {name for found in plan.values() for name in found}
     free: dict[str, list[str]] = {}
     for name in sorted(names, key=lambda name: name not in FIELDS):
@@ -96,19 +95,17 @@ def _plan(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> Plan:
         if field not in plan and (found := [name for key in table[field] for name in free.pop(key, [])]):
             plan[field] = found
     # Labels with a gloss: "Abstract (English)", "Title-题名", "dc.title".
-    for field in FIELDS:
-        for key, (name, *_) in list(free.items()) if field not in plan else ():
-            if not name.startswith("extra.") and _unglossed(name) in _SURE[field]:
-                plan.setdefault(field, []).extend(free.pop(key))
+    missing = {key: field for field in FIELDS if field not in plan for key in _SURE[field]}
+    for found in free.values():
+        if (key := column_key(_GLOSS.sub("", found[0][:100]))) in missing:
+            plan.setdefault(missing[key], []).extend(found)
     return plan
 
 
-def _unglossed(name: str) -> str:
-    return column_key(re.sub(r"^(?:dc|prism)[.:]|[(\[（].*|[-/ ][\u3040-\u9fff]+$", "", name[:100]))
-
-
-def describe_columns(names: Iterable[str]) -> str:
+def describe_columns(names: Collection[str]) -> str:
     """The message for a table in which no text was found."""
+    if len(names) == 1 and len(plan_columns(tuple(re.split("[,;\t]", "".join(names)[:2000])))) > 1:
+        return 'each row is one cell. Add the file as it was downloaded, or split the cells with "Text to Columns".'
     found = textwrap.shorten(", ".join(names), 400, placeholder=", …")
     remedy = "Name them with --column title=NAME --column abstract=NAME."
     return f"no column is known as a title or abstract. Found: {found}\n{remedy}"

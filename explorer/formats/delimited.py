@@ -19,6 +19,7 @@ from explorer.formats.table import SAMPLE_ROWS, find_header, is_sideways, read_t
 from explorer.paper import Paper
 
 _SEPARATORS = ",\t;|"
+_SAMPLE = 50_000
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,9 @@ def find_layout(head: str, source: Source) -> Layout | None:
     csv.field_size_limit(max(csv.field_size_limit(), LARGEST_RECORD))
     named_table = source.suffix in ("csv", "tsv", "tab")
     candidates = []
+    sample = head[: max(_SAMPLE, head.find("\n", _SAMPLE))]
     for separator in _SEPARATORS:
-        reader = csv.reader(io.StringIO(head), delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
         rows = list(islice(filter(any, reader), SAMPLE_ROWS))
         if not rows:
             continue

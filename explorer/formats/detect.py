@@ -23,8 +23,10 @@ _SIGNATURES = {
     "wos": re.compile(r"^FN (?:Clarivate|Thomson|ISI)|^PT [A-Z] *\n[A-Z][A-Z0-9] ", re.MULTILINE),
     "endnote_tagged": re.compile(r"^%0 \w.*\n+%\w ", re.MULTILINE),
 }
-# PubMed's "Abstract (text)" and Scopus's "Plain text", in which nothing marks a title.
-_PRINTOUT = re.compile(r"Scopus\s+EXPORT DATE.*+\s*+(?!@)|1\. (?=.{0,300}\d{4})(?s:.)*?\nPMID: \d")
+# PubMed's "Abstract (text)", and the "Plain text" of Scopus and Cochrane, would pass for plain lists.
+_PRINTOUT = re.compile(
+    r"Record #1 of \d+\s+ID: |Scopus\s+EXPORT DATE.*+\s*+(?!@)|1\. (?=.{0,300}\d{4})(?s:.)*?\nPMID: \d"
+)
 _UNPRINTABLE = re.compile("[\0-\x08\x0e-\x19\x7f-\x9f\ue000-\uf8ff\ufffd]")
 
 

@@ -31,6 +31,7 @@ _LONGEST_NOTICE = 500
 _TEXT_FIELDS = {"title", "abstract", "authors", "venue", "keywords", "aliases"}
 _ID_FIELDS = {"doi": "doi", "arxiv": "arxiv_id", "pmid": "pmid", "openreview": "openreview_id"}
 _ID_CARRIERS = {"eprint", "ee", "entryid", "archiveid", "journal", "volume", "number", "note", "howpublished", "pdfurl"}
+_NAME_PARTS = "given firstName first dropping-particle non-dropping-particle family lastName last suffix"
 _SEMICOLON = re.compile(r"(?<!&amp)(?<!&[lg]t)(?<!&#\d\d)(?<!&#\d{3})(?<!&#\d{4})[;；]")
 _LABELLED_ID = re.compile(r"\b(?:PMID|arXiv|DOI): ?\S+")
 
@@ -97,11 +98,7 @@ def _mentioned(fields: Mapping[str, Any], extra: Mapping[str, Any]) -> Iterator[
             texts += _LABELLED_ID.findall(value)
     for text in texts:
         # ACM's cite keys begin with 10.5555 where a paper has no DOI.
-        if (
-            ("." in text or "/" in text or ":" in text)
-            and not text.startswith("10.5555/")
-            and (identifier := parse_identifier(text))
-        ):
+        if not text.startswith("10.5555/") and (identifier := parse_identifier(text)):
             yield identifier
 
 
@@ -167,18 +164,7 @@ def _authors(raw: Any) -> tuple[str, ...]:
 def _name(person: Any) -> str:
     if isinstance(person, list):  # family name, given names, suffix
         return as_text([*person[1:2], *person[:1], *person[2:3]])
-    parts = (
-        "given",
-        "firstName",
-        "first",
-        "dropping-particle",
-        "non-dropping-particle",
-        "family",
-        "lastName",
-        "last",
-        "suffix",
-    )
-    return (isinstance(person, dict) and as_text([person.get(part) for part in parts])) or as_text(person)
+    return (isinstance(person, dict) and as_text([person.get(part) for part in _NAME_PARTS.split()])) or as_text(person)
 
 
 def _keywords(raw: Any) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ def write(entries: Iterable[tuple[Paper, Mapping[str, Any]]], out: TextIO) -> No
         started = True
         title, link = _escape(paper.label), _link(paper)
         authors = ", ".join(paper.authors[:3]) + (" et al" if len(paper.authors) > 3 else "")
-        facts = [fact for fact in (authors, f"{paper.venue} {paper.year or ''}".strip()) if fact]
+        facts = [fact for fact in (authors, paper.published) if fact]
         out.write(f"- [{title}]({link})" if link else f"- **{title}**")
         out.write("".join(f" · {_escape(fact)}" for fact in facts) + "\n")
         if details.get("note"):

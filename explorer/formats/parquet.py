@@ -18,8 +18,8 @@ from explorer.formats.source import Embedded, Item, Source
 from explorer.paper import Paper
 
 _MODEL = b"paper-explorer.model"
-_BATCH = 1024
-_GROUP = 8 * _BATCH
+_BATCH = 128
+_GROUP = 8192
 _AS_JSON = ("extra", "original")
 _TYPES = {"year": pa.int32()} | dict.fromkeys(("authors", "keywords", "aliases"), pa.list_(pa.string()))
 _SCHEMA = pa.schema(

@@ -30,6 +30,7 @@ _MARKER = re.compile(r"(?:[\[(（]?(\d{1,5})(?:[\])）、]|[.:](?!\d)|\t| [-–]
 _LABEL = re.compile(r"\W{0,3}([^\W\d][\w ()]{0,20}?)\**\s?[:：]\**\s*")
 _SENTENCE_END = re.compile(r"[.!?。！？][\"”')\]}*]*$|https?://\S+$")
 _TITLE_LENGTH = 250
+_BARE_TITLE = re.compile(rf"(?:[^.。]|\.\S){{1,{_TITLE_LENGTH}}}")
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -164,6 +165,8 @@ def _label(line: str) -> str:
 def _to_row(block: Block) -> Row:
     if len(block) == 1 and (identifier := parse_identifier(block[0])):
         return {"abstract": "", "doi": str(identifier)}
+    if len(block) == 1 and _BARE_TITLE.fullmatch(block[0]) and not _label(block[0]):
+        return {"title": block[0]}
     row: dict[str, list[str]] = {}
     field = "abstract"
     if (

@@ -19,6 +19,7 @@ from explorer.formats.fields import to_paper
 from explorer.formats.limits import LONGEST_TEXT
 from explorer.formats.source import Broken, Embedded, Item, Row, Source
 from explorer.formats.text import choose_encoding
+from explorer.formats.values import as_text, plain
 from explorer.identifiers import identifiers_of
 from explorer.paper import Paper, Record, Skipped
 
@@ -86,11 +87,8 @@ class Reading:
                 source = Source(file, name, columns=self._columns, encoding=self._encoding)
                 for position, item in enumerate(read_any(source), 1):
                     record = _record(item, source, position)
-                    if (
-                        isinstance(record, Record)
-                        and (doubt := _doubt(item, record.paper, source))
-                        and doubt not in doubts
-                    ):
+                    doubt = _doubt(item, record.paper, source) if isinstance(record, Record) else ""
+                    if doubt and doubt not in doubts:
                         doubts.add(doubt)
                         log.warning("%s: %s", name, doubt)
                     yield record
@@ -167,15 +165,16 @@ def _record(item: Item, source: Source, position: int) -> Record | Skipped:
     if isinstance(item, Broken):
         return Skipped(source.name, position, item.reason)
     row = item.row if isinstance(item, Embedded) else item
-    if sum(len(value) for value in row.values() if isinstance(value, str)) > LONGEST_TEXT and _is_too_long(row, source):
-        return Skipped(source.name, position, f"its text is longer than {LONGEST_TEXT:,} characters")
+    text_columns = _text_columns(row, source)
     try:
+        if sum(len(as_text(plain(row[name]))) for name in text_columns) > LONGEST_TEXT:
+            return Skipped(source.name, position, f"its text is longer than {LONGEST_TEXT:,} characters")
         paper = to_paper(row, columns=source.columns)
     except InvalidArgument as error:
         return Skipped(source.name, position, str(error))
     if not paper.text:
         has_id = paper.id or identifiers_of(paper)
-        if not _text_columns(row, source) and (not has_id or _wordy_column(paper, 4)):
+        if not text_columns and (not has_id or _wordy_column(paper, 4)):
             return Skipped(source.name, position, describe_columns(row))
         if not has_id:
             return Skipped(source.name, position, "no title or abstract")
@@ -187,10 +186,6 @@ def _record(item: Item, source: Source, position: int) -> Record | Skipped:
 def _text_columns(row: Row, source: Source) -> list[str]:
     plan = plan_columns(tuple(row), source.columns)
     return plan.get("title", []) + plan.get("abstract", [])
-
-
-def _is_too_long(row: Row, source: Source) -> bool:
-    return sum(len(str(row[name])) for name in _text_columns(row, source)) > LONGEST_TEXT
 
 
 def _wordy_column(paper: Paper, words: int) -> str:
@@ -205,7 +200,9 @@ def _doubt(item: Item, paper: Paper, source: Source) -> str:
         return "some characters are lost and shown as \ufffd. If the file itself has them, give its --encoding."
     if (guess := source.guessed_encoding) and not f"{paper.text}{paper.authors}".isascii():
         return f"read as {guess}. If accents look wrong, add it again with --encoding."
-    if isinstance(item, dict) and not paper.abstract and (name := _wordy_column(paper, 60)):
-        is_unplaced = "abstract" not in plan_columns(tuple(item), source.columns)
-        return f'no abstract column. To use "{name}", add it again with --column "abstract={name}".' * is_unplaced
+    is_unplaced = (
+        not paper.abstract and isinstance(item, dict) and "abstract" not in plan_columns(tuple(item), source.columns)
+    )
+    if is_unplaced and (name := _wordy_column(paper, 60)):
+        return f'no abstract column. To use "{name}", add it again with --column "abstract={name}".'
     return ""

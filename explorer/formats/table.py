@@ -100,8 +100,9 @@ def _is_filled(cell: Any) -> bool:
 
 
 def _fields_named(row: Cells, columns: Mapping[str, str]) -> int:
-    names = tuple(cell for cell in row[:1000] if isinstance(cell, str) and 0 < len(cell.strip()) <= _LONGEST_NAME)
-    if 2 * len(names) <= sum(map(_is_filled, row[:1000])):
+    filled = list(filter(_is_filled, row[:300]))
+    names = tuple(cell for cell in filled if isinstance(cell, str) and len(cell) <= _LONGEST_NAME)
+    if 2 * len(names) <= len(filled):
         return 0
     plan = plan_columns(names, {field: column for field, column in columns.items() if not column.isdigit()})
     return len(plan) + bool(plan.keys() & {"title", "abstract"})

@@ -55,4 +55,4 @@ def test_words_broken_at_a_line_end_are_joined(tmp_path):
         pdf([(10, "A state-space model of bleach-"), (10, "ing is a state-"), (10, "space one.")])
     )
 
-    assert page_texts(tmp_path / "a.pdf")[0].split() == "A state-space model of bleaching is a state-space one.".split()
+    assert page_texts(tmp_path / "a.pdf")[0].split() == ["A", "state-space", "model", "of", "bleaching", "is", "a", "state-space", "one."]

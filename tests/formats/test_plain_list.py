@@ -59,7 +59,7 @@ def test_a_caption_is_not_a_paper_and_is_mentioned(read, caplog):
 
 
 def test_a_list_of_titles_gives_one_paper_a_line(read):
-    assert [paper.text for paper in read("\n".join(TITLES))] == TITLES
+    assert [(paper.title, paper.abstract) for paper in read("\n".join(TITLES))] == [(title, "") for title in TITLES]
 
 
 def test_the_seed_lists_and_their_titles_name_the_same_38_papers():

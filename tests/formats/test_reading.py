@@ -113,8 +113,9 @@ def test_a_missing_file_and_an_empty_folder_are_failures(tmp_path):
         (b"{\\rtf1\\ansi Some words}", "not a list of papers"),
         (b"Scopus\nEXPORT DATE: 1 May 2024\n\nLi W.\nA title\n(2020) A journal\n", "for printing"),
         (b"1. Sleep. 2020 May;4(2):1-9.\n\nA title.\n\nLi W.\n\nPMID: 12345\n", "for printing"),
+        (b"Record #1 of 1\nID: CN-1\nTI: A title\n", "for printing"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_file_without_papers_is_refused_with_its_cause(refusal, content, cause):
     assert cause in refusal(content)

@@ -1,7 +1,7 @@
 """Real exports and corpora from ../shared, which is not part of the project."""
 
 import json
-from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -49,4 +49,15 @@ def test_real_papers_come_back_from_an_export(tmp_path, suffix):
 
     export_file(tmp_path / f"all.{suffix}", lambda: papers)
 
-    assert list(read_papers(tmp_path / f"all.{suffix}")) == papers
+    copies = list(read_papers(tmp_path / f"all.{suffix}"))
+    if suffix == "csv":  # unknown columns come back as text
+        copies, papers = ([replace(p, extra=dict.fromkeys(p.extra)) for p in each] for each in (copies, papers))
+    assert copies == papers
+
+
+def test_the_noisy_corpus_is_read_whole_and_its_placeholders_are_not_abstracts():
+    papers = list(read_papers(SHARED / "corpora/neurips-1987-2007-noisy.jsonl.gz"))
+
+    assert len(papers) == 3341
+    assert sum(not paper.abstract for paper in papers) == 56  # 52 "Abstract Unavailable", a dash, 3 of control codes
+    assert not any("(cid:" in paper.text for paper in papers)

@@ -98,6 +98,10 @@ def test_unrecognised_columns_are_listed_and_can_be_named(read, refusal):
     assert [(paper.title, paper.abstract) for paper in papers] == [*zip(TITLES, ABSTRACTS, strict=True)]
 
 
+def test_rows_that_a_spreadsheet_saved_as_one_cell_each_are_refused_as_such(refusal):
+    assert "each row is one cell" in refusal(table([line] for line in sample("sheet.csv").splitlines()), "a.csv")
+
+
 def test_long_text_in_an_unknown_column_is_pointed_out(read, caplog):
     read(table([["Title", "Gist"], [TITLES[0], " ".join(ABSTRACTS)]]), "a.csv")
 
