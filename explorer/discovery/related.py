@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from explorer.discovery.citations import find_citations, own_versions
 from explorer.drafts.draft import Passage
 from explorer.drafts.reading import read_draft
 from explorer.paper import Paper
+from explorer.search.farness import text_is_far
 from explorer.search.hits import Hit, Hits
 from explorer.search.query import Query, text_query
 from explorer.search.ranking import Ranked, Scope, ranking, to_hits
@@ -26,7 +27,9 @@ log = logging.getLogger(__name__)
 
 _DECAY = 0.8  # of a passage's claim, with each hit that it has had
 _LEAST_CLAIM = 0.55  # or a long list would end in the weak matches of passages that have no good ones
+_CLOSE = 0.8  # a score past this adds nothing, or one paragraph's near copies would fill the list
 _ROUTINE = re.compile(r"(?i)\b(?:proofs?|set-?up|settings?|hyper-?parameters?|notation|details)\b")
+_FULL_TERMS = 40  # a passage with fewer has its keyword score cut in proportion
 _BATCH = 32
 _SUMMARY = 3000  # characters of title and abstract
 _NO_VECTOR = np.empty(0, np.float32)
@@ -65,7 +68,7 @@ def related(store: Store, draft: str | Path, *, cited: Iterable[Paper] | None, r
         citations = find_citations(view.db, read, cited, own=own)
         for paper in view.db.papers(sorted(own)):
             log.warning("Set apart as a version of this draft: %s (%s)", paper.label, paper.id)
-        queries = [text_query(view.keyword, each.text, vector) for each, vector in zip(passages, vectors, strict=True)]
+        queries = [_query(view, each, vector) for each, vector in zip(passages, vectors, strict=True)]
         scope = request.scope(view, citations.cited | own)
         k = min(request.k, view.db.count())
         lists = [_best(view, query, scope, k) for query in queries]
@@ -77,13 +80,27 @@ def related(store: Store, draft: str | Path, *, cited: Iterable[Paper] | None, r
             shelved = citations.shelved.get(ranked.key)
             hits.append(RelatedHit(hit.paper, rank, hit.score, hit.similarity, hit.why, *place, shelved))
         note_pending(view)
-    return Hits(hits, taken_keys=citations.cite_keys)
+        best = max((hit.similarity or 0 for hit in hits), default=0)
+        far = bool(hits) and not view.pending and text_is_far(view, vectors[0], best)
+    if far:
+        log.warning("No hit is close to the draft (best similarity %.2f). The index may not cover its field.", best)
+    return Hits(hits, nothing_close=far, taken_keys=citations.cite_keys)
 
 
 def _embedded(store: Store, view: View, passages: Sequence[Passage]) -> Iterator[Vectors]:
     for start in range(0, len(passages), _BATCH):
         yield embed(view.model, [passage.text for passage in passages[start : start + _BATCH]])
         store.progress("Reading the draft", min(start + _BATCH, len(passages)), len(passages))
+
+
+def _query(view: View, passage: Passage, vector: Vectors) -> Query:
+    """A query whose scores compare with other passages'.
+
+    It is easy to match all the words of a caption, and feedback would lift a passage's best hit however weak it is.
+    """
+    query = text_query(view.keyword, passage.text, vector)
+    trust = min(1, len(query.terms) / _FULL_TERMS)
+    return replace(query, terms={term: trust * weight for term, weight in query.terms.items()}, feedback=0)
 
 
 def _best(view: View, query: Query, scope: Scope, k: int) -> list[Ranked]:
@@ -111,13 +128,15 @@ def _interleaved(lists: Sequence[list[Ranked]], vectors: Vectors, standing: Scor
             while queue and queue[-1].key in given:
                 queue.pop()
         claims = standing * (_LEAST_CLAIM + (1 - _LEAST_CLAIM) * _DECAY**served)
-        row = int(np.argmax(claims * [max(queue[-1].score, 0) if queue else -1 for queue in waiting]))
+        scores = np.array([max(queue[-1].score, 1e-9) if queue else 0 for queue in waiting])
+        offers = claims * np.minimum(scores, _CLOSE)
+        row = int(np.argmax(offers))
         if not waiting[row]:
             return
-        best, claim = waiting[row][-1], float(claims[row])
+        best, weight = waiting[row][-1], float(offers[row] / scores[row])
         given.add(best.key)
-        yield row, Ranked(best.key, claim * max(best.score, 0), claim * best.dense, claim * best.keyword, best.vector)
-        served += np.maximum(vectors @ vectors[row], 0)
+        yield row, Ranked(best.key, float(offers[row]), weight * best.dense, weight * best.keyword, best.vector)
+        served += (vectors @ vectors[row]) ** 2
 
 
 def _closest_sentence(passage: Passage, hit: Hit) -> str:

@@ -14,7 +14,7 @@ LARGEST_SOURCE = 5_000_000
 """Characters in a draft, with the files that it includes. A long thesis has about one million."""
 
 PASSAGE = 700  # characters: a paragraph's one thought, and well inside 256 tokens
-_FRAGMENT = 120  # a paragraph shorter than this, such as an item of a list, joins its neighbour
+_FRAGMENT = 60  # a paragraph shorter than this, such as an item of a list, joins its neighbour
 
 _WORD = re.compile(r"[^\W\d_]{3,}|[\u0590-\u109f\uac00-\ud7a3]")  # scripts with short words or with vowel marks
 _NUMBER = r"(?:(?:\d+|[A-Z]|[IVX]+)(?:\.\d+)*\.?\s+)?"

@@ -84,14 +84,24 @@ def test_each_hit_names_its_place_in_the_draft(bees, draft, mode):
     assert places["solar"] == ("Power", POWER)
     assert places["hive"][0] == "Introduction"
     assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
+    assert hits[1].score == pytest.approx(hits[1].why.dense + hits[1].why.keyword)
     assert ids(bees.related(draft, 2, mode=mode)) == ids(hits)[:2]
 
 
 def test_a_last_paragraph_is_not_drowned_by_a_long_draft_and_its_many_neighbours(bees):
     bees.add(paper(f"b{n}", 2020, f"Dancing bees of region {n}", f"{BEES[:97]} Survey {n}.") for n in range(30))
-    text = "\n\n".join([*(f"Part {number}. {BEES}" for number in range(12)), POWER + " It lasts the whole season." * 2])
+    text = "\n\n".join([*(f"Part {number}. {BEES}" for number in range(12)), POWER])
 
     assert "solar" in ids(bees.related(text, 10))
+
+
+def test_a_caption_that_shares_one_rare_word_does_not_lead_the_list(seeds):
+    paper = seeds.get("icml2025-08")
+    seeds.add([Paper(id="rare", title="Irregular verbs", abstract="Strong verbs change their vowel, says Gemma.")])
+
+    hits = seeds.related(f"## Introduction\n\n{paper.abstract}\n\n## More\n\nAlso on Gemma.", 5, cited=[paper])
+
+    assert "rare" not in ids(hits)
 
 
 def test_a_routine_section_counts_for_less_than_the_same_words_elsewhere(bees):
@@ -154,6 +164,12 @@ def test_filters_and_a_least_similarity_hold(bees, draft):
     assert set(ids(bees.related(draft, year="-2020"))) == {"queen", "verbs"}
     assert "verbs" not in ids(close := bees.related(draft, min_similarity=0.4))
     assert min(hit.similarity for hit in close) >= 0.4
+
+
+def test_a_draft_from_another_field_is_told_so_and_not_called_new(seeds, caplog):
+    assert not seeds.related("We study reward hacking in language models.").nothing_close
+    assert seeds.related("Coral reefs bleach when the sea warms.").nothing_close
+    assert caplog.text.count("may not cover its field") == 1
 
 
 def test_a_draft_with_no_text_is_refused(bees):
