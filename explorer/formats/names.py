@@ -42,8 +42,8 @@ def given_first(names: Iterable[str]) -> tuple[str, ...]:
     # One "Vignesh S" among full names is a name as its owner writes it; most of a list in that form is a convention.
     turned = [_initials_first(name) for name in kept]
     if 2 * sum(map(bool, turned)) > len(kept):
-        return tuple(new or old for new, old in zip(turned, kept, strict=True))
-    return tuple(kept)
+        kept = [new or old for new, old in zip(turned, kept, strict=True)]
+    return tuple(map(clean, kept))  # again, since signs that now stand side by side may be markup
 
 
 def family_name(name: str) -> str:

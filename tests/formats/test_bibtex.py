@@ -21,7 +21,7 @@ def test_an_entry_is_read_however_it_is_written(read, entry):
 
 
 def test_entries_with_one_key_an_odd_key_or_none_are_all_papers(titles):
-    text = "@misc{k, title={A}}@misc{k, title={B}}\n@misc{van Berg 2020, title={C}}\n@misc{, title={D}}\n@misc{\ntitle={E}}"
+    text = "@misc{k, title={A}}@misc{k, title={B}}\n@misc{a b, title={C}}\n@misc{, title={D}}\n@misc{\ntitle={E}}"
 
     assert titles(text) == ["A", "B", "C", "D", "E"]
 

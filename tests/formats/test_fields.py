@@ -61,6 +61,12 @@ def test_the_year_is_found_in_any_date(date):
     assert to_paper({"date": date}).year == 1998
 
 
+def test_tidying_a_name_twice_is_tidying_it_once():
+    paper = to_paper({"authors": ["Li, Wei\\"]})
+
+    assert tidy(paper) == paper
+
+
 def test_a_value_that_does_not_suit_its_field_is_kept_aside():
     paper = to_paper({"year": "in press", "doi": "ask the author", "pmid": "3.12E+07"})
 

@@ -16,7 +16,8 @@ resource.setrlimit(resource.RLIMIT_CPU, (20,) * 2)
 from explorer import read_papers
 from explorer.errors import UnreadableFile
 try:
-    print(json.dumps([getattr(each, "reason", None) or each.paper.title for each in read_papers(sys.argv[1]).records()]))
+    records = read_papers(sys.argv[1]).records()
+    print(json.dumps([getattr(each, "reason", None) or each.paper.title for each in records]))
 except UnreadableFile as error:
     print(json.dumps(str(error)))
 """

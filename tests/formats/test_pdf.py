@@ -51,8 +51,6 @@ def test_a_scan_is_called_one(refusal):
 
 
 def test_words_broken_at_a_line_end_are_joined(tmp_path):
-    (tmp_path / "a.pdf").write_bytes(
-        pdf([(10, "A state-space model of bleach-"), (10, "ing is a state-"), (10, "space one.")])
-    )
+    (tmp_path / "a.pdf").write_bytes(pdf([(10, "State-space bleach-"), (10, "ing is state-"), (10, "space.")]))
 
-    assert page_texts(tmp_path / "a.pdf")[0].split() == ["A", "state-space", "model", "of", "bleaching", "is", "a", "state-space", "one."]
+    assert " ".join(page_texts(tmp_path / "a.pdf")[0].split()) == "State-space bleaching is state-space."

@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from explorer import read_papers
@@ -20,7 +21,7 @@ MARKUP = json.loads((SHARED / "exports/markup-cases.json").read_bytes())
 
 
 @pytest.mark.parametrize("name", EXPECTED)
-def test_an_export_gives_the_expected_papers(name):
+def test_an_export_gives_the_expected_papers(name, index):
     expected, probe = EXPECTED[name], EXPECTED[name]["probe"]
 
     records = list(read_papers(SHARED / "exports" / name).records())
@@ -33,6 +34,8 @@ def test_an_export_gives_the_expected_papers(name):
     assert paper.abstract.startswith(probe["abstract_starts"])
     assert probe["year"] in (None, paper.year)
     assert probe["first_author_family"] is None or paper.authors[0].split()[-1] == probe["first_author_family"]
+    index.add(SHARED / "exports" / name, vectors=np.ones((len(records), 384)))
+    assert expected["distinct"] <= len(index) <= expected["records"]
 
 
 @pytest.mark.parametrize("case", MARKUP, ids=range(len(MARKUP)))
@@ -55,9 +58,9 @@ def test_real_papers_come_back_from_an_export(tmp_path, suffix):
     assert copies == papers
 
 
-def test_the_noisy_corpus_is_read_whole_and_its_placeholders_are_not_abstracts():
-    papers = list(read_papers(SHARED / "corpora/neurips-1987-2007-noisy.jsonl.gz"))
+def test_the_noisy_corpus_goes_in_whole_and_its_placeholders_are_not_abstracts(index):
+    report = index.add(SHARED / "corpora/neurips-1987-2007-noisy.jsonl.gz", vectors=np.ones((3341, 384)))
 
-    assert len(papers) == 3341
-    assert sum(not paper.abstract for paper in papers) == 56  # 52 "Abstract Unavailable", a dash, 3 of control codes
-    assert not any("(cid:" in paper.text for paper in papers)
+    assert (report.read, report.added, len(index)) == (3341, 3341, 3341)
+    assert report.without_abstract == 56  # 52 "Abstract Unavailable", a dash, and 3 of control codes alone
+    assert not any("(cid:" in paper.text for paper in index)

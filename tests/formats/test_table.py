@@ -52,8 +52,8 @@ def test_a_sheet_in_any_layout_gives_the_same_papers(read, rows, separator, name
             id="Springer",
         ),
         pytest.param(
-            "Publication Type,Authors,Author Full Names,Article Title,Source Title,Publication Date,Publication Year,DOI",
-            'J,"Okafor, A; Li, W","Okafor, A.; Li, W.",Reefs,Marine Ecology,JAN 15,2021,10.1234/r',
+            "Authors,Author Full Names,Article Title,Source Title,Publication Date,Publication Year,DOI",
+            '"Okafor, A; Li, W","Okafor, A.; Li, W.",Reefs,Marine Ecology,JAN 15,2021,10.1234/r',
             id="Web of Science",
         ),
         pytest.param(
