@@ -44,9 +44,8 @@ class TfidfSvm:
 
 
 def best_first(papers: Sequence[Paper], scores: Scores, *, without: Sequence[int] = ()) -> list[str]:
-    """Every id of the papers, in the order of their scores."""
-    rows = (row for row in np.argsort(-scores, kind="stable") if row not in without)
-    return [name for row in rows for name in (papers[row].id, *papers[row].aliases)]
+    """The papers' ids, in the order of their scores."""
+    return [papers[row].id for row in np.argsort(-scores, kind="stable") if row not in without]
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

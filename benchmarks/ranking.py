@@ -12,10 +12,10 @@ from typing import Annotated, Any
 import typer
 
 from benchmarks.baselines import TfidfSvm, best_first, centroid, indexed, print_table
-from benchmarks.data import SHARED, eval_corpus
+from benchmarks.data import SHARED
 from explorer.discovery.evaluation import Corpus, evaluate
 from explorer.discovery.metrics import average_precision
-from explorer.discovery.relevance import read_tasks
+from explorer.discovery.relevance import read_corpus, read_tasks
 from explorer.embedding.model import DEFAULT_MODEL
 
 MODES = ("hybrid", "dense", "keyword")
@@ -25,7 +25,7 @@ SETS = SHARED / "eval"
 def text(build: Any) -> None:
     rows = []
     for name in ("scifact", "cranfield"):
-        with build(eval_corpus(name)) as index:
+        with build(read_corpus(SETS / name)) as index:
             found = [result.metrics["ndcg@10"] for result in evaluate(index.store, read_tasks(SETS / name))]
         rows.append([name, *(f"{each.mean:.4f} ({each.low:.3f}-{each.high:.3f})" for each in found)])
     print_table(["nDCG@10", *MODES], rows)
@@ -35,7 +35,7 @@ def csfcube(build: Any) -> None:
     """Each query's own pool, without the query paper. Grades of 2 and 3 are relevant."""
     results = {}
     for folder in sorted(SETS.glob("csfcube-*")):
-        with build(eval_corpus(folder.name)) as index:
+        with build(read_corpus(folder)) as index:
             results[folder.name] = evaluate(index.store, read_tasks(folder), relevant_from=2)
     rows = [[name, *(each.metrics["map"].mean for each in facet)] for name, facet in results.items()]
     overall = [
@@ -49,7 +49,7 @@ def screening(build: Any) -> None:
     """Five included papers as the query, and the rest of the set ranked; ten seeded draws."""
     rows = []
     for folder in sorted(SETS.glob("screening-*")):
-        with build(eval_corpus(folder.name)) as index:
+        with build(read_corpus(folder)) as index:
             rows.append([folder.name, *map(mean, zip(*_draws(index, read_tasks(folder)[0]), strict=True))])
     overall = [mean(column) for column in list(zip(*rows, strict=True))[1:]]
     print_table(["MAP", *MODES, "centroid", "TF-IDF SVM"], [*rows, ["mean", *overall]])
@@ -65,7 +65,7 @@ def _draws(index: Any, task: Any) -> Iterator[list[float]]:
         rankings = [list(corpus.run(replace(task, examples=[each.id for each in examples]), mode)) for mode in MODES]
         for scores in (centroid(vectors, vectors[drawn]), svm.scores(examples, own_rows=drawn)):
             rankings.append(best_first(papers, scores, without=drawn))
-        wanted = included.difference(*((each.id, *each.aliases) for each in examples))
+        wanted = included - {each.id for each in examples}
         yield [average_precision(ranking, wanted) for ranking in rankings]
 
 
@@ -73,7 +73,7 @@ def reviewers(build: Any) -> None:
     """The share of rating differences that is put in the wrong order, over the ten published draws of profiles."""
     folder = SETS / "reviewer-match"
     profiles = [json.loads(line)["profiles"] for line in (folder / "queries.jsonl").read_text().splitlines()]
-    with build(eval_corpus(folder.name)) as index:
+    with build(read_corpus(folder)) as index:
         corpus, losses = Corpus(index.store), []
         for mode in MODES:
             wrong = total = 0.0
@@ -81,8 +81,7 @@ def reviewers(build: Any) -> None:
                 for examples in draws:
                     scores = corpus.run(replace(task, examples=examples), mode)
                     # A rated paper that is in the profile is never a hit, and is as close as a paper can be.
-                    own = {corpus.keys[name] for name in examples}
-                    scores |= {name: 9 for name in task.grades if corpus.keys[name] in own}
+                    scores |= dict.fromkeys(examples, 9)
                     for (first, high), (second, low) in combinations(task.grades.items(), 2):
                         agreement = (scores.get(first, 0) - scores.get(second, 0)) * (high - low)
                         wrong += abs(high - low) * (0 if agreement > 0 else 1 if agreement < 0 else 0.5)

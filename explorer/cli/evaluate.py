@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from explorer.cli.options import Device, ModelName, Precision, ReportFormat, open_index
-from explorer.cli.terminal import notify, show, show_json, style
+from explorer.cli.terminal import show, show_json, style
 from explorer.errors import InvalidArgument
 
 if TYPE_CHECKING:
@@ -21,7 +21,10 @@ Modes = StrEnum("Modes", ["hybrid", "dense", "keyword"])  # Typer cannot repeat 
 def evaluate(
     folder: Annotated[Path, typer.Argument(help="A set in BEIR layout: corpus.jsonl, queries.jsonl and qrels.")],
     mode: Annotated[
-        list[Modes] | None, typer.Option(case_sensitive=False, help="A mode to score; repeatable. All by default.")
+        list[Modes] | None,
+        typer.Option(
+            "--mode", case_sensitive=False, metavar="MODE", help="hybrid, dense or keyword; repeatable. All by default."
+        ),
     ] = None,
     split: Annotated[str, typer.Option(metavar="NAME", help="Which grades to use.")] = "test",
     relevant_from: Annotated[
@@ -38,17 +41,15 @@ def evaluate(
 ) -> None:
     """Score each mode on a labelled set."""
     from explorer.discovery import evaluation
-    from explorer.discovery.relevance import corpus_file, read_tasks
-    from explorer.formats.reading import read_papers
+    from explorer.discovery.relevance import read_corpus, read_tasks
     from explorer.storage.locations import is_index
 
-    corpus, tasks = read_papers(corpus_file(folder)), read_tasks(folder, split)
+    corpus, tasks = read_corpus(folder), read_tasks(folder, split)
     modes: list[Any] = [each.value for each in mode or Modes]
     with TemporaryDirectory() as scratch, open_index(index or scratch, create=True) as papers:
         if is_index(papers.path) and not {paper.id for paper in papers} <= {paper.id for paper in corpus}:
             raise InvalidArgument(f"The index {index} holds other papers than this set's. Give --index a new name.")
-        if skipped := papers.add(corpus, model=model, precision=precision, device=device).skipped:
-            notify(f"Skipped {len(skipped):,} of the corpus's records. The first: {skipped[0]}")
+        papers.add(corpus, model=model, precision=precision, device=device)
         results = evaluation.evaluate(papers.store, tasks, modes=modes, relevant_from=relevant_from)
     if output == "json":
         show_json({result.mode: result.to_dict() for result in results})

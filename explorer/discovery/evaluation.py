@@ -39,12 +39,10 @@ class Corpus:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.keys = {
-            name: key for key, paper in store.db.stream(store.db.keys()) for name in (paper.id, *paper.aliases)
-        }
+        self.keys = {paper.id: key for key, paper in store.db.stream(store.db.keys())}
 
     def run(self, task: Task, mode: Mode) -> dict[str, float]:
-        """Ids and their scores, best first. Records that the index merged into one paper share its place."""
+        """Ids and their scores, best first."""
         pool = np.array(self._known(task.grades), dtype=np.int64)
         filters = Filters(within=pool.tobytes() if task.pooled else None)
         request = searching.Request(max(len(pool), 1) if task.pooled else DEPTH, mode, filters, notices=False)
@@ -52,8 +50,7 @@ class Corpus:
             hits = searching.similar(self.store, examples, (), None, request)
         else:
             hits = searching.search(self.store, task.text, request)
-        names = ((name, hit.score) for hit in hits for name in (hit.paper.id, *hit.paper.aliases))
-        return {name: score for name, score in names if name in task.grades or not task.pooled}
+        return {hit.paper.id: hit.score for hit in hits}
 
     def _known(self, names: Iterable[str]) -> list[int]:
         return list(dict.fromkeys(self.keys[name] for name in names if name in self.keys))

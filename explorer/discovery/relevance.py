@@ -3,12 +3,14 @@
 import gzip
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from explorer.discovery.metrics import Grades
 from explorer.errors import UnreadableFile
+from explorer.ingest.inputs import papers_of
+from explorer.paper import Paper
 
 
 @dataclass(frozen=True)
@@ -22,8 +24,14 @@ class Task:
     """Whether only the graded papers are to be ranked."""
 
 
-def corpus_file(folder: Path) -> Path:
-    return _first_of(folder, "corpus.jsonl")
+def read_corpus(folder: Path) -> list[Paper]:
+    """The set's records that have text.
+
+    They were graded one by one, so none may be merged with another. Each gets a DOI of its own, under the prefix that
+    is kept for examples, since different DOIs always stay apart.
+    """
+    papers = papers_of(_first_of(folder, "corpus.jsonl"))
+    return [replace(paper, doi=f"10.5555/{number}") for number, paper in enumerate(papers) if paper.text]
 
 
 def read_tasks(folder: Path, split: str = "test") -> list[Task]:

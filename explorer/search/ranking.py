@@ -76,7 +76,7 @@ def ranking(view: View, query: Query, scope: Scope) -> Iterator[Ranked]:
                 yield Ranked(key, ceiling, float(dense[row]), float(keyword[row]), vectors[row])
         if complete:
             return
-        depth *= 5
+        depth *= 10
 
 
 def to_hits(view: View, query: Query, ranked: Iterable[Ranked]) -> list[Hit]:

@@ -15,7 +15,7 @@ from explorer.filters import Filters
 from explorer.paper import Paper
 from explorer.search.diversity import diversified
 from explorer.search.farness import paper_is_far, text_is_far
-from explorer.search.hits import Hits
+from explorer.search.hits import Hit, Hits
 from explorer.search.query import Query, paper_query, query_text, steered, text_query
 from explorer.search.ranking import Mode, Scope, check_request, ranking, to_hits
 from explorer.storage.store import Store, View
@@ -56,9 +56,11 @@ def search(store: Store, text: str, request: Request) -> Hits:
     with store.view() as view:
         vector = embed(view.model, [text])[0]
 
-        def is_far(first: Paper, best: float) -> bool:
+        def is_far(hits: Sequence[Hit], best: float) -> bool:
             # A model knows nothing of a new name or acronym, so a hit with every word of the query is close enough.
-            return not set(terms_of(text)) <= set(terms_of(first.text)) and text_is_far(view, vector, best)
+            wanted = set(terms_of(text))
+            matched = wanted and any(wanted <= set(terms_of(hit.paper.text)) for hit in hits)
+            return not matched and text_is_far(view, vector, best)
 
         return _answer(view, text_query(view.keyword, text, vector), request, is_far)
 
@@ -103,7 +105,11 @@ def embed(model: Model, texts: Sequence[str]) -> Vectors:
 
 
 def _answer(
-    view: View, query: Query, request: Request, is_far: Callable[[Paper, float], bool], without: Collection[int] = ()
+    view: View,
+    query: Query,
+    request: Request,
+    is_far: Callable[[Sequence[Hit], float], bool],
+    without: Collection[int] = (),
 ) -> Hits:
     if request.feedback:
         query = _with_marks(view, query)
@@ -112,7 +118,7 @@ def _answer(
     hits = to_hits(view, query, ranked)
     note_pending(view)
     best = max((hit.similarity or 0 for hit in hits[:_JUDGED]), default=0)
-    far = bool(hits) and not view.pending and is_far(hits[0].paper, best)
+    far = bool(hits) and not view.pending and is_far(hits[:_JUDGED], best)
     if far and request.notices and request.min_similarity is None:
         log.warning(
             "Nothing in this index is close: the best similarity is %.2f.\n"

@@ -29,13 +29,12 @@ def folder(tmp_path):
     return tmp_path
 
 
-def test_each_mode_is_scored_and_merged_records_both_count(cli, folder, home):
+def test_each_mode_is_scored_and_records_with_one_text_both_count(cli, folder, home):
     done = cli("evaluate", folder, "--format", "json")
 
     results = json.loads(done.stdout)
     assert {mode: each["map"] for mode, each in results.items()} == {"hybrid": 1, "dense": 1, "keyword": 0.5}
     assert results["keyword"]["intervals"]["ndcg@10"] == [0, 1]
-    assert "Skipped 1" in done.stderr
     assert not list(home.iterdir())
 
 

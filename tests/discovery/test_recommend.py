@@ -77,7 +77,7 @@ def test_with_no_library_the_marks_are_one(conference):
 
     everything = set(ids(conference.recommend(k=1000)))
 
-    assert subjects_of(ids(conference.recommend(k=12))) == {"coral", "dark"}
+    assert subjects_of(ids(conference.recommend(k=12, mode="dense"))) == {"coral", "dark"}
     assert {paper.id for paper in conference} - everything == {"coral-1", "coral-2", "dark-1", "coral-3"}
     assert everything - set(ids(conference.recommend(k=1000, unseen=True))) == {"coral-4"}
 

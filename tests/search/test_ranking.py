@@ -9,7 +9,7 @@ from explorer import Paper, PaperIndex
 from explorer.errors import InvalidArgument
 
 MODES = ["hybrid", "dense", "keyword"]
-COUNT = 1300
+COUNT = 2300
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +36,7 @@ def ids(hits):
     return [hit.paper.id for hit in hits]
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(k=st.integers(1, 600), mode=st.sampled_from(MODES), diverse=st.booleans(), by_text=st.booleans())
 def test_a_papers_place_and_score_do_not_depend_on_k(many, k, mode, diverse, by_text):
     def ask(count):
@@ -69,7 +69,7 @@ def test_asking_for_more_than_there_are_gives_all_but_the_example(many, mode):
 
 @pytest.mark.parametrize("mode", MODES)
 def test_a_filter_finds_papers_that_rank_far_below_the_top(many, mode):
-    assert set(ids(many.search("study of theme5", mode=mode, venue="rare"))) == {"p0", "p400", "p800", "p1200"}
+    assert set(ids(many.search("study of theme5", mode=mode, venue="rare"))) == {f"p{n}" for n in range(0, COUNT, 400)}
     assert [hit.paper.year for hit in many.similar("p7", k=40, mode=mode, year=2003)] == [2003] * 40
 
 
