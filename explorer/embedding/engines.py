@@ -37,7 +37,7 @@ class TorchEngine:
         from explorer.embedding.child import Child
 
         self.tokens = Tokens(prepared) if prepared.window else None
-        # Tokenising is a GPU's bottleneck, so it is done here, on every core, if a graph has shown `Tokens` to be right.
+        # Tokenising is a GPU's bottleneck, so it is done here, on every core, once a graph has proved `Tokens` right.
         self._send_tokens = bool(prepared.graphs)
         self._target = {"name": model.name, "revision": model.revision, "device": device}
         self._child = Child()

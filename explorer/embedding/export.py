@@ -3,7 +3,6 @@
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -34,9 +33,13 @@ def export_model(name: str, revision: str, folder: Path) -> None:
     graphs = {}
     if window:
         save_tokenizer(tokenizer, folder)
-        with suppress(Exception):  # tracing someone else's architecture can fail in any way at all
+        try:
             for precision, seconds in _faithful_graphs(pipeline, prepared, expected):
                 graphs[precision] = seconds
+        except (OSError, MemoryError):
+            raise  # the machine's fault, which must not be recorded for good as the model's
+        except Exception:
+            pass  # tracing someone else's architecture can fail in any way at all
     for path in folder.iterdir():
         if path.stem in LEAST_AGREEMENT and path.stem not in graphs:
             path.unlink()

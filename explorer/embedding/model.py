@@ -141,6 +141,8 @@ def _prepare_once(home: Path, name: str, revision: str | None) -> Prepared:
         if revision is None:
             (home / "revision").write_text(pinned, encoding="utf-8")
         if found := read_prepared(folder):
+            if not found.graphs:
+                logger.warning("%s has no fast form, so each command that embeds text will take seconds longer.", name)
             return found
     raise ModelUnavailable(f"The prepared model in {folder} is damaged. Delete that folder and try again.")
 

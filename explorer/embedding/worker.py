@@ -4,6 +4,7 @@ Each task imports what it needs, so that a failed download is reported without f
 """
 
 import base64
+import errno
 import json
 import os
 import sys
@@ -14,6 +15,8 @@ from pathlib import Path
 
 from explorer.arrays import Vectors
 from explorer.errors import ExplorerError
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def download(name: str, revision: str | None) -> str:
@@ -62,6 +65,8 @@ def main() -> None:
         except Exception as error:
             cause = (str(error).strip() or type(error).__name__).splitlines()[0][:200]
             remedy = "Try --device cpu." if arguments.get("device", "cpu") != "cpu" else "Try another with --model."
+            if isinstance(error, OSError) and error.errno in _NO_ROOM:
+                remedy = "Make room, or set PAPER_EXPLORER_CACHE to a folder on another disk."
             reply = {"error": f"The model {arguments['name']} failed: {cause}\n{remedy}"}
         print(json.dumps(reply), file=replies, flush=True)
 

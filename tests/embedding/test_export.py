@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import psutil
 import pytest
 
 from explorer.embedding.bulk import embed_batches
@@ -48,7 +49,7 @@ def test_e5_models_get_their_prefixes(make_model, reference):
     np.testing.assert_allclose(load_encoder(e5).queries(["coral"]), reference(twin, ["query: coral"]), atol=1e-5)
 
 
-def test_a_model_whose_graph_would_be_wrong_keeps_working_through_the_child(make_model, reference):
+def test_a_model_whose_graph_would_be_wrong_keeps_working_through_the_child(make_model, reference, caplog):
     files = {
         "config_sentence_transformers.json": {"prompts": {"query": "query: ", "document": "passage: "}},
         "1_Pooling/config.json": {"word_embedding_dimension": 32, "include_prompt": False},
@@ -57,6 +58,7 @@ def test_a_model_whose_graph_would_be_wrong_keeps_working_through_the_child(make
     encoder = load_encoder(model)
 
     assert not prepare(model).graphs
+    assert "no fast form" in caplog.text
     np.testing.assert_allclose(papers(model, TEXTS), reference(model, TEXTS), atol=1e-5)
     np.testing.assert_allclose(encoder.queries(TEXTS[:2]), reference(model, TEXTS[:2], query=True), atol=1e-5)
     assert encoder.query(TEXTS[2]) @ encoder.query(TEXTS[2] + TEXTS[1] * 30) < 0.99
@@ -69,3 +71,19 @@ def test_damaged_weights_give_a_short_message(make_model):
     with pytest.raises(ModelUnavailable, match="--model") as failure:
         resolve_model(str(folder))
     assert len(str(failure.value).splitlines()) == 2
+
+
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs limits on another process")
+def test_a_disk_that_fills_is_reported_and_not_remembered_as_a_slow_model(make_model, child):
+    folder = str(make_model())
+    resolve_model(str(make_model("other")))
+    process = psutil.Process(child._process.pid)
+    usual = process.rlimit(psutil.RLIMIT_FSIZE)
+    process.rlimit(psutil.RLIMIT_FSIZE, (20_000, usual[1]))
+    try:
+        with pytest.raises(ModelUnavailable, match="Make room"):
+            resolve_model(folder)
+    finally:
+        process.rlimit(psutil.RLIMIT_FSIZE, usual)
+
+    assert prepare(resolve_model(folder)).graphs
