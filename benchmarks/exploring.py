@@ -4,6 +4,7 @@ python -m benchmarks.exploring quality|growth [--papers N] [--times N]
 """
 
 import argparse
+import re
 import tempfile
 import time
 from collections.abc import Callable, Iterable
@@ -46,12 +47,13 @@ def quality(folder: Path, papers: list[Paper]) -> None:
     aaai = corpus("aaai-2022")
     with build(folder / "aaai", aaai, vectors_for(aaai)) as index:
         areas, vectors = [paper.extra["area"] for paper in index], index.vectors()
-        for count in (len(set(areas)), None):
-            topics = index.topics(count)
-            ours = normalized_mutual_info_score(areas, topics.of(index.store.db.keys()))
-            tries = (KMeans(len(topics), random_state=seed).fit_predict(vectors) for seed in range(10))
-            plain = np.mean([normalized_mutual_info_score(areas, labels) for labels in tries])
-            print(f"| NMI with the areas of AAAI 2022, {len(topics)} topics | {ours:.3f} | {plain:.3f} (k-means) |")
+        fields = [re.sub(r" I+$", "", area) for area in areas]  # Computer Vision I, II and III are one field
+        for truth, kind in ((areas, "areas"), (fields, "areas, numbered parts joined")):
+            count = len(set(truth))
+            ours = normalized_mutual_info_score(truth, index.topics(count).of(index.store.db.keys()))
+            tries = (KMeans(count, random_state=seed).fit_predict(vectors) for seed in range(10))
+            plain = np.mean([normalized_mutual_info_score(truth, labels) for labels in tries])
+            print(f"| NMI with AAAI 2022's {count} {kind} | {ours:.3f} | {plain:.3f} (k-means) |")
 
     with build(folder / "map", papers, vectors_for(papers)) as index:
         vectors = index.vectors()

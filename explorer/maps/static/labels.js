@@ -14,15 +14,16 @@ const STYLES = {
 const MAKING_WAY = { gap: 8, spots: NUDGED };
 const SHARE_FOR_DETAIL = 0.75; // of all papers: with more in view, finer names would bury the topics'
 const PIXELS_FOR_DETAIL = 70; // across a region, before its finer name is worth showing
-const PIXELS_PER_TITLE = 9000; // of screen for each paper in view, before titles are
+const PIXELS_PER_TITLE = 4500; // of screen for each paper in view, before titles are
 const CLEARANCE = 12; // between a point and the title beside it
 
+const lead = (topic) => topic.label.split(", ")[0];
 const overlap = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
 
 export function createLabels(layer, plot) {
   const ruler = document.createElement("canvas").getContext("2d");
   const measure = (line) => ruler.measureText(line).width;
-  let scene, made;
+  let scene, details, made;
 
   function make(kind, text, hue) {
     const { font, weight, width } = STYLES[kind];
@@ -71,22 +72,27 @@ export function createLabels(layer, plot) {
 
     const visible = inView(width, height);
     const titled = visible.length * PIXELS_PER_TITLE <= width * height ? visible : [];
-    const crowded = new Set();
+    const crowded = new Set(); // the topics of those points, which choose their spots first
     for (const point of [...leading, ...titled]) {
       crowded.add(scene.topics[scene.topic[point]]);
       const [left, top] = plot.toScreen(scene.x[point], scene.y[point]);
       taken.push([left - 4, top - 4, left + 4, top + 4]);
     }
-    for (const topic of scene.topics) {
-      offer(topic, "topic", topic.label.split(", ")[0], topic, crowded.has(topic) ? MAKING_WAY : undefined);
+    for (const topic of new Set([...crowded, ...scene.topics])) {
+      offer(topic, "topic", lead(topic), topic, crowded.has(topic) ? MAKING_WAY : undefined);
     }
     const closeUp = !titled.length && visible.length < SHARE_FOR_DETAIL * scene.points.length;
-    for (const detail of closeUp ? scene.details : []) {
+    for (const detail of closeUp ? details : []) {
       if (detail.width * plot.pixelsPerUnit() > PIXELS_FOR_DETAIL) offer(detail, "detail", detail.label, detail);
     }
     for (const point of titled) offer(point, "title", scene.titles[point], { x: scene.x[point], y: scene.y[point] });
     layer.replaceChildren(...shown);
   }
 
-  return { place, use: (next) => ([scene, made] = [next, new Map()]) };
+  function use(next) {
+    const leads = new Set(next.topics.map(lead));
+    [scene, details, made] = [next, next.details.filter(({ label }) => !leads.has(label)), new Map()];
+  }
+
+  return { place, use };
 }

@@ -63,9 +63,10 @@ export function createMap(host, state) {
     const ringed = [view.open, pointed].filter((point) => point !== undefined).map(at);
     const spokes = view.open === undefined ? [] : (view.lit ?? []).map((point) => `M${ringed[0]}L${at(point)}`);
     const beads = view.lit?.length <= FEW ? view.lit : [];
+    const radius = Math.min(...plot.size()) < 400 ? 4 : 5.5;
     function bead(point, rank) {
       const [cx, cy] = at(point);
-      const r = rank < LEADING || scene.points.length <= FEW ? 5.5 : 4;
+      const r = radius * (rank < LEADING || scene.points.length <= FEW ? 1 : 0.72);
       return svg("circle", { class: "bead", cx, cy, r, fill: paint.palette[paint.shades[point]] });
     }
     marks.replaceChildren(
@@ -104,7 +105,7 @@ export function createMap(host, state) {
     const before = topic;
     topic = scene.findTopic(state.get().topic)?.id;
     if (topic !== before) {
-      plot.frame(topic === undefined ? whole : bounds(scene, scene.where({ topic: String(topic) }), 0.04), glide);
+      plot.frame(topic === undefined ? whole : bounds(scene, scene.where({ topic: String(topic) }), 0.08), glide);
     } else if (moved && view.open !== undefined) {
       if (!inSight(view.open)) plot.move(width / 2 - at(view.open)[0], height / 2 - at(view.open)[1], 1, true);
     } else if (moved && view.lit?.length && !view.lit.some(inSight)) fit(true);
