@@ -11,7 +11,7 @@ from explorer.identifiers import Identifier, parse_identifier
 from explorer.markup import clean
 from explorer.paper import Paper
 
-_NOTHING = re.compile(r"#?n/a|n\.a\.|na|nan|null|none|<na>|[-–—?.]*", re.IGNORECASE)
+_NOTHING = re.compile(r"#?n/a|n\.a\.|na|nan|null|none|<na>|\[\]|[-–—?.]*", re.IGNORECASE)
 _NO_ABSTRACT = re.compile(
     r"\W*(?:(?:an? |the )?abstract(?: is)?(?: (?:not |un)(?:available|provided|found)| missing)?"
     r"|not (?:available|applicable)"
@@ -75,9 +75,7 @@ def tidy(paper: Paper) -> Paper:
 
 
 def _is_nothing(raw: Any) -> bool:
-    return not raw or (
-        isinstance(raw, str) and len(raw) < 20 and (raw == "[]" or bool(_NOTHING.fullmatch(raw.strip())))
-    )
+    return not raw or (isinstance(raw, str) and len(raw) < 20 and bool(_NOTHING.fullmatch(raw.strip())))
 
 
 def _received(field: str, raw: Any, text: str, earlier: Mapping[str, Any]) -> str:

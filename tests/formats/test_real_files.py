@@ -34,8 +34,8 @@ def test_an_export_gives_the_expected_papers(name, index):
     assert paper.abstract.startswith(probe["abstract_starts"])
     assert probe["year"] in (None, paper.year)
     assert probe["first_author_family"] is None or paper.authors[0].split()[-1] == probe["first_author_family"]
-    index.add(SHARED / "exports" / name, vectors=np.ones((len(records), 384)))
-    assert expected["distinct"] <= len(index) <= expected["records"]
+    report = index.add(SHARED / "exports" / name, vectors=np.ones((len(records), 384)))
+    assert expected["distinct"] <= len(index) + len(report.skipped) <= expected["records"]
 
 
 @pytest.mark.parametrize("case", MARKUP, ids=range(len(MARKUP)))

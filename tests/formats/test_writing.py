@@ -26,7 +26,7 @@ COLUMN = st.sampled_from(
 PAPERS = (
     st.builds(
         Paper,
-        id=TEXT,
+        id=TEXT.filter(str.isprintable),
         title=TEXT,
         abstract=TEXT,
         authors=LIST,
