@@ -48,7 +48,9 @@ def recommend(store: Store, like: Iterable[Paper] | Store | None, request: Reque
         members = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
         groups = [[library.papers[row] for row in rows] for rows in members]
         names = name_groups(groups, background=view.db.papers(background(view).keys[:PAPERS_READ]))
-        queries = [paper_query(view, group, library.vectors[rows]) for group, rows in zip(groups, members, strict=True)]
+        queries = [
+            paper_query(view.keyword, group, library.vectors[rows]) for group, rows in zip(groups, members, strict=True)
+        ]
         if like is None:
             queries = [away_from_dislikes(view, query) for query in queries]
         scope = request.scope(view, library.owned)

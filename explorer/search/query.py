@@ -12,9 +12,7 @@ from explorer.arrays import Scores, Vectors
 from explorer.errors import InvalidArgument
 from explorer.markup import clean
 from explorer.paper import Paper
-from explorer.search.background import background
 from explorer.storage.keyword import KeywordIndex, indexed_text
-from explorer.storage.store import View
 from explorer.storage.terms import terms_of
 
 MAX_QUERY_CHARACTERS = 200_000
@@ -23,8 +21,7 @@ _TEXT_TERMS = 100
 _TEXT_KEYWORD_WEIGHT = 0.6
 _TEXT_FEEDBACK = 0.5
 _PAPER_TERMS = 300
-_PAPER_KEYWORD_WEIGHT = 1.2
-_BLANDNESS_WEIGHT = -0.5
+_PAPER_KEYWORD_WEIGHT = 0.55
 
 
 @dataclass(frozen=True)
@@ -44,8 +41,6 @@ class Query:
     names: Sequence[str] = ()
     """The examples' ids."""
     pulls: Sequence[Pull] = ()
-    hybrid_pulls: Sequence[Pull] = ()
-    """Refinements that dense mode does without, since it promises plain cosines."""
     feedback: float = 0
     """In hybrid mode, the weight of a pull towards the best hits."""
 
@@ -86,13 +81,11 @@ def text_query(keyword: KeywordIndex, text: str, vector: Vectors) -> Query:
     return Query(vector[None], terms, feedback=_TEXT_FEEDBACK)
 
 
-def paper_query(view: View, papers: Sequence[Paper], vectors: Vectors) -> Query:
+def paper_query(keyword: KeywordIndex, papers: Sequence[Paper], vectors: Vectors) -> Query:
     # The more examples, the smaller the share of their words that any one paper can have.
-    weight = _PAPER_KEYWORD_WEIGHT * min(len(papers), 30) ** (1 / 3)
-    terms = _scaled(_profile(view.keyword, papers), view.keyword, _PAPER_TERMS, weight)
-    # A paper in the middle of the index is rather like every example, and that says nothing about these.
-    bland = Pull(background(view).centre[None], _BLANDNESS_WEIGHT)
-    return Query(vectors, terms, [paper.id for paper in papers], hybrid_pulls=[bland])
+    weight = _PAPER_KEYWORD_WEIGHT * math.sqrt(min(len(papers), 10))
+    terms = _scaled(_profile(keyword, papers), keyword, _PAPER_TERMS, weight)
+    return Query(vectors, terms, [paper.id for paper in papers])
 
 
 def steered(query: Query, other: Query, weight: float) -> Query:
@@ -103,7 +96,7 @@ def steered(query: Query, other: Query, weight: float) -> Query:
 
 
 def _profile(keyword: KeywordIndex, papers: Sequence[Paper]) -> dict[str, float]:
-    """The papers' TF-IDF centroid."""
+    """The papers' TF-IDF centroid, less most of its IDF, which BM25 will bring again."""
     counts = [Counter(terms_of(indexed_text(paper.title, paper.abstract))) for paper in papers]
     rarity = keyword.rarity({term for each in counts for term in each})
     total: dict[str, float] = {}
@@ -112,7 +105,7 @@ def _profile(keyword: KeywordIndex, papers: Sequence[Paper]) -> dict[str, float]
         length = math.hypot(*weights.values())
         for term, weight in weights.items():
             total[term] = total.get(term, 0) + weight / length
-    return total
+    return {term: weight / rarity[term] ** 0.8 for term, weight in total.items()}
 
 
 def _scaled(weights: Mapping[str, float], keyword: KeywordIndex, most: int, full_match: float) -> dict[str, float]:

@@ -55,8 +55,6 @@ def ranking(view: View, query: Query, scope: Scope) -> Iterator[Ranked]:
     The pool of candidates widens in fixed steps as the caller reads on, so a paper's place cannot depend on how many
     are read. Each pool settles only its better half, which is safe from the papers outside it.
     """
-    if scope.mode == "hybrid":
-        query = replace(query, pulls=[*query.pulls, *query.hybrid_pulls])
     given: set[int] = set()
     depth, ceiling = _FIRST_DEPTH, np.inf
     while True:

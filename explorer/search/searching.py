@@ -95,7 +95,7 @@ def example_query(view: View, examples: Sequence[Example]) -> Query:
     vectors = view.db.vectors(keys)
     if missing := np.flatnonzero(~vectors.any(axis=1)).tolist():
         vectors[missing] = embed(view.model, [papers[row].text for row in missing])
-    return paper_query(view, papers, vectors)
+    return paper_query(view.keyword, papers, vectors)
 
 
 def embed(model: Model, texts: Sequence[str]) -> Vectors:
