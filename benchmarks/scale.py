@@ -9,6 +9,7 @@ Large indexes hold synthetic papers (see blended.py). `recall` and `writer` use 
 """
 
 import argparse
+import logging
 import os
 import resource
 import shutil
@@ -219,6 +220,7 @@ def main() -> None:
                 command.add_argument(flag, type=Path, **({"required": True} if flag.startswith("-") else {}))
             else:
                 command.add_argument(flag, type=type(default), default=default)
+    logging.getLogger("explorer").setLevel(logging.ERROR)
     arguments = vars(parser.parse_args())
     arguments.pop("run")(**arguments)
 

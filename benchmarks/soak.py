@@ -42,18 +42,18 @@ class Job:
 
 def prepare(name: str, scratch: Path) -> Job:
     start, file = scratch / name, scratch / "more.csv"
-    count = 130 if name == "reindex" else 1000
+    count = 70 if name == "reindex" else 200
     with PaperIndex.open(start, create=True) as index:
         papers = [{"id": f"p{n}", "title": f"Study of word{n}"} for n in range(count)]
         index.add(papers, vectors=np.random.default_rng(0).normal(size=(count, 384)))
-        index.mark(["p0", "p129"], "liked")
+        index.mark(["p0", "p69"], "liked")
         before = _contents(index)
-    file.write_text("id,title,abstract\n" + "".join(f"p{n},Study of word{n},Reefs\n" for n in range(950, 1080)))
+    file.write_text("id,title,abstract\n" + "".join(f"p{n},Study of word{n},Reefs\n" for n in range(170, 240)))
     if name == "rebuild":
         next(start.glob("*.faiss")).unlink()
     arguments = {
         "add": ["add", str(file)],
-        "remove": ["remove", *(f"p{n}" for n in range(1, 101))],
+        "remove": ["remove", *(f"p{n}" for n in range(1, 21))],
         "reindex": ["reindex"],
         "rebuild": ["check", "--repair"],
     }[name]

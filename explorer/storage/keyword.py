@@ -136,19 +136,19 @@ class KeywordIndex:
 
     def search(self, weights: Mapping[str, float], k: int, *, among: Selection | None = None) -> tuple[Keys, Scores]:
         """The k best matches, best first; fewer only if there are no more."""
-        query, limit = _any_of(weights), k
-        if among:
-            # Either name the papers that pass, or read on until k of them have come by: whichever is fewer.
-            limit = math.ceil(1.5 * k * max(1, self._searcher.num_docs / max(len(among.keys), 1)))
-            if len(among.keys) <= limit:
-                query, limit = _restricted(query, among.keys), k
+        limit = math.ceil(1.3 * k * max(1, self._searcher.num_docs / max(len(among.keys), 1))) if among else k
         while True:
-            keys, scores, complete = self._best(query, limit, weights)
+            # Either read on until k papers that pass have come by, or name them all, at three times the cost each.
+            if among and 3 * len(among.keys) <= limit:
+                query = _restricted(_any_of(weights), among.keys)
+                keys, scores, complete = self._best(query, len(among.keys) + 1, weights)
+            else:
+                keys, scores, complete = self._best(_any_of(weights), limit, weights)
             if among:
                 keys, scores = keys[among.holds(keys)], scores[among.holds(keys)]
             if len(keys) >= k or complete:
                 return keys[:k], scores[:k]
-            limit *= 4
+            limit = math.ceil(limit * min(8, 1.3 * k / max(len(keys), 1)))
 
     def score(self, weights: Mapping[str, float], keys: Keys) -> Scores:
         """BM25 for each of the papers: 0 where no term matches."""
@@ -198,7 +198,9 @@ def _any_of(weights: Mapping[str, float]) -> Query:
 
 
 def _restricted(query: Query, keys: Keys) -> Query:
-    chosen = Query.const_score_query(Query.term_set_query(_SCHEMA, "key", keys.tolist()), 0)
+    # For scattered keys, term_set_query takes four times as long.
+    each = [(Occur.Should, Query.term_query(_SCHEMA, "key", key, "basic")) for key in keys.tolist()]
+    chosen = Query.const_score_query(Query.boolean_query(each), 0)
     return Query.boolean_query([(Occur.Must, chosen), (Occur.Must, query)])
 
 
