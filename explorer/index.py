@@ -1,7 +1,4 @@
-"""`PaperIndex`: the library's front. Each method checks its arguments and makes one call to the layers below.
-
-Those layers are imported where they are used, so that a search loads only what a search needs.
-"""
+"""`PaperIndex`, a thin front. Most layers are imported where they are used, so a search loads only what it needs."""
 
 from __future__ import annotations
 
@@ -14,12 +11,13 @@ from typing import TYPE_CHECKING, Self, Unpack
 
 from explorer.arrays import unit
 from explorer.filters import FilterOptions, Filters, parse_date, parse_filters, parse_mark
-from explorer.ingest import lookup
+from explorer.ingest import editing, lookup
 from explorer.paper import Paper
 from explorer.progress import Progress, silent
 from explorer.search import searching
 from explorer.search.searching import Request
 from explorer.storage import locations
+from explorer.storage.info import Info, describe
 from explorer.storage.selection import select
 from explorer.storage.store import Store
 
@@ -35,7 +33,6 @@ if TYPE_CHECKING:
     from explorer.maps.paper_map import PaperMap
     from explorer.search.hits import Hits
     from explorer.search.ranking import Mode
-    from explorer.storage.info import Info
 
 Ids = str | Iterable[str]
 
@@ -45,7 +42,7 @@ class PaperIndex:
 
     def __init__(self, path: Path, *, model: str | None = None, progress: Progress = silent) -> None:
         """Unlike `open`, this leaves the disk alone until the index is first used."""
-        self.path, self._model, self._progress = path, model, progress
+        self.path, self._model, self._progress = Path(path).resolve(), model, progress
 
     @classmethod
     def open(
@@ -59,13 +56,12 @@ class PaperIndex:
         """Open an index by name or path. With neither, that is `default`, or the sample papers if there is none."""
         name = locations.choose(index, writing=create)
         opened = cls(locations.locate(name), model=model, progress=progress)
-        samples = name == locations.SEEDS and not create
-        if not (create or samples or locations.is_index(opened.path)):
+        exists = locations.is_index(opened.path)
+        if name == locations.SEEDS and not create:
+            if not exists or not opened.store.model or opened.store.db.pending_count():
+                opened.add(locations.seed_files())
+        elif not (exists or create):
             raise locations.unknown_index(name)
-        if samples and (
-            not locations.is_index(opened.path) or not opened.store.model or opened.store.db.pending_count()
-        ):
-            opened.add(locations.seed_files())
         if opened.store.model and model:
             from explorer.ingest.embedding import Embedding
 
@@ -120,8 +116,6 @@ class PaperIndex:
 
     def info(self) -> Info:
         """Where the index is, its model, its counts by venue and year, and the other indexes."""
-        from explorer.storage.info import describe
-
         return describe(self.store)
 
     def search(
@@ -277,15 +271,11 @@ class PaperIndex:
 
     def remove(self, ids: Ids) -> list[Paper]:
         """Remove papers, and return them. If any id is unknown, none is removed."""
-        from explorer.ingest.editing import remove
-
-        return remove(self.store, _names(ids))
+        return editing.remove(self.store, _names(ids))
 
     def mark(self, ids: Ids, mark: str | None) -> list[Paper]:
         """Remember papers as "liked", "disliked" or "seen", and return them. None or "none" forgets."""
-        from explorer.ingest.editing import set_mark
-
-        return set_mark(self.store, _names(ids), parse_mark(mark))
+        return editing.set_mark(self.store, _names(ids), parse_mark(mark))
 
     def check(self, *, repair: bool = False) -> list[str]:
         """What is wrong with the index, a sentence each; after `repair`, what still is."""

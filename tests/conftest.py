@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -18,14 +19,22 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def closed_port():
+    """Held by the tests, and never listened on."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
+def home(tmp_path_factory, monkeypatch, closed_port):
     """Named indexes go to a new folder, and a service that a test has not mocked is a closed port on loopback."""
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("PAPER_EXPLORER_HOME", str(folder))
     monkeypatch.delenv("PAPER_EXPLORER_INDEX", raising=False)
     for service in ("ARXIV", "OPENALEX", "PMLR", "PUBMED", "CONFERENCE"):
-        monkeypatch.setenv(f"PAPER_EXPLORER_{service}_URL", "http://127.0.0.1:9")
+        monkeypatch.setenv(f"PAPER_EXPLORER_{service}_URL", f"http://127.0.0.1:{closed_port}")
     return folder
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 import typer
 
 from explorer.cli.progress import ProgressBars
-from explorer.errors import InvalidArgument
+from explorer.errors import InvalidArgument, UnreadableFile
 from explorer.filters import parse_date, parse_years
 
 if TYPE_CHECKING:
@@ -169,4 +169,7 @@ def standard_input(limit: int) -> str:
     """The text on standard input, read only until it is clearly over the limit."""
     from explorer.formats.text import decode
 
-    return decode(sys.stdin.buffer.read(4 * limit + 4))
+    try:
+        return decode(sys.stdin.buffer.read(4 * limit + 4))
+    except UnreadableFile:
+        raise UnreadableFile("Standard input is not text. Give a PDF to the related command, by its path.") from None
