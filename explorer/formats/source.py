@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 
-_FENCE = re.compile(r"^```\w* *(?:\n|\Z)", re.MULTILINE)  # around what was copied from a chat or a wiki
+# What copying brings along: the fence of a chat or wiki, and a terminal's colours.
+_PASTED = re.compile(r"^```\w* *(?:\n|\Z)|\x1b\[[0-9;]*m", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -123,13 +124,16 @@ class Source:
                     yield line
                     while line and line[-1] != "\n":
                         line = text.readline(MB)
-                elif not _FENCE.match(line := line.lstrip("\ufeff\x1a")):  # joined files have a byte-order mark each
+                elif line := _unpasted(line.lstrip("\ufeff\x1a")):  # joined files have a byte-order mark each
                     yield line
 
     def _decoded(self, data: bytes) -> str:
         text = data.decode(self.encoding, errors="replace").replace("\ufeff", "").rstrip("\x1a\0")
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-        return _FENCE.sub("", text) if "```" in text else text
+        return _unpasted(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _unpasted(text: str) -> str:
+    return _PASTED.sub("", text) if "```" in text or "\x1b" in text else text
 
 
 def unpacked_limit(packed_size: int) -> int:

@@ -20,6 +20,7 @@ SAVED_AGAIN = {
     "Windows-1252": lambda text: text.encode("cp1252", errors="ignore"),
     "accents apart": lambda text: unicodedata.normalize("NFD", text).encode(),
     "gzip": lambda text: gzip.compress(text.encode()),
+    "copied from a terminal": lambda text: text.replace("\n", "\n\x1b[0m", 1).encode(),
     "copied from a chat": lambda text: f"```text\n{text}```\n".encode(),
 }
 
