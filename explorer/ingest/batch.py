@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.arrays import Vectors
-from explorer.ingest.identity import Evidence, clues_of, distinct_id, evidence, id_clue, natural_id
+from explorer.ingest.identity import Evidence, clues_of, distinct_id, evidence, id_clue, natural_id, weigh
 from explorer.ingest.merging import merge
 from explorer.ingest.report import AddReport
 from explorer.paper import Paper, Record, Skipped
@@ -42,7 +42,7 @@ class _Batch:
         candidates = self._with(clues if new.id else {*clues, id_clue(name)})
         if candidates and new not in candidates.values():
             candidates |= self._with([id_clue(distinct_id(new))])
-        strengths = {key: evidence(known, new) for key, known in candidates.items()}
+        strengths = weigh(candidates, new)
         matches = sorted((key for key in strengths if strengths[key]), key=lambda key: (-strengths[key], key))
         if len(matches) == 1 and new == candidates[matches[0]]:
             (key,) = matches
@@ -105,6 +105,9 @@ class _Batch:
                 paper = merge(replace(paper, mark=None) if paper.mark == "seen" and absorbed.mark else paper, absorbed)
                 self._db.delete([gone])
                 del self._papers[gone]
+                if gone not in self._before:  # it was counted as new a moment ago
+                    self._report.added -= 1
+                    self._report.updated += 1
         # An id never moves: one that another paper answers to does not become an alias of this one.
         names = [name for name in (new.id, *new.aliases) if name and not self._taken(name, besides=key)]
         paper = merge(paper, replace(new, id=new.id if new.id in names else "", aliases=tuple(names)))

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from enum import IntEnum
 from functools import lru_cache
@@ -37,7 +38,13 @@ class Evidence(IntEnum):
     IDENTIFIER = 4
 
 
-def evidence(known: Paper, new: Paper) -> Evidence:
+def weigh(candidates: Mapping[int, Paper], new: Paper) -> dict[int, Evidence]:
+    """The evidence for each candidate. An abstract that several of them have already tells none of them apart."""
+    common = sum(paper.abstract == new.abstract for paper in candidates.values()) > 1
+    return {key: evidence(known, new, common_abstract=common) for key, known in candidates.items()}
+
+
+def evidence(known: Paper, new: Paper, *, common_abstract: bool = False) -> Evidence:
     """The strongest reason to take a record for a known paper."""
     if _differ(known.doi, new.doi):
         return Evidence.NONE
@@ -45,7 +52,7 @@ def evidence(known: Paper, new: Paper) -> Evidence:
         return Evidence.IDENTIFIER
     abstract = _letters(new.abstract)
     if len(abstract) >= _REAL_ABSTRACT and abstract == _letters(known.abstract):
-        if not _only_shared_text(known, new):
+        if _titles_agree(known, new) is not False or not (common_abstract or _only_shared_text(known, new)):
             return Evidence.ABSTRACT
         known, new = replace(known, abstract=""), replace(new, abstract="")
     if _name(new) and _name(known) == _name(new) and not _contradicted(known, new):
@@ -105,15 +112,18 @@ def family_names(paper: Paper) -> list[str]:
 
 
 def _only_shared_text(known: Paper, new: Paper) -> bool:
-    """Whether one abstract stands on two works: by a source's mistake, in a series, or as a publisher's notice."""
-    if _titles_agree(known, new) is not False:
-        return False
+    """Whether one abstract under two titles stands on two works: by mistake, in a series, or as a notice or blurb."""
     if _authors_differ(known, new, leading=1) or _parts_of_a_series(known.title, new.title):
         return True
-    same_id = bool(new.id) and new.id in (known.id, *known.aliases)
-    if same_id or len(_letters(new.abstract)) >= _SHORT_ABSTRACT:
+    if new.id and new.id in (known.id, *known.aliases):
         return False
-    return not any((_overlap(paper.title, paper.abstract) or 0) >= 0.5 for paper in (known, new))
+    ours, theirs = set(family_names(known)), set(family_names(new))
+    if ours and theirs:  # the chapters of a book often carry its blurb
+        return ours != theirs and (_overlap(known.title, new.title) or 0) < 0.5
+    if not ours and not theirs and len(_letters(new.abstract)) >= _SHORT_ABSTRACT:
+        return False
+    witnesses = [paper for paper in (known, new) if family_names(paper)] or [known, new]
+    return not any((_overlap(paper.title, paper.abstract) or 0) >= 0.5 for paper in witnesses)
 
 
 def _parts_of_a_series(first: str, second: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from explorer.errors import FetchFailed, InvalidArgument, UnknownPaper
 from explorer.identifiers import Identifier, parse_identifier
-from explorer.ingest.identity import Evidence, clues_of, evidence, id_clue, public_ids, same_title, title_clue
+from explorer.ingest.identity import clues_of, id_clue, public_ids, same_title, title_clue, weigh
 from explorer.paper import Paper, Skipped
 from explorer.storage.database import Database
 from explorer.storage.store import Store
@@ -18,10 +18,8 @@ log = logging.getLogger(__name__)
 def find_paper(db: Database, paper: Paper) -> int | None:
     """The key of the indexed paper that a record describes, by the identity rules."""
     candidates = db.papers_by_key(db.keys_with(clues_of(paper)))
-    strength, key = max(
-        ((evidence(known, paper), -key) for key, known in candidates.items()), default=(Evidence.NONE, 0)
-    )
-    return -key if strength else None
+    strengths = weigh(candidates, paper)
+    return min((key for key in strengths if strengths[key]), key=lambda key: (-strengths[key], key), default=None)
 
 
 def find_key(db: Database, name: str) -> int | None:

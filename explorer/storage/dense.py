@@ -16,7 +16,7 @@ from explorer.storage.files import replacing
 from explorer.storage.selection import Selection
 
 EXACT_UP_TO = 100_000
-TARGET_RECALL = 0.99
+TARGET_RECALL = 0.997  # on trial queries, which are easier than a few typed words
 _CHUNK = 20_000
 
 
@@ -151,7 +151,7 @@ def _approximate(db: Database, keys: Keys, progress: Progress) -> tuple[faiss.In
     index.train(sample)
 
     # A text query seldom lies on a paper, so recall is measured on harder ones: points halfway between two papers.
-    trials = unit(sample[random.integers(len(sample), size=(300, 2))].sum(axis=1))
+    trials = unit(sample[random.integers(len(sample), size=(500, 2))].sum(axis=1))
     truth = faiss.ResultHeap(len(trials), 10, keep_max=True)
     for chunk in chunks(keys, _CHUNK):
         vectors = db.vectors(chunk)

@@ -29,6 +29,7 @@ ONE_PAPER = {
         {"title": "Hydrogen clouds before quasars", "abstract": QUASARS},
         {"title": "Other", "abstract": QUASARS},
     ),
+    "an abstract without its authors": ({"abstract": CORAL, "authors": ["Wei Li"]}, {"title": "X", "abstract": CORAL}),
     "a title in other case": ({}, {"title": TITLE.upper() + "."}),
     "a revised abstract": ({"abstract": CORAL}, {"abstract": REVISED}),
     "authors written otherwise": ({"authors": ["Ana Müller", "Wei Li"]}, {"authors": "Muller, A. and Li, W."}),
@@ -54,6 +55,11 @@ TWO_PAPERS = {
         {"abstract": CORAL, "authors": ["Ana Ruiz", "Wei Li"]},
         {"title": "Distant quasars", "abstract": CORAL, "authors": ["Tom Berg", "Wei Li"]},
     ),
+    "chapters with their book's blurb": (
+        {"title": "Guano", "abstract": CORAL, "authors": ["Ana Ruiz", "Wei Li"]},
+        {"title": "Fishing fleets", "abstract": CORAL, "authors": ["Ana Ruiz", "Tom Berg"]},
+    ),
+    "a book and its chapter": ({"abstract": CORAL}, {"title": "Guano", "abstract": CORAL, "authors": ["Wei Li"]}),
     "other authors": ({"authors": ["Ana Ruiz"]}, {"authors": ["Wei Li"]}),
     "distant years": ({"year": 1999}, {"year": 2019}),
     "unrelated abstracts": ({"abstract": CORAL}, {"abstract": QUASARS}),
@@ -88,6 +94,20 @@ def test_papers_whose_abstract_is_a_placeholder_stay_apart(index):
     report = add(index, *({"title": f"Study of word{n}", "abstract": "N/A"} for n in range(200)))
 
     assert (report.added, report.without_abstract) == (200, 200)
+
+
+def test_an_abstract_that_several_papers_have_joins_no_more(index):
+    chapters = [{"title": f"Reefs of {sea}", "authors": [f"Ana {sea}"], "abstract": CORAL} for sea in ("Java", "Cuba")]
+
+    assert add(index, *chapters, {"title": "Warming seas", "abstract": CORAL}).added == 3
+
+
+def test_papers_that_one_file_adds_and_merges_count_as_one(index):
+    first, second = {"title": "Reefs", "doi": "10.1000/x"}, {"title": "Corals", "pmid": "123"}
+
+    report = add(index, first, second, first | second)
+
+    assert (report.read, report.added, len(index)) == (3, 1, 1)
 
 
 def test_many_editorials_are_each_recognised_again(index):
