@@ -10,7 +10,7 @@ import typer
 
 import explorer
 from explorer import errors
-from explorer.cli.app import app
+from explorer.cli.app import build_app
 from explorer.discovery.duplicates import Pair
 from explorer.discovery.recommend import Recommendation
 from explorer.discovery.related import RelatedHit
@@ -28,7 +28,7 @@ RECORD = Path(__file__).with_name("interface.txt")
 COMMANDS_PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
 RETURNED = [AddReport, Skipped, Hit, Hits, Why, Recommendation, RelatedHit, Topic, Topics, Pair, Info, PaperMap]
 INTERNAL = {"store", "importance", "details", "widget"}
-ROOT = typer.main.get_command(app)
+ROOT = typer.main.get_command(build_app())
 
 INTRODUCTION = """# Commands
 

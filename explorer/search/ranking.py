@@ -1,6 +1,7 @@
 """From a query to hits: candidates from FAISS and tantivy, each scored on both sides, and the two scores added."""
 
 from collections.abc import Collection, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, get_args
 
@@ -17,6 +18,7 @@ from explorer.storage.store import View
 Mode = Literal["hybrid", "dense", "keyword"]
 
 _FIRST_DEPTH = 200
+_FIRST_PLAIN_DEPTH = 40  # where FAISS's own order is all but final
 _EXAMPLES_SEARCHED = 30
 _ROUGHNESS = 0.02  # of the cosines from an approximate index
 _FEEDBACK_HITS = 5
@@ -56,7 +58,8 @@ def ranking(view: View, query: Query, scope: Scope) -> Iterator[Ranked]:
     are read. Each pool settles only its better half, which is safe from the papers outside it.
     """
     given: set[int] = set()
-    depth, ceiling = _FIRST_DEPTH, np.inf
+    plain = scope.mode == "dense" and len(query.vectors) == 1 and not query.pulls
+    depth, ceiling = _FIRST_PLAIN_DEPTH if plain else _FIRST_DEPTH, np.inf
     while True:
         keys, keyword, complete = _candidates(view, query, scope, depth)
         vectors = view.db.vectors(keys)
@@ -93,11 +96,10 @@ def to_hits(view: View, query: Query, ranked: Iterable[Ranked]) -> list[Hit]:
 def _candidates(view: View, query: Query, scope: Scope, depth: int) -> tuple[Keys, Scores, bool]:
     """Each side's best papers, their keyword scores, and whether no other paper could be a hit."""
     depth += len(scope.without)
-    near, all_near = _nearest(view, query, scope, depth)
-    matches: dict[int, float] = {}
-    if scope.mode != "dense":
-        best, scores = view.keyword.search(query.terms, depth, among=scope.among)
-        matches.update(zip(best.tolist(), scores.tolist(), strict=True))
+    with ThreadPoolExecutor(1) as beside:  # tantivy and FAISS both let go of the interpreter
+        matching = beside.submit(_matching, view, query, scope, depth)
+        near, all_near = _nearest(view, query, scope, depth)
+    matches = matching.result()
     all_matching = len(matches) < depth
     if not all_matching and (others := sorted(near - matches.keys())):
         matches.update(zip(others, view.keyword.score(query.terms, np.array(others)).tolist(), strict=True))
@@ -107,6 +109,13 @@ def _candidates(view: View, query: Query, scope: Scope, depth: int) -> tuple[Key
     if scope.min_similarity is None:
         complete &= all_matching  # papers that wait for a vector are found by their words
     return np.array(keys, np.int64), np.array([matches.get(key, 0) for key in keys], np.float32), complete
+
+
+def _matching(view: View, query: Query, scope: Scope, depth: int) -> dict[int, float]:
+    if scope.mode == "dense":
+        return {}
+    keys, scores = view.keyword.search(query.terms, depth, among=scope.among)
+    return dict(zip(keys.tolist(), scores.tolist(), strict=True))
 
 
 def _nearest(view: View, query: Query, scope: Scope, depth: int) -> tuple[set[int], bool]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from explorer.paper import Paper
@@ -12,6 +12,8 @@ from explorer.storage.terms import terms_of
 
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+(?:\+\+)?")
 _SHOWN = 8
+
+_stems = lru_cache(maxsize=10_000)(terms_of)
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Why:
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where those words stand in any text, such as the title."""
-        return [word.span() for word in _WORD.finditer(text) if not self._shared.keys().isdisjoint(terms_of(word[0]))]
+        return [word.span() for word in _WORD.finditer(text) if not self._shared.keys().isdisjoint(_stems(word[0]))]
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -63,7 +65,7 @@ class Why:
     @cached_property
     def _shared(self) -> dict[str, str]:
         words = dict.fromkeys(_WORD.findall(f"{self.paper.abstract} {self.paper.title}"))
-        spelled = {term: word for word in reversed(words) for term in terms_of(word) if term in self.importance}
+        spelled = {term: word for word in reversed(words) for term in _stems(word) if term in self.importance}
         return {
             term: spelled[term] for term in sorted(spelled, key=lambda term: (-self.importance[term], term))[:_SHOWN]
         }
