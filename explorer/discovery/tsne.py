@@ -31,7 +31,8 @@ def settle(vectors: Vectors, start: Points, *, pinned: int, progress: Progress) 
     """Move the points from `start` to where they fit, save for the first `pinned` ones."""
     if len(vectors) < _FEWEST:
         return start
-    moved = _optimise(vectors, start.astype(np.float64), [(1, 200)], pinned, progress)
+    # A little exaggeration draws a new subject's papers together, out of the old groups that they started in.
+    moved = _optimise(vectors, start.astype(np.float64), [(4, 50), (1, 150)], pinned, progress)
     # openTSNE centres all the points after every step.
     return np.concatenate([start[:pinned], moved[pinned:] + (start[0] - moved[0])])
 

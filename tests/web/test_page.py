@@ -77,6 +77,16 @@ def test_a_hostile_paper_stays_text_and_can_be_liked_and_downloaded(page, librar
     assert "polyps" in download.value.path().read_text(encoding="utf-8")
 
 
+def test_for_you_recommends_from_the_liked_papers_and_says_which(page, library):
+    page.goto("/?tab=recommended")
+    expect(page.get_by_text("No liked papers yet")).to_be_visible()
+
+    (liked,) = library.mark("icml2025-10", "liked")
+
+    expect_list(page, library.recommend(k=30))
+    expect(page.locator(".because").first).to_contain_text(liked.title)
+
+
 def test_filters_and_the_lasso_narrow_the_list(page, library):
     inside = [library.get(each) for each in ids_in_left_half(library)]
     page.goto("/?topic=1")

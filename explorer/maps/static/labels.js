@@ -6,7 +6,7 @@ const RISES = [0, 16, -16, 30, -30, 46, -46];
 const NUDGED = [0, 1, -1].flatMap((side) => RISES.map((rise) => [side, rise]));
 const BESIDE = [1, -1].map((side) => [side, 0]).concat([-24, 24].map((rise) => [0, rise]));
 const STYLES = {
-  topic: { font: 12.5, weight: 600, width: 130, gap: 8, spots: NUDGED.slice(0, 3) },
+  topic: { font: 12.5, weight: 600, width: 130, gap: 13, spots: NUDGED.slice(0, 3) },
   detail: { font: 11.5, weight: 500, width: 120, gap: 20, spots: NUDGED.slice(0, 1) },
   title: { font: 11, weight: 400, width: 165, gap: 4, spots: BESIDE },
 };

@@ -46,6 +46,7 @@ export function paperList(papers, { state, scene, actions }) {
       el("p.meta", {}, [origin(paper), authors(paper, 2)].filter(Boolean).join(" · ")),
       actions && el("div.actions", {}, actions(paper, { brief: true })),
       paper.why && reason(paper.why),
+      paper.closest?.length > 0 && el("p.meta.because", {}, `Like your “${paper.closest[0].title}”`),
     );
   }
   return el("ol.papers", {}, papers.map(row));

@@ -22,7 +22,7 @@ export function createPlot(canvas, { onDraw, onHover }) {
     syncEvents: true,
     colorBy: "valueA",
     pointOutlineWidth: 0,
-    pointSizeSelected: 0,
+    pointSizeSelected: 1.3,
     antiAliasing: 0.7,
     actionKeyMap: {},
     deselectOnDblClick: false,
