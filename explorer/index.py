@@ -166,11 +166,9 @@ class PaperIndex:
     ) -> Hits:
         """This index ranked against a library, each interest with its share. With none, against the liked papers."""
         from explorer.discovery.recommend import recommend
-        from explorer.ingest.inputs import papers_of
 
         request = Request(k, mode, self._filters(filters), exact=exact, min_similarity=min_similarity)
-        library = like.store if isinstance(like, PaperIndex) else None if like is None else papers_of(like)
-        return recommend(self.store, library, request)
+        return recommend(self.store, like.store if isinstance(like, PaperIndex) else like, request)
 
     def related(
         self,

@@ -1,7 +1,6 @@
 """A researcher's own papers, with vectors that compare with an index's."""
 
 import logging
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,10 +8,12 @@ import numpy as np
 from explorer.arrays import Vectors
 from explorer.discovery.citations import versions
 from explorer.errors import InvalidArgument
+from explorer.formats.reading import Reading
+from explorer.ingest.inputs import Papers, as_source, papers_of, without_skipped
 from explorer.markup import fold
 from explorer.paper import Paper
 from explorer.progress import Progress, silent
-from explorer.storage.remembered import remembered_vectors
+from explorer.storage.remembered import remembered_records, remembered_vectors
 from explorer.storage.store import Store, View
 
 log = logging.getLogger(__name__)
@@ -26,7 +27,7 @@ class Library:
     """The index's keys for these papers, in any version."""
 
 
-def read_library(view: View, source: Iterable[Paper] | Store, progress: Progress = silent) -> Library:
+def read_library(view: View, source: Papers | Store, progress: Progress = silent) -> Library:
     """Only what neither index has a vector for is embedded, and only once."""
     given, ready = _contents(view, source)
     owned: set[int] = set()
@@ -52,9 +53,11 @@ def read_library(view: View, source: Iterable[Paper] | Store, progress: Progress
     return Library(papers, np.stack([next(fresh) if each is None else each for _, each in entries.values()]), owned)
 
 
-def _contents(view: View, source: Iterable[Paper] | Store) -> tuple[list[Paper], Vectors | None]:
+def _contents(view: View, source: Papers | Store) -> tuple[list[Paper], Vectors | None]:
     if not isinstance(source, Store):
-        return list(source), None
+        given = as_source(source)
+        from_files = isinstance(given, Reading) and given.files
+        return without_skipped(remembered_records(given)) if from_files else papers_of(given), None
     with source.snapshot():
         papers = source.db.papers(keys := source.db.keys())
         usable = source.model is not None and source.model.identity == view.model.identity

@@ -1,7 +1,7 @@
 """An index ranked against a library. Each interest is a query of its own, and gets its share of the list."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -9,8 +9,9 @@ import numpy as np
 
 from explorer.discovery.interests import find_interests
 from explorer.discovery.library import Library, read_library
-from explorer.discovery.phrases import PAPERS_READ, name_groups
+from explorer.discovery.phrases import name_groups
 from explorer.errors import InvalidArgument
+from explorer.ingest.inputs import Papers
 from explorer.paper import Paper
 from explorer.search.background import background
 from explorer.search.hits import Hit, Hits
@@ -19,6 +20,7 @@ from explorer.search.ranking import Ranked, ranking, to_hits
 from explorer.search.searching import Request, away_from_dislikes, note_pending
 from explorer.storage.store import Store, View
 
+_CONTRAST = 100  # of the index's papers, which an interest's name has to set it apart from
 _HEAD_START = 0.3  # Sainte-Laguë's divisor is 0.5; this gives a small interest its first hit sooner
 
 
@@ -38,7 +40,7 @@ class Recommendation(Hit):
         return "Like your " + " and ".join(f"“{paper.label}”" for paper in self.closest)
 
 
-def recommend(store: Store, like: Iterable[Paper] | Store | None, request: Request) -> Hits:
+def recommend(store: Store, like: Papers | Store | None, request: Request) -> Hits:
     """With no library, the liked papers are one, and the disliked ones push the hits away."""
     if store.model is None:
         return Hits()
@@ -47,7 +49,7 @@ def recommend(store: Store, like: Iterable[Paper] | Store | None, request: Reque
         labels = find_interests(library.vectors, background(view).centre)
         members = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
         groups = [[library.papers[row] for row in rows] for rows in members]
-        names = name_groups(groups, background=view.db.papers(background(view).keys[:PAPERS_READ]))
+        names = name_groups(groups, background=view.db.papers(background(view).keys[:_CONTRAST]))
         queries = [
             paper_query(view.keyword, group, library.vectors[rows]) for group, rows in zip(groups, members, strict=True)
         ]

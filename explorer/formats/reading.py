@@ -1,5 +1,6 @@
 """Papers from a file, a folder or a stream, with an account of every record."""
 
+import hashlib
 import logging
 import os
 import shutil
@@ -8,7 +9,7 @@ import tempfile
 import weakref
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import IO
 
@@ -65,6 +66,14 @@ class Reading:
         if self._folder:
             return _at_least_one(self._folder_records(), self._name, name_places=True)
         return self._file_records(self._name)
+
+    def fingerprint(self) -> str:
+        """Changes with the files' content, and with how they are to be read."""
+        digest = hashlib.sha256(repr((sorted(self._columns.items()), self._encoding)).encode())
+        for path in self.files:
+            with suppress(OSError), path.open("rb") as file:  # reading it will say what is wrong
+                digest.update(os.fsencode(path) + hashlib.file_digest(file, "sha256").digest())
+        return digest.hexdigest()
 
     def _folder_records(self) -> Iterator[Record | Skipped]:
         for path in self.files:

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -70,7 +70,10 @@ def as_source(item: Any, *, columns: Mapping[str, str] | None = None, encoding: 
 
 def papers_of(papers: Papers) -> list[Paper]:
     """For callers that store nothing: the records that are papers, with a notice of the rest."""
-    records = list(records_of(papers))
+    return without_skipped(list(records_of(papers)))
+
+
+def without_skipped(records: Sequence[Record | Skipped]) -> list[Paper]:
     if skipped := [record for record in records if isinstance(record, Skipped)]:
         log.warning("Skipped %d of %d records. The first: %s", len(skipped), len(records), skipped[0])
     return [record.paper for record in records if isinstance(record, Record)]

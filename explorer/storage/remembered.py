@@ -1,16 +1,22 @@
-"""Vectors of papers that are in no index, such as a library file's. They are kept so that each is embedded once."""
+"""A cache for papers that are in no index, such as a library file's, so that each is read and embedded once."""
 
 import hashlib
+import json
 import logging
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 
+from explorer import __version__
 from explorer.arrays import Vectors
 from explorer.embedding.bulk import embed_batches
 from explorer.embedding.model import Model, cache_folder
+from explorer.formats.reading import Reading
+from explorer.paper import Paper, Record, Skipped
 from explorer.progress import Progress, silent
 
 log = logging.getLogger(__name__)
@@ -18,8 +24,23 @@ log = logging.getLogger(__name__)
 _BATCH = 64
 
 
+def remembered_records(reading: Reading) -> list[Record | Skipped]:
+    """What files hold, as far as is needed to recognise and rank papers. Only their latest content is kept."""
+    name, stamp = ascii(str(reading.files[0].resolve())), f"{__version__} {reading.fingerprint()}"
+    with closing(_open()) as cache, cache:
+        if not (
+            kept := cache.execute("SELECT records FROM files WHERE name = ? AND stamp = ?", [name, stamp]).fetchone()
+        ):
+            kept = [json.dumps([_plain(record) for record in reading.records()])]
+            cache.execute("REPLACE INTO files VALUES (?, ?, ?)", [name, stamp, *kept])
+    return [
+        Skipped(**each) if "reason" in each else Record(Paper(**each), name, position)
+        for position, each in enumerate(json.loads(kept[0], object_hook=_with_tuples), 1)
+    ]
+
+
 def remembered_vectors(model: Model, texts: Sequence[str], progress: Progress = silent) -> Vectors:
-    """One row a text, as an index would store it. Only a hash of the text is kept with it."""
+    """One row a text, as an index would store it."""
     kind = f"{model.identity} {model.precision}"
     keys = [hashlib.sha256(f"{kind}\n{text}".encode(errors="replace")).digest()[:16] for text in texts]
     with closing(_open()) as cache:
@@ -41,16 +62,27 @@ def remembered_vectors(model: Model, texts: Sequence[str], progress: Progress = 
     return data.reshape(len(keys), model.dimension).astype(np.float32)
 
 
+def _plain(record: Record | Skipped) -> dict[str, Any]:
+    return asdict(record) if isinstance(record, Skipped) else vars(record.paper) | {"extra": {}, "original": {}}
+
+
+def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
+
+
 def _open() -> sqlite3.Connection:
-    path = cache_folder() / "vectors.sqlite"
+    path = cache_folder() / "libraries.sqlite"
     try:
         return _connect(str(path))
     except sqlite3.Error as error:
-        log.warning("Cannot use the cache %s (%s), so the papers are embedded afresh.", path, error)
+        log.warning("Cannot use the cache %s (%s), so the papers are read and embedded afresh.", path, error)
         return _connect(":memory:")
 
 
 def _connect(path: str) -> sqlite3.Connection:
     cache = sqlite3.connect(path, timeout=120)
     cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)")
+    cache.execute(
+        "CREATE TABLE IF NOT EXISTS files (name TEXT PRIMARY KEY, stamp TEXT NOT NULL, records TEXT NOT NULL)"
+    )
     return cache

@@ -116,4 +116,4 @@ def test_recommend_reads_a_file_or_an_index_and_writes_a_reading_list(cli, seeds
     assert "Sinkhorn distances" in from_file.stdout
     assert "no abstract" in from_file.stderr
     assert cli("recommend", "--like", "mine", "-i", "seeds", "-k", 3, "-f", "markdown").stdout == from_file.stdout
-    assert "onnxruntime" not in imported(cli, "recommend", "--like", "library.bib", "-i", "seeds")
+    assert not imported(cli, "recommend", "--like", "library.bib", "-i", "seeds") & {"onnxruntime", "bibtexparser"}

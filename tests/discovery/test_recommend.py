@@ -95,3 +95,15 @@ def test_with_nothing_to_go_on_the_message_says_what_to_do(conference):
         conference.recommend()
     with pytest.raises(InvalidArgument, match="library has no papers"):
         conference.recommend([])
+
+
+def test_a_remembered_file_still_reports_its_skips_and_is_read_again_once_changed(seeds, tmp_path, caplog):
+    file = tmp_path / "library.jsonl"
+    file.write_text('{"title": "Machine unlearning", "authors": ["A. B"]}\n{"title": \n')
+    first = seeds.recommend(file, k=3)
+    caplog.clear()
+
+    assert seeds.recommend(file, k=3) == first
+    assert "Skipped 1 of 2" in caplog.text
+    file.write_text('{"title": "Wasserstein distances"}\n')
+    assert "Wasserstein" in seeds.recommend(file)[0].paper.title
