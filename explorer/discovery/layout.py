@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import Keys, Scores, Vectors
+from explorer.arrays import Keys, Scores, Vectors, unit
 from explorer.discovery import cache, tsne
 from explorer.discovery.contents import CHUNK, Contents, read_contents
 from explorer.discovery.neighbours import StoredVectors, nearest
@@ -86,7 +86,20 @@ def _place_the_rest(store: Store, contents: Contents, xy: Points, progress: Prog
     if len(xy) <= SAMPLE and len(missing) > max(_FEW, len(xy) // 20):
         order = np.concatenate([landmarks, missing])
         vectors = store.db.vectors(contents.keys[order])
-        xy[order] = tsne.settle(vectors, xy[order], pinned=len(landmarks), progress=progress)
+        start = _strangers_outside(vectors, xy[order], len(landmarks))
+        xy[order] = tsne.settle(vectors, start, pinned=len(landmarks), progress=progress)
+
+
+def _strangers_outside(vectors: Vectors, xy: Points, old: int) -> Points:
+    """Move to the rim the newcomers that are near no old paper. Old points cannot make way, and would be buried."""
+    rows, _ = nearest(vectors[old:], vectors, 20)
+    strange = np.flatnonzero((rows >= old).all(axis=1))
+    middle = xy[:old].mean(axis=0)
+    radius = 1.3 * np.linalg.norm(xy[:old] - middle, axis=1).max()
+    # The bearing comes from the neighbours' vectors, so that one subject's papers take the same.
+    steps, moved = _offsets(vectors - vectors[:old].mean(axis=0)), xy.copy()
+    moved[old + strange] = middle + radius * unit(steps[rows[strange]].mean(axis=1)) + steps[old + strange]
+    return moved
 
 
 def _among(neighbours: Points, cosines: Scores) -> Points:
