@@ -81,7 +81,7 @@ def _liked(view: View) -> Library:
 
 
 def _apportioned(lists: Sequence[Iterator[Ranked]], sizes: Sequence[int]) -> Iterator[tuple[int, Ranked]]:
-    """Each paper once, with its list's number. Places go by highest averages, as seats do, and the average is the score.
+    """Each paper once, with its list's number. Places go by highest averages, as seats do; that is the score.
 
     So the shares are right at every length, and a paper's place does not depend on how many are asked for.
     """
