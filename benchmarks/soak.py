@@ -22,7 +22,7 @@ from pathlib import Path
 import numpy as np
 
 from explorer import Paper, PaperIndex
-from explorer.cli.app import app
+from explorer.cli.app import build_app
 
 JOBS = ("add", "remove", "reindex", "rebuild")
 
@@ -88,7 +88,7 @@ def kill_and_resume(job: Job, moment: float, folder: Path) -> bool:
         _assert_searchable(index, found)
     if found != job.after or job.arguments[0] != "remove":  # once they are gone, their ids are rightly unknown
         with redirect_stdout(io.StringIO()):
-            app([*job.arguments, "--index", str(folder)], standalone_mode=False)
+            build_app()([*job.arguments, "--index", str(folder)], standalone_mode=False)
     with PaperIndex.open(folder) as index:
         assert _contents(index) == job.after
         _assert_searchable(index, job.after)

@@ -16,7 +16,7 @@ from explorer.storage.files import replacing
 from explorer.storage.selection import Selection
 
 EXACT_UP_TO = 100_000
-TARGET_RECALL = 0.997  # on trial queries, which are easier than a few typed words
+TARGET_RECALL = 0.995  # on trial queries, which are easier than a few typed words
 _CHUNK = 20_000
 
 
