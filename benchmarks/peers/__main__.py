@@ -120,9 +120,9 @@ def main() -> None:
     parser.add_argument("work", choices=["add", "query"])
     parser.add_argument("environment", type=Path, help="the virtual environment that holds the peers")
     parser.add_argument("--papers", type=int, help="by default 1,000 for add, and all 7,033 for query")
-    parser.add_argument("--runs", type=int, help="by default 1 for add, and 5 for query")
+    parser.add_argument("--runs", type=int, help="by default 1 for add, and 3 for query")
     given = parser.parse_args()
-    work, count, runs = (add, 1000, 1) if given.work == "add" else (query, None, 5)
+    work, count, runs = (add, 1000, 1) if given.work == "add" else (query, None, 3)
     peers = {name: [given.environment.absolute() / "bin" / "python", HERE / script] for name, script in PEERS.items()}
     with tempfile.TemporaryDirectory() as scratch:
         work(peers, corpus("icml-2025", "iclr-2025")[: given.papers or count], given.runs or runs, Path(scratch))
