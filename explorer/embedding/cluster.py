@@ -20,7 +20,7 @@ from explorer.errors import ExplorerError, MissingExtra, ModelUnavailable
 
 try:
     from distributed import Client, Future, WorkerPlugin, get_worker
-    from distributed.comm import get_address_host_port
+    from distributed.comm.addressing import get_address_host_port
 except ImportError as error:
     raise MissingExtra("--cluster", "cluster") from error
 

@@ -26,7 +26,7 @@ def export_model(name: str, revision: str, folder: Path) -> None:
     pipeline = load_pipeline(name, revision, "cpu")
     expected = np.vstack([encode(pipeline, QUERIES, query=True), encode(pipeline, PAPERS, query=False)])
     folder.mkdir()
-    tokenizer = getattr(getattr(pipeline[0], "tokenizer", None), "backend_tokenizer", None)
+    tokenizer: Any = getattr(getattr(pipeline[0], "tokenizer", None), "backend_tokenizer", None)
     window = pipeline.max_seq_length if tokenizer is not None else None
     prefixes = pipeline.prompts["query"] or "", pipeline.prompts["document"] or ""
     prepared = Prepared(folder, revision, expected.shape[1], window, *prefixes, graphs={})

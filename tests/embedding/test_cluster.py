@@ -79,17 +79,17 @@ def test_a_scheduler_lost_in_mid_run_says_how_to_resume(minilm):
             list(embed_batches(minilm, batches(), total=48, cluster=cluster.scheduler_address))
 
 
-@pytest.mark.parametrize("target", ["tcp://127.0.0.1:9", "nonsense://127.0.0.1:9", "tcp://127.0.0.1:port", ""])
-def test_an_unreachable_scheduler_is_reported(minilm, target, monkeypatch):
+@pytest.mark.parametrize("target", ["tcp://127.0.0.1:{}", "nonsense://127.0.0.1:{}", "tcp://127.0.0.1:port", ""])
+def test_an_unreachable_scheduler_is_reported(minilm, target, monkeypatch, closed_port):
     monkeypatch.setattr("explorer.embedding.cluster.CONNECT_SECONDS", 0.3)
 
     with pytest.raises(ModelUnavailable, match="No Dask scheduler"):
-        check_target(minilm, cluster=target)
+        check_target(minilm, cluster=target.format(closed_port))
 
 
-def test_a_missing_extra_is_named(minilm, monkeypatch):
+def test_a_missing_extra_is_named(minilm, monkeypatch, closed_port):
     monkeypatch.delitem(sys.modules, "explorer.embedding.cluster", raising=False)
     monkeypatch.setitem(sys.modules, "distributed", None)
 
     with pytest.raises(MissingExtra, match=r"\[cluster\]"):
-        check_target(minilm, cluster="tcp://127.0.0.1:9")
+        check_target(minilm, cluster=f"tcp://127.0.0.1:{closed_port}")

@@ -11,10 +11,9 @@ from pathlib import Path
 
 import pytest
 
+from explorer.embedding.child import Child
 from explorer.embedding.model import DEFAULT_MODEL, canonical_name, prepare, resolve_model
 from explorer.errors import InvalidArgument, ModelUnavailable
-
-CLOSED_PORT = "http://127.0.0.1:9"
 
 
 @pytest.mark.parametrize("name", [DEFAULT_MODEL, "all-MiniLM-L6-v2", " all-minilm-l6-v2 "])
@@ -138,18 +137,16 @@ def test_a_revision_that_the_hub_lacks_points_to_reindex(minilm, hub):
         prepare(replace(minilm, revision="0" * 40))
 
 
-def test_a_first_use_with_no_network_says_so(hub, monkeypatch):
-    monkeypatch.setenv("HF_ENDPOINT", CLOSED_PORT)
+def test_a_first_use_with_no_network_says_so(hub, monkeypatch, closed_port):
+    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{closed_port}")
 
     with pytest.raises(ModelUnavailable, match=r"(?s)Cannot download.*when online"):
         resolve_model()
 
 
-def test_a_model_in_the_hub_s_cache_is_found_with_no_network(minilm, child, monkeypatch):
-    from explorer.embedding.child import Child
-
+def test_a_model_in_the_hub_s_cache_is_found_with_no_network(minilm, child, monkeypatch, closed_port):
     child.call("download", name=minilm.name, revision=minilm.revision)
-    monkeypatch.setenv("HF_ENDPOINT", CLOSED_PORT)
+    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{closed_port}")
 
     with Child() as offline:
         assert offline.call("download", name=minilm.name, revision=minilm.revision) == minilm.revision

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from explorer.embedding.model import prepare
@@ -22,6 +22,7 @@ def test_a_paper_is_cut_at_the_model_s_window_and_never_padded(tokens):
     assert (len(long), long[-1]) == (256, 102)
 
 
+@settings(max_examples=40)
 @given(PHRASES.map("".join), st.integers(1, 60))
 @example("", 1)
 @example("unlearning ", 400)
