@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, zip_longest
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -27,7 +27,7 @@ Papers: TypeAlias = Item | Iterable[Item]
 
 def records_of(papers: Papers) -> Iterator[Record | Skipped]:
     if hasattr(papers, "columns") and hasattr(papers, "to_dict"):
-        papers = papers.to_dict("records")
+        papers = cast(Any, papers).to_dict("records")
     items = [papers] if isinstance(papers, Paper | Mapping | Reading | Identifier | str | os.PathLike) else papers
     numbered = enumerate(map(as_source, items), 1)
     for are_ids, run in groupby(numbered, key=lambda pair: isinstance(pair[1], Identifier)):

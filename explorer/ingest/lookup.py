@@ -45,7 +45,7 @@ def find_key(db: Database, name: str) -> int | None:
 
 def require_papers(store: Store, names: Iterable[str]) -> dict[int, Paper]:
     """The named papers by key. A miss suggests close ones."""
-    papers = {}
+    papers: dict[int, Paper] = {}
     for name in names:
         with store.snapshot():
             if (key := find_key(store.db, name)) is not None:

@@ -219,6 +219,8 @@ def _row(paper: Paper) -> tuple[object, ...]:
 
 
 def _paper(details: str, columns: Sequence[Any]) -> Paper:
-    fields = {name: tuple(value) if isinstance(value, list) else value for name, value in json.loads(details).items()}
+    fields: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value for name, value in json.loads(details).items()
+    }
     fields.update(zip(_COLUMNS, columns, strict=True))
     return Paper(**fields)

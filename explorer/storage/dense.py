@@ -5,6 +5,7 @@ import secrets
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import faiss
 import numpy as np
@@ -18,6 +19,7 @@ from explorer.storage.selection import Selection
 EXACT_UP_TO = 100_000
 TARGET_RECALL = 0.995  # on trial queries, which are easier than a few typed words
 _CHUNK = 20_000
+_untyped: Any = faiss  # for what its type stubs leave out
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,8 @@ def build(db: Database, progress: Progress, earlier: VectorFile | None = None) -
         index, probes, drift = _exact(db, keys), 0, 0
     elif earlier and earlier.probes and earlier.drift + len(stale) < len(keys) / 4 and is_sound(db.folder, earlier):
         with (db.folder / earlier.name).open("rb") as old:
-            index = faiss.read_index(faiss.PyCallbackIOReader(old.read))
-        index.remove_ids(stale)
+            index = _untyped.read_index(_untyped.PyCallbackIOReader(old.read))
+        index.remove_ids(stale)  # type: ignore[arg-type]
         _fill(index, db, stale)
         probes, drift = earlier.probes, earlier.drift + len(stale)
     else:
@@ -51,7 +53,7 @@ def build(db: Database, progress: Progress, earlier: VectorFile | None = None) -
     name = f"vectors-{secrets.token_hex(8)}.faiss"
     # FAISS cannot open non-ASCII paths on Windows, so Python writes and maps the file for it.
     with replacing(db.folder / name) as file:
-        faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))
+        faiss.write_index(index, _untyped.PyCallbackIOWriter(file.write))
         file.write(name.encode())  # a truncated file, or another one in its place, does not end like this
     return VectorFile(name, len(keys), int(keys.max(initial=0)), probes, _checksum(db.folder / name), drift)
 
@@ -70,10 +72,10 @@ def map_file(path: Path) -> faiss.Index | None:
         data = np.memmap(path, dtype=np.uint8, mode="r")
         if data[-len(path.name) :].tobytes() != path.name.encode():
             return None
-        index = faiss.read_index(faiss.ZeroCopyIOReader(faiss.swig_ptr(data), data.size))
+        index: faiss.Index = faiss.read_index(_untyped.ZeroCopyIOReader(faiss.swig_ptr(data), data.size))
     except (OSError, ValueError, RuntimeError, MemoryError):
         return None
-    index.referenced_objects = [data]  # the index points into this mapping
+    index.referenced_objects = [data]  # type: ignore[attr-defined]  # the index points into this mapping
     return index
 
 
@@ -122,7 +124,9 @@ def _search(
     bits = None if mask is None else np.packbits(mask, bitorder="little")
     selector = None if bits is None else faiss.IDSelectorBitmap(len(bits), faiss.swig_ptr(bits))
     # Setting index.nprobe would change an index that other threads are searching.
-    params = faiss.SearchParametersIVF(sel=selector, nprobe=probes) if probes else faiss.SearchParameters(sel=selector)
+    params = (
+        _untyped.SearchParametersIVF(sel=selector, nprobe=probes) if probes else _untyped.SearchParameters(sel=selector)
+    )
     cosines, keys = index.search(np.ascontiguousarray(queries, dtype=np.float32), k, params=params)
     return keys, cosines
 
@@ -146,7 +150,7 @@ def _approximate(db: Database, keys: Keys, progress: Progress) -> tuple[faiss.In
     random = np.random.default_rng(0)
     lists = int(2 * math.sqrt(len(keys)))
     sample = db.vectors(np.sort(random.choice(keys, min(len(keys), 40 * lists), replace=False)))
-    index = faiss.index_factory(sample.shape[1], f"IVF{lists},SQ8", faiss.METRIC_INNER_PRODUCT)
+    index = _untyped.index_factory(sample.shape[1], f"IVF{lists},SQ8", faiss.METRIC_INNER_PRODUCT)
     index.cp.min_points_per_centroid = 1  # or FAISS prints advice
     index.train(sample)
 

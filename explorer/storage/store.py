@@ -165,8 +165,8 @@ class Store:
             if self._cached and self._cached[0] == state:
                 _, view, whole = self._cached
                 return view if whole or make_do else None
-            mapped = file and dense.map_file(self.folder / file.name)
-            index = folder and keyword.open_folder(self.folder, folder)
+            mapped = dense.map_file(self.folder / file.name) if file else None
+            index = keyword.open_folder(self.folder, folder) if folder else None
             whole = bool(mapped and index and folder and not keyword.is_ahead(self.db, folder))
             whole = whole and not len(self.db.stale_keys("words"))
             if not (whole or make_do):

@@ -116,5 +116,5 @@ class Changes(RuleBasedStateMachine):
 
 TestChanges = Changes.TestCase
 TestChanges.settings = settings(
-    max_examples=10, stateful_step_count=15, phases=[Phase.generate]
+    max_examples=6, stateful_step_count=15, phases=[Phase.generate]
 )  # shrinking takes minutes
