@@ -45,7 +45,7 @@ def build(db: Database, progress: Progress, earlier: VectorFile | None = None) -
     elif earlier and earlier.probes and earlier.drift + len(stale) < len(keys) / 4 and is_sound(db.folder, earlier):
         with (db.folder / earlier.name).open("rb") as old:
             index = _untyped.read_index(_untyped.PyCallbackIOReader(old.read))
-        index.remove_ids(stale)  # type: ignore[arg-type]
+        index.remove_ids(stale)
         _fill(index, db, stale)
         probes, drift = earlier.probes, earlier.drift + len(stale)
     else:
