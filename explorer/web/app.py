@@ -1,5 +1,7 @@
 """The web application: two pages, the JSON routes, and what each failure means in HTTP."""
 
+import asyncio
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
@@ -15,6 +17,7 @@ from explorer.web.live_map import LiveMap
 from explorer.web.routes import router
 
 _STATIC = Path(__file__).parent / "static"
+_AT_ONCE = 6
 
 
 def create_app(index: PaperIndex) -> FastAPI:
@@ -30,11 +33,19 @@ def create_app(index: PaperIndex) -> FastAPI:
         exception_handlers={ExplorerError: _explain, RequestValidationError: _explain_parameters},
     )
     app.state.index, app.state.map = index, LiveMap(index.store)
+    app.state.turns = asyncio.Semaphore(_AT_ONCE)
+    app.middleware("http")(_take_turns)
     app.middleware("http")(guard)
     app.include_router(router)
     _add_page(app, "/", f"{index.store.folder.name} · paper-explorer", "app")
     _add_page(app, "/docs", "HTTP API · paper-explorer", "docs")
     return app
+
+
+async def _take_turns(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
+    """Each thread keeps a database connection and a heap of its own, so more threads would only cost memory."""
+    async with request.app.state.turns:
+        return await answer(request)
 
 
 def _add_page(app: FastAPI, path: str, title: str, name: str) -> None:
