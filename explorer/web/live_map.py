@@ -1,5 +1,6 @@
 """Keep the map up to date in the background, so that no search waits for a layout."""
 
+import gc
 import json
 import logging
 import threading
@@ -49,6 +50,7 @@ class LiveMap:
         self._status = MapStatus(self._status.version, task, done, total)
 
     def _build(self, state: str) -> None:
+        gc.collect()  # the last map's thread left a database connection, which only the cycle collector closes
         try:
             scene = build_scene(self._store, progress=self._report)
             self.json = json.dumps(scene.columns, separators=(",", ":")).encode()
