@@ -7,8 +7,8 @@ from statistics import mean
 import typer
 
 from benchmarks.baselines import indexed, print_table
-from benchmarks.data import SHARED, corpus
-from explorer.discovery.relevance import read_corpus, read_tasks
+from benchmarks.data import SHARED, corpus, eval_corpus
+from explorer.discovery.relevance import read_tasks
 from explorer.embedding.model import DEFAULT_MODEL
 
 
@@ -25,8 +25,8 @@ def main(model: str = DEFAULT_MODEL, precision: str | None = None, conferences: 
     }
     fields = {"ICML and ICLR 2025": corpus("icml-2025", "iclr-2025")} if conferences else {}
     fields |= {
-        "Cranfield": read_corpus(SHARED / "eval" / "cranfield"),
-        "SciFact": read_corpus(SHARED / "eval" / "scifact"),
+        "Cranfield": eval_corpus("cranfield"),
+        "SciFact": eval_corpus("scifact"),
     }
     rows = []
     for field, papers in fields.items():
