@@ -57,7 +57,8 @@ def _first_of(folder: Path, *names: str) -> Path:
         if path.is_file():
             return path
     raise UnreadableFile(
-        f"{folder} has no {' or '.join(names)}.\nA set in BEIR layout has corpus.jsonl, queries.jsonl and qrels/test.tsv."
+        f"{folder} has no {' or '.join(names)}.\n"
+        "A set in BEIR layout has corpus.jsonl, queries.jsonl and qrels/test.tsv."
     )
 
 
