@@ -46,9 +46,3 @@ class TfidfSvm:
 def best_first(papers: Sequence[Paper], scores: Scores, *, without: Sequence[int] = ()) -> list[str]:
     """The papers' ids, in the order of their scores."""
     return [papers[row].id for row in np.argsort(-scores, kind="stable") if row not in without]
-
-
-def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    for row in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row) + " |")
-    print(flush=True)

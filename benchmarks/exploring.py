@@ -1,4 +1,4 @@
-"""Topics, the map and duplicates: how good they are on real papers, and how their time grows with the index.
+"""How good topics and the map are on real papers, and how the time of whole-index jobs grows with the index.
 
 python -m benchmarks.exploring quality|growth [--papers N] [--times N]
 """
@@ -75,12 +75,17 @@ def quality(folder: Path, papers: list[Paper]) -> None:
 
 
 def growth(folder: Path, papers: list[Paper], times: int) -> None:
+    library = corpus("neurips-2025")[: 200 * times]
+    vectors_for(library)  # so that `recommend` finds them cached, as on a second run
     work: dict[str, Callable[[PaperIndex], object]] = {
         "`topics`": lambda index: index.topics(),
         "`topics` again": lambda index: index.topics(),
         "`map FILE.html`": lambda index: index.map().save(folder / "map.html"),
         "`map FILE.html` again": lambda index: index.map().save(folder / "map.html"),
         "`duplicates`": lambda index: index.duplicates(),
+        "`recommend`, with a library of 1 in 35": lambda index: index.recommend(library[: len(index) // 35], k=40),
+        "`export FILE.bib`": lambda index: index.export(folder / "papers.bib"),
+        "`export FILE.parquet`": lambda index: index.export(folder / "papers.parquet"),
     }
     vectors = vectors_for(papers)
     blended = blend(papers, vectors, times * len(papers))

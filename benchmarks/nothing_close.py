@@ -6,8 +6,9 @@ from statistics import mean
 
 import typer
 
-from benchmarks.baselines import indexed, print_table
+from benchmarks.baselines import indexed
 from benchmarks.data import SHARED, corpus, eval_corpus
+from benchmarks.table import print_table
 from explorer.discovery.relevance import read_tasks
 from explorer.embedding.model import DEFAULT_MODEL
 

@@ -11,8 +11,9 @@ from typing import Annotated, Any
 
 import typer
 
-from benchmarks.baselines import TfidfSvm, best_first, centroid, indexed, print_table
+from benchmarks.baselines import TfidfSvm, best_first, centroid, indexed
 from benchmarks.data import SHARED
+from benchmarks.table import print_table
 from explorer.discovery.evaluation import Corpus, evaluate
 from explorer.discovery.metrics import average_precision
 from explorer.discovery.relevance import read_corpus, read_tasks

@@ -7,8 +7,9 @@ from statistics import mean
 
 import typer
 
-from benchmarks.baselines import TfidfSvm, best_first, centroid, indexed, print_table
+from benchmarks.baselines import TfidfSvm, best_first, centroid, indexed
 from benchmarks.data import corpus, vectors_for
+from benchmarks.table import print_table
 from explorer import Paper
 from explorer.discovery.metrics import recall
 

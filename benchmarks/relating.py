@@ -10,9 +10,10 @@ from statistics import mean
 
 import typer
 
-from benchmarks.baselines import indexed, print_table
+from benchmarks.baselines import indexed
 from benchmarks.data import corpus
 from benchmarks.recommending import authors
+from benchmarks.table import print_table
 from explorer import Paper
 from explorer.discovery.metrics import recall
 

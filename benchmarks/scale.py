@@ -28,6 +28,7 @@ import numpy as np
 
 from benchmarks.blended import blend, real_papers
 from benchmarks.data import SHARED, corpus, eval_corpus, vectors_for
+from benchmarks.table import print_table
 from explorer import PaperIndex
 from explorer.arrays import Keys, Vectors
 from explorer.embedding.bulk import embed_batches
@@ -55,7 +56,7 @@ def build(folder: Path, papers: int, real: str) -> None:
     seconds = f"{time.perf_counter() - start:.0f} s", f"{time.process_time() - cpu:.0f} s"
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     size = sum(path.stat().st_size for path in folder.rglob("*")) / 2**30
-    _table(
+    print_table(
         ("Synthetic papers", "Blended from", "Wall time", "CPU time", "Peak memory, input included", "On disk"),
         [(f"{count:,}", f"{len(blended.real):,}", *seconds, f"{peak:.2f} GB", f"{size:.2f} GB")],
     )
@@ -86,7 +87,7 @@ def _new_processes(folders: list[Path], titles: list[str]) -> None:
         peak = max(peak for _, peak in found[name, folders[1]])
         rows.append((name, f"{few:.2f} s", f"{many:.2f} s", f"{many / few:.2f}", f"{peak:.0f} MB"))
     sizes = (f"{len(PaperIndex.open(folder)):,} papers" for folder in folders)
-    _table(("New process, median", *sizes, "Ratio", "Peak memory, large"), rows)
+    print_table(("New process, median", *sizes, "Ratio", "Peak memory, large"), rows)
 
 
 def _run(folder: Path, arguments: list[str], stdin: str | None) -> tuple[float, float]:
@@ -117,7 +118,7 @@ def _warm(index: PaperIndex, titles: list[str]) -> None:
     for name, (call, inputs, percentile) in work.items():
         seconds = np.percentile(_times(call, inputs), percentile)
         rows.append((name, f"{1000 * seconds:.1f} ms", f"{scan / seconds:.1f}"))
-    _table(("Warm query", "Time", "Times as fast as the scan"), rows)
+    print_table(("Warm query", "Time", "Times as fast as the scan"), rows)
     print(f"Recall@10 of {len(titles)} titles as dense queries: {_recall(index, vectors, truth):.3f}\n")
 
 
@@ -140,7 +141,7 @@ def recall(queries: int, real: str) -> None:
         }
         rows = [(name, f"{_recall(index, each, flat.search(each, 10)[1]):.3f}") for name, each in kinds.items()]
         probes = index.store.db.setting("vectors")["probes"]
-        _table((f"{queries} queries on {len(index):,} real papers, {probes} lists probed", "Recall@10"), rows)
+        print_table((f"{queries} queries on {len(index):,} real papers, {probes} lists probed", "Recall@10"), rows)
 
 
 def writer(name: str, sample: int) -> None:
@@ -168,7 +169,9 @@ def writer(name: str, sample: int) -> None:
         (work, f"{1 / wall:,.0f}", f"{1 / cpu:,.0f}", f"{wall / each[2, 0]:.3f}")
         for work, (wall, cpu) in zip(("Reading and storing", "Committing vectors", "Embedding"), each, strict=True)
     ]
-    _table((f"{len(papers):,} real papers", "Papers a second", "A CPU second", "Time, as a share of embedding"), rows)
+    print_table(
+        (f"{len(papers):,} real papers", "Papers a second", "A CPU second", "Time, as a share of embedding"), rows
+    )
 
 
 def _flat(index: PaperIndex) -> faiss.Index:
@@ -196,11 +199,6 @@ def _times(call: Callable[[Any], object], inputs: Sequence[Any]) -> list[float]:
         call(each)
         clock.append(time.perf_counter())
     return np.diff(clock).tolist()
-
-
-def _table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    lines = (head, ["---", *["--:"] * (len(head) - 1)], *rows)
-    print(*(f"| {' | '.join(line)} |" for line in lines), "", sep="\n", flush=True)
 
 
 def main() -> None:
