@@ -184,7 +184,7 @@ def _flat(index: PaperIndex) -> faiss.Index:
 def _nearest(index: PaperIndex, vector: Vectors) -> Keys:
     """As a dense search does it: rough candidates, then their true cosines."""
     with index.store.view() as view:
-        keys = view.dense.search(vector[None], 200)[0][0]
+        keys = view.dense.search(vector[None], 40)[0][0]
         return keys[np.argsort(-(view.db.vectors(keys) @ vector))[:10]]
 
 

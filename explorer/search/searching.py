@@ -59,8 +59,8 @@ def search(store: Store, text: str, request: Request) -> Hits:
         def is_far(hits: Sequence[Hit], best: float) -> bool:
             # A model knows nothing of a new name or acronym, so a hit with every word of the query is close enough.
             wanted = set(terms_of(text))
-            matched = wanted and any(wanted <= set(terms_of(hit.paper.text)) for hit in hits)
-            return not matched and text_is_far(view, vector, best)
+            matches = (wanted and wanted <= set(terms_of(hit.paper.text)) for hit in hits)
+            return text_is_far(view, vector, best) and not any(matches)
 
         return _answer(view, text_query(view.keyword, text, vector), request, is_far)
 

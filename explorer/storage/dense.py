@@ -75,6 +75,8 @@ def map_file(path: Path) -> faiss.Index | None:
         index: faiss.Index = faiss.read_index(_untyped.ZeroCopyIOReader(faiss.swig_ptr(data), data.size))
     except (OSError, ValueError, RuntimeError, MemoryError):
         return None
+    if lists := faiss.try_extract_index_ivf(index):
+        lists.parallel_mode = 1  # the cores share one query's lists, since queries come one at a time
     index.referenced_objects = [data]  # type: ignore[attr-defined]  # the index points into this mapping
     return index
 
@@ -95,7 +97,7 @@ class DenseIndex:
     ) -> tuple[Keys, Scores]:
         """Each query's k nearest papers, best first, padded with key -1. From a large file the cosines are rough."""
         mask = among.mask if among else None
-        found = [_search(self._newer, queries, k, mask)]
+        found = [_search(self._newer, queries, k, mask if self._newer.ntotal else None)]
         if self._file is not None:
             if self._retired:
                 mask = self._current if mask is None else mask & self._current
