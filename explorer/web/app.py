@@ -43,7 +43,7 @@ def create_app(index: PaperIndex) -> FastAPI:
 
 
 async def _take_turns(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
-    """Each thread keeps a database connection and a heap of its own, so more threads would only cost memory."""
+    """Each thread keeps a database connection of its own, so more threads would only cost memory."""
     async with request.app.state.turns:
         return await answer(request)
 

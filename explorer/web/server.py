@@ -1,6 +1,8 @@
 """Running the application on a loopback port."""
 
+import ctypes
 import errno
+import platform
 import socket
 from collections.abc import Callable
 
@@ -18,6 +20,9 @@ except ModuleNotFoundError as error:
 
 def run(index: PaperIndex, *, port: int, ready: Callable[[str], object]) -> None:
     """Serve until interrupted. `ready` gets the address once connections are accepted; port 0 takes any free one."""
+    if platform.libc_ver()[0] == "glibc":
+        # M_ARENA_MAX. With a heap for each thread, every new map would leave its freed memory in another one.
+        ctypes.CDLL(None).mallopt(-8, 1)
     server = uvicorn.Server(configure(index))
     with listen(port) as listener:
         ready(f"http://127.0.0.1:{listener.getsockname()[1]}")
