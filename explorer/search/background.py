@@ -10,6 +10,8 @@ from explorer.arrays import Keys, Vectors
 from explorer.storage.dense import DenseIndex
 from explorer.storage.store import View
 
+FEWEST_PAPERS = 10  # a smaller index has no standards
+
 _SIZE = 500
 
 
@@ -26,6 +28,13 @@ class Background:
         """The mean vector. Its product with another is that one's mean cosine to the index."""
         mean: Vectors = self.vectors.sum(axis=0) / max(len(self.vectors), 1)
         return mean
+
+    @cached_property
+    def spread(self) -> float:
+        """The room that cosines have here, up to 1. Some models, such as E5, put every text near every other."""
+        if len(self.keys) < FEWEST_PAPERS:
+            return 1
+        return float(np.clip((2 * (1 - self.centre @ self.centre)) ** 2, 0.1, 1))
 
 
 _samples: WeakKeyDictionary[DenseIndex, Background] = WeakKeyDictionary()

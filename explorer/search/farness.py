@@ -6,10 +6,9 @@ import numpy as np
 
 from explorer.arrays import Vectors
 from explorer.embedding.model import Model
-from explorer.search.background import background
+from explorer.search.background import FEWEST_PAPERS, background
 from explorer.storage.store import View
 
-_FEWEST_PAPERS = 10  # a smaller index has no standards
 _PAPERS_TRIED = 31
 _TEXT_SHARE = 0.5
 _UNRELATED = (
@@ -27,7 +26,7 @@ def text_is_far(view: View, vector: Vectors, best: float) -> bool:
     the model's cosine for unrelated texts, which is near 0 for some models and 0.7 for others.
     """
     sample = background(view)
-    if len(sample.keys) < _FEWEST_PAPERS:
+    if len(sample.keys) < FEWEST_PAPERS:
         return False
     zero = _unrelated_cosine(view.model)
     closeness = (best - zero) + (float(vector @ sample.centre) - zero)
@@ -39,7 +38,7 @@ def paper_is_far(view: View, best: float) -> bool:
     """Whether a paper's best hit is more like a random pair of the index's papers than like a nearest neighbour."""
     sample = background(view)
     random_pair = float(sample.centre @ sample.centre)
-    if len(sample.keys) < _FEWEST_PAPERS or 2 * best >= random_pair + 1:
+    if len(sample.keys) < FEWEST_PAPERS or 2 * best >= random_pair + 1:
         return False
     return 2 * best < random_pair + _neighbour_cosine(view)
 

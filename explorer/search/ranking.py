@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.arrays import Keys, Scores, Vectors, unit
 from explorer.errors import InvalidArgument
+from explorer.search.background import background
 from explorer.search.hits import Hit
 from explorer.search.query import Pull, Query, cosines
 from explorer.search.why import Why
@@ -57,14 +58,15 @@ def ranking(view: View, query: Query, scope: Scope) -> Iterator[Ranked]:
     The pool of candidates widens in fixed steps as the caller reads on, so a paper's place cannot depend on how many
     are read. Each pool settles only its better half, which is safe from the papers outside it.
     """
+    spread = background(view).spread if scope.mode == "hybrid" else 1
     given: set[int] = set()
     plain = scope.mode == "dense" and len(query.vectors) == 1 and not query.pulls
     depth, ceiling = _FIRST_PLAIN_DEPTH if plain else _FIRST_DEPTH, np.inf
     while True:
         keys, keyword, complete = _candidates(view, query, scope, depth)
-        vectors = view.db.vectors(keys)
+        vectors, keyword = view.db.vectors(keys), keyword * np.float32(spread)
         if scope.mode == "hybrid" and query.feedback and len(keys):
-            query = _with_feedback(query, vectors, query.closeness(vectors) + keyword)
+            query = _with_feedback(query, vectors, (query.closeness(vectors) + keyword) / spread)
         dense = np.zeros_like(keyword) if scope.mode == "keyword" else query.closeness(vectors)
         scores = dense + keyword
         order = np.lexsort((keys, -scores))[: None if complete else depth // 2]

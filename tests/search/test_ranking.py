@@ -108,3 +108,15 @@ def test_an_empty_index_has_no_hits(index):
 def test_a_request_that_cannot_be_met_is_refused(many, options, message):
     with pytest.raises(InvalidArgument, match=message):
         many.search("theme1", **options)
+
+
+def test_words_do_not_drown_a_model_whose_cosines_are_all_high(index):
+    random = np.random.default_rng(0)
+    own = random.normal(size=(30, 384))
+    own[1] = own[0] + random.normal(size=384)
+    shared = "alpha beta gamma delta"
+    titles = [f"{shared} epsilon", "near in meaning", f"{shared} zeta", *(f"filler {n}" for n in range(27))]
+    vectors = own / np.linalg.norm(own, axis=1, keepdims=True) + 2 * np.eye(384)[0]
+    index.add([Paper(id=f"p{n}", title=title) for n, title in enumerate(titles)], vectors=vectors)
+
+    assert ids(index.similar("p0", k=2)) == ["p1", "p2"]
