@@ -17,10 +17,10 @@ def main(model: str = DEFAULT_MODEL, precision: str | None = None, conferences: 
     """Each set of queries against an index of its own field, and against the others."""
     logging.getLogger("explorer").setLevel(logging.ERROR)
     draw = random.Random(0).sample
-    tagged = [paper.keywords for paper in corpus("iclr-2018-2024") if paper.year == 2024 and len(paper.keywords) > 1]
+    tagged = [paper.keywords for paper in corpus("iclr-2018-2024") if paper.year == 2023 and len(paper.keywords) > 1]
     queries = {
         ("ICML and ICLR 2025", "NeurIPS 2025 titles"): [paper.title for paper in draw(corpus("neurips-2025"), 300)],
-        ("ICML and ICLR 2025", "pairs of ICLR 2024 keywords"): [" ".join(each[:2]) for each in draw(tagged, 300)],
+        ("ICML and ICLR 2025", "pairs of ICLR 2023 keywords"): [" ".join(each[:2]) for each in draw(tagged, 300)],
         ("Cranfield", "Cranfield queries"): [task.text for task in read_tasks(SHARED / "eval" / "cranfield")],
         ("SciFact", "SciFact claims"): [task.text for task in read_tasks(SHARED / "eval" / "scifact")],
     }
