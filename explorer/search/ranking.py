@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from explorer.arrays import Keys, Scores, Vectors, unit
+from explorer.embedding.model import DEFAULT_MODEL
 from explorer.errors import InvalidArgument
 from explorer.search.background import background
 from explorer.search.hits import Hit
@@ -58,7 +59,8 @@ def ranking(view: View, query: Query, scope: Scope) -> Iterator[Ranked]:
     The pool of candidates widens in fixed steps as the caller reads on, so a paper's place cannot depend on how many
     are read. Each pool settles only its better half, which is safe from the papers outside it.
     """
-    spread = background(view).spread if scope.mode == "hybrid" else 1
+    # The weights were set with the default model. Another's cosines may be on a smaller scale.
+    spread = background(view).spread if scope.mode == "hybrid" and view.model.name != DEFAULT_MODEL else 1
     given: set[int] = set()
     plain = scope.mode == "dense" and len(query.vectors) == 1 and not query.pulls
     depth, ceiling = _FIRST_PLAIN_DEPTH if plain else _FIRST_DEPTH, np.inf

@@ -110,7 +110,7 @@ def test_a_request_that_cannot_be_met_is_refused(many, options, message):
         many.search("theme1", **options)
 
 
-def test_words_do_not_drown_a_model_whose_cosines_are_all_high(index):
+def test_words_count_for_less_only_with_another_model_whose_cosines_are_all_high(index, monkeypatch):
     random = np.random.default_rng(0)
     own = random.normal(size=(30, 384))
     own[1] = own[0] + random.normal(size=384)
@@ -119,4 +119,6 @@ def test_words_do_not_drown_a_model_whose_cosines_are_all_high(index):
     vectors = own / np.linalg.norm(own, axis=1, keepdims=True) + 2 * np.eye(384)[0]
     index.add([Paper(id=f"p{n}", title=title) for n, title in enumerate(titles)], vectors=vectors)
 
+    assert ids(index.similar("p0", k=2)) == ["p2", "p1"]
+    monkeypatch.setattr("explorer.search.ranking.DEFAULT_MODEL", "not/this-index's")
     assert ids(index.similar("p0", k=2)) == ["p1", "p2"]
