@@ -21,9 +21,8 @@ def cluster(vectors: Vectors, count: int) -> Labels:
     smoothed = _smooth(vectors[order], min(_NEIGHBOURS, len(vectors) // (3 * count)))
     pieces = min(2 * count, len(vectors))
     tries = int(np.clip(2_000_000 // (len(vectors) * pieces), 1, 10))
-    found = _merge(smoothed, kmeans(smoothed, pieces, tries=tries), count)
-    rank_by_size = np.argsort(np.argsort(-np.bincount(found), kind="stable"))
-    return rank_by_size[found][np.argsort(order)]
+    # k-means alone favours groups of one size, so it would cut a large subject in two and lump small ones together.
+    return join_groups(smoothed, kmeans(smoothed, pieces, tries=tries), count)[np.argsort(order)]
 
 
 def _smooth(vectors: Vectors, neighbours: int) -> Vectors:
@@ -40,16 +39,21 @@ def _smooth(vectors: Vectors, neighbours: int) -> Vectors:
     return smoothed
 
 
-def _merge(vectors: Vectors, labels: Labels, count: int) -> Labels:
-    """Join groups by average linkage until `count` are left. k-means alone favours groups of one size, so it would
-    cut a large subject in two and lump small ones together."""
+def join_groups(vectors: Vectors, labels: Labels, count: int, *, related: float = np.inf) -> Labels:
+    """Join groups by average linkage until `count` are left, and go on while two have a mean cosine of `related`.
+
+    The new labels start at 0 for the largest group.
+    """
     sums, sizes = sums_of(vectors, labels), np.bincount(labels)
     alike = (sums @ sums.T) / np.outer(sizes, sizes)
     np.fill_diagonal(alike, -np.inf)
-    for _ in range(len(sizes) - count):
+    for left in range(len(sizes), 1, -1):
         kept, gone = np.unravel_index(alike.argmax(), alike.shape)
+        if left <= count and alike[kept, gone] < related:
+            break
         alike[kept] = alike[:, kept] = np.average(alike[[kept, gone]], axis=0, weights=sizes[[kept, gone]])
         alike[gone] = alike[:, gone] = -np.inf
         sizes[kept] += sizes[gone]
         labels = np.where(labels == gone, kept, labels)
-    return np.unique(labels, return_inverse=True)[1]
+    _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    return np.argsort(np.argsort(-sizes, kind="stable"))[labels]

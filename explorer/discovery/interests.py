@@ -3,7 +3,8 @@
 import numpy as np
 
 from explorer.arrays import Vectors, unit
-from explorer.discovery.kmeans import Labels, kmeans, sums_of
+from explorer.discovery.clustering import join_groups
+from explorer.discovery.kmeans import Labels, kmeans
 
 MOST_INTERESTS = 12
 
@@ -18,16 +19,4 @@ def find_interests(vectors: Vectors, centre: Vectors) -> Labels:
     """
     centred = unit(vectors - centre)
     labels = kmeans(centred, _PIECES, rounds=5) if len(vectors) > 2 * _PIECES else np.arange(len(vectors))
-    sums, sizes = sums_of(centred, labels), np.bincount(labels)
-    alike = (sums @ sums.T) / np.outer(sizes, sizes)
-    np.fill_diagonal(alike, -np.inf)
-    for left in range(len(sizes), 1, -1):
-        kept, gone = np.unravel_index(alike.argmax(), alike.shape)
-        if alike[kept, gone] < _RELATED and left <= MOST_INTERESTS:
-            break
-        alike[kept] = alike[:, kept] = np.average(alike[[kept, gone]], axis=0, weights=sizes[[kept, gone]])
-        alike[gone] = alike[:, gone] = -np.inf
-        sizes[kept] += sizes[gone]
-        labels[labels == gone] = kept
-    _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-    return np.argsort(np.argsort(-sizes, kind="stable"))[labels]
+    return join_groups(centred, labels, MOST_INTERESTS, related=_RELATED)
