@@ -11,8 +11,8 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.data import vectors_for
 from explorer import Paper, PaperIndex
-from explorer.arrays import Scores, Vectors
 from explorer.embedding.model import DEFAULT_MODEL
+from explorer.vectors.arrays import Scores, Vectors
 
 
 @contextmanager

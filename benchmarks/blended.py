@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.data import SHARED, corpus, vectors_for
-from explorer.arrays import Vectors, unit
 from explorer.paper import Paper
+from explorer.vectors.arrays import Vectors, unit
 
 _SHARES = (5, 3, 2)  # a paper, one of its neighbours, and any other
 _BLOCK = 5_000

@@ -5,12 +5,12 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from explorer.arrays import Vectors, unit
 from explorer.discovery.relevance import read_corpus
 from explorer.embedding.model import DEFAULT_MODEL, resolve_model
 from explorer.formats.fields import to_paper
 from explorer.paper import Paper
 from explorer.storage.remembered import remembered_vectors
+from explorer.vectors.arrays import Vectors, unit
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

@@ -18,11 +18,11 @@ import numpy as np
 
 from benchmarks.data import SHARED, corpus
 from explorer import Paper, PaperIndex, read_papers
-from explorer.arrays import Vectors
 from explorer.embedding.bulk import embed_batches
 from explorer.embedding.model import DEFAULT_MODEL, resolve_model
 from explorer.formats.writing import export_file
 from explorer.paper import Record
+from explorer.vectors.arrays import Vectors
 
 # VmHWM, since the peak that getrusage reports includes the parent's.
 _PEAK = """

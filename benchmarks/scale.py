@@ -30,13 +30,13 @@ from benchmarks.blended import blend, real_papers
 from benchmarks.data import SHARED, corpus, eval_corpus, vectors_for
 from benchmarks.table import print_table
 from explorer import PaperIndex
-from explorer.arrays import Keys, Vectors
 from explorer.embedding.bulk import embed_batches
 from explorer.embedding.encoder import load_encoder
 from explorer.embedding.model import resolve_model
 from explorer.ingest import embedding
 from explorer.storage import dense
 from explorer.storage.database import chunks
+from explorer.vectors.arrays import Keys, Vectors
 
 FILTERS: dict[str, dict[str, Any]] = {
     "no filter": {},

@@ -19,7 +19,7 @@ import psutil
 
 from benchmarks.data import corpus, vectors_for
 from explorer import Paper, PaperIndex
-from explorer.arrays import Vectors
+from explorer.vectors.arrays import Vectors
 
 BATCH = 10
 

@@ -9,7 +9,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
-from explorer.arrays import unit
 from explorer.filters import FilterOptions, Filters, parse_date, parse_filters, parse_mark
 from explorer.ingest import editing, lookup
 from explorer.paper import Paper
@@ -20,12 +19,12 @@ from explorer.storage import locations
 from explorer.storage.info import Info, describe
 from explorer.storage.selection import select
 from explorer.storage.store import Store
+from explorer.vectors.arrays import unit
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
     from pandas import DataFrame
 
-    from explorer.arrays import Keys, Vectors
     from explorer.discovery.duplicates import Pair
     from explorer.discovery.topics import Topics
     from explorer.ingest.inputs import Papers
@@ -33,6 +32,7 @@ if TYPE_CHECKING:
     from explorer.maps.paper_map import PaperMap
     from explorer.search.hits import Hits
     from explorer.search.ranking import Mode
+    from explorer.vectors.arrays import Keys, Vectors
 
 Ids = str | Iterable[str]
 

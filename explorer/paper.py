@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
-    from explorer.arrays import Vectors
+    from explorer.vectors.arrays import Vectors
 
 Mark = Literal["liked", "disliked", "seen"]
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from explorer.discovery import cache
+from explorer.identity.rules import clues_of
 from explorer.ingest.embedding import Embedding, embed_pending
-from explorer.ingest.identity import clues_of
-from explorer.markup import fold
 from explorer.storage.database import Database, chunks
 from explorer.storage.store import Store
+from explorer.text.markup import fold
 
 log = logging.getLogger(__name__)
 

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from explorer.arrays import Vectors
 from explorer.drafts.draft import Draft
 from explorer.drafts.references import ReferenceList
 from explorer.errors import UnreadableFile
 from explorer.formats.reading import read_papers
-from explorer.identifiers import parse_identifier
-from explorer.ingest.identity import clues_of, evidence, id_clue
+from explorer.identity.identifiers import parse_identifier
+from explorer.identity.rules import clues_of, evidence, id_clue
 from explorer.paper import Paper, Record
 from explorer.storage.database import Database, chunks
 from explorer.storage.store import View
-from explorer.storage.terms import terms_of
+from explorer.text.terms import terms_of
+from explorer.vectors.arrays import Vectors
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from explorer.discovery.topics import Facet, Topic, Topics
 from explorer.errors import InvalidArgument
-from explorer.markup import fold
+from explorer.text.markup import fold
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import Keys
 from explorer.storage.database import chunks
+from explorer.vectors.arrays import Keys
 
 if TYPE_CHECKING:
     from explorer.storage.store import Store

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from explorer.discovery.neighbours import StoredVectors, nearest_others
 from explorer.errors import InvalidArgument
 from explorer.paper import Paper
 from explorer.progress import Progress, silent
+from explorer.vectors.neighbours import StoredVectors, nearest_others
 
 if TYPE_CHECKING:
     from explorer.storage.store import Store

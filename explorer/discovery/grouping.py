@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import Keys, Scores, Vectors
 from explorer.discovery import cache
-from explorer.discovery.clustering import cluster
 from explorer.discovery.contents import CHUNK, Contents, read_contents
-from explorer.discovery.kmeans import Labels, centres_of
-from explorer.discovery.phrases import PAPERS_READ, name_groups
 from explorer.progress import Progress
+from explorer.text.group_names import PAPERS_READ, name_groups
+from explorer.vectors.arrays import Keys, Scores, Vectors
+from explorer.vectors.clustering import cluster
+from explorer.vectors.kmeans import Labels, centres_of
 
 if TYPE_CHECKING:
     from explorer.storage.store import Store

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from explorer.arrays import Vectors, unit
-from explorer.discovery.clustering import join_groups
-from explorer.discovery.kmeans import Labels, kmeans
+from explorer.vectors.arrays import Vectors, unit
+from explorer.vectors.clustering import join_groups
+from explorer.vectors.kmeans import Labels, kmeans
 
 MOST_INTERESTS = 12
 

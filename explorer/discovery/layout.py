@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import Keys, Scores, Vectors, unit
 from explorer.discovery import cache, tsne
 from explorer.discovery.contents import CHUNK, Contents, read_contents
-from explorer.discovery.neighbours import StoredVectors, nearest
 from explorer.discovery.tsne import Points
 from explorer.progress import Progress, silent
 from explorer.storage.database import chunks
+from explorer.vectors.arrays import Keys, Scores, Vectors, unit
+from explorer.vectors.neighbours import StoredVectors, nearest
 
 if TYPE_CHECKING:
     from explorer.storage.store import Store

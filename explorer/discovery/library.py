@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.arrays import Vectors
 from explorer.discovery.citations import versions
 from explorer.errors import InvalidArgument
 from explorer.formats.reading import Reading
 from explorer.ingest.inputs import Papers, as_source, papers_of, without_skipped
-from explorer.markup import fold
 from explorer.paper import Paper
 from explorer.progress import Progress, silent
 from explorer.storage.remembered import remembered_records, remembered_vectors
 from explorer.storage.store import Store, View
+from explorer.text.markup import fold
+from explorer.vectors.arrays import Vectors
 
 log = logging.getLogger(__name__)
 

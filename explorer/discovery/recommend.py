@@ -9,7 +9,6 @@ import numpy as np
 
 from explorer.discovery.interests import find_interests
 from explorer.discovery.library import Library, read_library
-from explorer.discovery.phrases import name_groups
 from explorer.errors import InvalidArgument
 from explorer.ingest.inputs import Papers
 from explorer.paper import Paper
@@ -19,6 +18,7 @@ from explorer.search.query import paper_query
 from explorer.search.ranking import Ranked, ranking, to_hits
 from explorer.search.searching import Request, away_from_dislikes, note_pending
 from explorer.storage.store import Store, View
+from explorer.text.group_names import name_groups
 
 _CONTRAST = 100  # of the index's papers, which an interest's name has to set it apart from
 _HEAD_START = 0.3  # Sainte-Laguë's divisor is 0.5; this gives a small interest its first hit sooner

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 
-from explorer.arrays import Scores, Vectors
 from explorer.discovery.citations import find_citations, own_versions
 from explorer.drafts.draft import Passage
 from explorer.drafts.reading import read_draft
@@ -19,9 +18,10 @@ from explorer.search.hits import Hit, Hits
 from explorer.search.query import Query, text_query
 from explorer.search.ranking import Ranked, Scope, ranking, to_hits
 from explorer.search.searching import Request, embed, note_pending
-from explorer.sentences import sentences
 from explorer.storage.store import Store, View
-from explorer.storage.terms import terms_of
+from explorer.text.sentences import sentences
+from explorer.text.terms import terms_of
+from explorer.vectors.arrays import Scores, Vectors
 
 log = logging.getLogger(__name__)
 

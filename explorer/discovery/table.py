@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from explorer.arrays import Keys
 from explorer.discovery.layout import lay_out
 from explorer.discovery.topics import current_topics
 from explorer.search.display import to_dataframe
 from explorer.storage.store import Store
+from explorer.vectors.arrays import Keys
 
 if TYPE_CHECKING:
     from pandas import DataFrame

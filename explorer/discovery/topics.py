@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import Keys
 from explorer.discovery.grouping import Grouping, group
-from explorer.discovery.terms import stem
 from explorer.errors import InvalidArgument, MissingExtra
-from explorer.markup import fold
 from explorer.paper import Paper
 from explorer.progress import Progress, silent
+from explorer.text.markup import fold
+from explorer.text.phrases import stem
+from explorer.vectors.arrays import Keys
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import Vectors
-from explorer.discovery.neighbours import nearest_others
 from explorer.errors import MissingExtra
 from explorer.progress import Progress
+from explorer.vectors.arrays import Vectors
+from explorer.vectors.neighbours import nearest_others
 
 Points = NDArray[np.float32]
 

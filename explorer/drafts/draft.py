@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from explorer.errors import UnreadableFile
-from explorer.markup import clean
-from explorer.sentences import sentences
+from explorer.text.markup import clean
+from explorer.text.sentences import sentences
 
 LARGEST_SOURCE = 5_000_000
 """Characters in a draft, with the files that it includes. A long thesis has about one million."""

@@ -3,7 +3,7 @@
 import re
 from itertools import accumulate
 
-from explorer.markup import fold
+from explorer.text.markup import fold
 
 _DIVIDER = re.compile(r"[.,;?!\"“”‘’'()\[\]*\n]|(?<=\d{4}) ")
 _SHORTEST, _DISTINCTIVE = 8, 30  # letters

@@ -8,7 +8,7 @@ from pathlib import Path
 from explorer.drafts.draft import Draft, links_in, outline
 from explorer.drafts.tex_source import expanded, first_file
 from explorer.drafts.tex_syntax import Arguments, arguments_of, document_of, rewrite, without_comments
-from explorer.markup import clean
+from explorer.text.markup import clean
 
 _NOTE = r"(?:\s{0,20}(?:\[[^\[\]]{0,300}\]|\([^()]{0,300}\)|<[^<>]{0,300}>)){0,4}"
 _AFFIX = "[a-zA-Z]{0,20}"

@@ -8,9 +8,9 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
-from explorer.arrays import Vectors
 from explorer.embedding.devices import check_device, check_device_name
 from explorer.embedding.model import Model
+from explorer.vectors.arrays import Vectors
 
 T = TypeVar("T")
 

@@ -12,8 +12,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from explorer.arrays import Vectors
 from explorer.errors import ModelUnavailable
+from explorer.vectors.arrays import Vectors
 
 _ENVIRONMENT = {
     "HF_HUB_DISABLE_PROGRESS_BARS": "1",

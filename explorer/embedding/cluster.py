@@ -13,10 +13,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from explorer.arrays import Vectors
 from explorer.embedding.model import Model, prepare
 from explorer.embedding.prepared import Prepared
 from explorer.errors import ExplorerError, MissingExtra, ModelUnavailable
+from explorer.vectors.arrays import Vectors
 
 try:
     from distributed import Client, Future, WorkerPlugin, get_worker

@@ -7,9 +7,9 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from explorer.arrays import Vectors, unit
 from explorer.embedding.engines import Engine, GraphEngine, TorchEngine
 from explorer.embedding.model import Model, prepare
+from explorer.vectors.arrays import Vectors, unit
 
 _FEW = 4  # windows that are done sooner than more threads and repacked weights can be made ready
 

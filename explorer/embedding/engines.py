@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from explorer.arrays import Vectors
 from explorer.embedding.model import Model
 from explorer.embedding.prepared import Prepared
 from explorer.embedding.runtime import Graph
 from explorer.embedding.tokens import Tokens, well_formed
 from explorer.errors import ModelUnavailable
+from explorer.vectors.arrays import Vectors
 
 
 class GraphEngine:

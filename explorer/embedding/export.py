@@ -11,12 +11,12 @@ import numpy as np
 import torch
 from sentence_transformers import SentenceTransformer
 
-from explorer.arrays import Vectors, unit
 from explorer.embedding.pipeline import encode, load_pipeline
 from explorer.embedding.prepared import Prepared, write_manifest
 from explorer.embedding.probes import PAPERS, QUERIES
 from explorer.embedding.runtime import Graph, optimise, quantise
 from explorer.embedding.tokens import Tokens, save_tokenizer
+from explorer.vectors.arrays import Vectors, unit
 
 LEAST_AGREEMENT = {"fp32": 0.9999, "int8": 0.98}
 

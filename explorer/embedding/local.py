@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from explorer.arrays import Vectors
 from explorer.embedding.devices import check_device, core_count, find_gpus
 from explorer.embedding.engines import Engine, GraphEngine, TorchEngine
 from explorer.embedding.model import Model, prepare
 from explorer.embedding.prepared import Prepared
 from explorer.errors import ModelUnavailable
+from explorer.vectors.arrays import Vectors
 
 GPU_START_SECONDS = 20.0  # importing torch and loading the model; the CPU finishes a shorter job first
 

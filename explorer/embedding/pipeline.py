@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from sentence_transformers import SentenceTransformer
 
-from explorer.arrays import Vectors, unit
 from explorer.embedding.hub import locate
 from explorer.errors import ModelUnavailable
+from explorer.vectors.arrays import Vectors, unit
 
 _E5 = re.compile(r"(?<![a-z0-9])e5[-_](small|base|large)(?!.*instruct)", re.IGNORECASE)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from explorer.arrays import Vectors, unit
+from explorer.vectors.arrays import Vectors, unit
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import; without it, onnxruntime reports on its use
 import onnxruntime

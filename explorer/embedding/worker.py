@@ -13,8 +13,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from explorer.arrays import Vectors
 from explorer.errors import ExplorerError
+from explorer.vectors.arrays import Vectors
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 

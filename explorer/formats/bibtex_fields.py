@@ -7,8 +7,8 @@ from urllib.parse import unquote
 from explorer.formats.citation import usual_kind
 from explorer.formats.remainder import with_remainder
 from explorer.formats.source import Row
-from explorer.identifiers import parse_identifier
-from explorer.markup import clean
+from explorer.identity.identifiers import parse_identifier
+from explorer.text.markup import clean
 
 REMAINDER = "paper-explorer"
 VERBATIM = {"file", "eprint", "pdf", "local-url", "bdsk-url-1", "biburl", "crossref"}

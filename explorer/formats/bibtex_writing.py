@@ -11,9 +11,9 @@ from explorer.formats.bibtex_fields import REMAINDER, VERBATIM, to_row
 from explorer.formats.citation import citation_details, usual_kind
 from explorer.formats.names import family_first, family_name
 from explorer.formats.remainder import remainder
-from explorer.latex import ACCENTS
-from explorer.markup import fold
 from explorer.paper import Paper
+from explorer.text.latex import ACCENTS
+from explorer.text.markup import fold
 
 _KEY = re.compile(r"[A-Za-z0-9_:./+-]{1,100}")
 _ESCAPES = {sign: f"\\{sign}" for sign in "&%$#_"} | {

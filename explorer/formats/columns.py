@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 from explorer.errors import InvalidArgument
-from explorer.markup import fold
+from explorer.text.markup import fold
 
 # Best first: a field takes the first of its columns that holds a usable value. Case, accents, spaces and punctuation
 # do not count. The names after a bar could mean something else, so they count only when there is no other.

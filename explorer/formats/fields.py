@@ -7,9 +7,9 @@ from typing import Any
 from explorer.formats.columns import column_key, plan_columns
 from explorer.formats.names import given_first, split_authors
 from explorer.formats.values import as_digits, as_list, as_text, as_year, plain
-from explorer.identifiers import Identifier, parse_identifier
-from explorer.markup import clean
+from explorer.identity.identifiers import Identifier, parse_identifier
 from explorer.paper import Paper
+from explorer.text.markup import clean
 
 _NOTHING = re.compile(r"#?n/a|n\.a\.|na|nan|null|none|<na>|\[\]|[-–—?.]*", re.IGNORECASE)
 _NO_ABSTRACT = re.compile(

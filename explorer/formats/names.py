@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from explorer.markup import clean
+from explorer.text.markup import clean
 
 _LONGEST = 200
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|2nd|3rd|Inc|Ltd|LLC|PhD)\.?")

@@ -9,13 +9,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from explorer.arrays import Vectors
 from explorer.errors import UnreadableFile
 from explorer.formats.columns import FIELDS
 from explorer.formats.json import to_row
 from explorer.formats.limits import LARGEST_FILE, MB
 from explorer.formats.source import Embedded, Item, Source
 from explorer.paper import Paper
+from explorer.vectors.arrays import Vectors
 
 _MODEL = b"paper-explorer.model"
 _BATCH = 128

@@ -18,7 +18,7 @@ import pypdfium2.raw as pdfium
 from explorer.errors import UnreadableFile
 from explorer.formats.names import family_name, split_authors
 from explorer.formats.source import Item, Source
-from explorer.markup import fold
+from explorer.text.markup import fold
 
 _FIRST_PAGES = 3
 _SCAN = "it has no text, so it is probably a scan. Run OCR on it first, for example with ocrmypdf."

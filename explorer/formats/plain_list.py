@@ -9,7 +9,7 @@ from statistics import median
 
 from explorer.formats.columns import plan_columns
 from explorer.formats.source import Item, Row, Source
-from explorer.identifiers import parse_identifier
+from explorer.identity.identifiers import parse_identifier
 
 log = logging.getLogger(__name__)
 

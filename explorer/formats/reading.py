@@ -21,7 +21,7 @@ from explorer.formats.limits import LONGEST_TEXT
 from explorer.formats.source import Broken, Embedded, Item, Row, Source
 from explorer.formats.text import choose_encoding
 from explorer.formats.values import as_text, plain
-from explorer.identifiers import identifiers_of
+from explorer.identity.identifiers import identifiers_of
 from explorer.paper import Paper, Record, Skipped
 
 log = logging.getLogger(__name__)

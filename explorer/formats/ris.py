@@ -10,7 +10,7 @@ from explorer.formats.remainder import remainder, with_remainder
 from explorer.formats.source import Item, Row, Source
 from explorer.formats.tagged import Tags, leftovers, read_tagged, split_lines, take, take_one
 from explorer.formats.values import as_year
-from explorer.identifiers import parse_identifier
+from explorer.identity.identifiers import parse_identifier
 from explorer.paper import Paper
 
 _LINE = re.compile(  # a word processor turns the hyphen into a dash

@@ -19,7 +19,7 @@ from explorer.formats.limits import GREATEST_EXPANSION, LARGEST_FILE, LARGEST_RE
 from explorer.formats.text import choose_encoding
 
 if TYPE_CHECKING:
-    from explorer.arrays import Vectors
+    from explorer.vectors.arrays import Vectors
 
 Row = dict[str, Any]
 

@@ -14,7 +14,7 @@ from explorer.formats.columns import column_key, describe_columns, plan_columns
 from explorer.formats.limits import MOST_COLUMNS
 from explorer.formats.source import Broken, Item, Row, Source
 from explorer.formats.values import as_text
-from explorer.identifiers import parse_identifier
+from explorer.identity.identifiers import parse_identifier
 
 log = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ from explorer.errors import ExplorerError, InvalidArgument
 from explorer.paper import Paper
 
 if TYPE_CHECKING:
-    from explorer.arrays import Vectors
+    from explorer.vectors.arrays import Vectors
 
 TEXT_FORMATS = ("json", "jsonl", "csv", "bibtex", "ris", "markdown", "ids")
 _SUFFIXES = {"bib": "bibtex", "md": "markdown", "ndjson": "jsonl"}

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.arrays import Vectors
-from explorer.ingest.identity import Evidence, clues_of, distinct_id, evidence, id_clue, natural_id, weigh
-from explorer.ingest.merging import merge
+from explorer.identity.combining import merge
+from explorer.identity.rules import Evidence, clues_of, distinct_id, evidence, id_clue, natural_id, weigh
 from explorer.ingest.report import AddReport
 from explorer.paper import Paper, Record, Skipped
 from explorer.storage.database import Database
+from explorer.vectors.arrays import Vectors
 
 NO_TEXT = "it has neither a title nor an abstract"
 

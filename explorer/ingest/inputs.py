@@ -10,13 +10,13 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.arrays import unit
 from explorer.errors import InvalidArgument
 from explorer.formats.fields import tidy, to_paper
 from explorer.formats.limits import LONGEST_TEXT
 from explorer.formats.reading import Reading, read_papers
-from explorer.identifiers import Identifier, parse_identifier
+from explorer.identity.identifiers import Identifier, parse_identifier
 from explorer.paper import Paper, Record, Skipped
+from explorer.vectors.arrays import unit
 
 log = logging.getLogger(__name__)
 

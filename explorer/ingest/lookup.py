@@ -5,12 +5,12 @@ import logging
 from collections.abc import Iterable
 
 from explorer.errors import FetchFailed, InvalidArgument, UnknownPaper
-from explorer.identifiers import Identifier, parse_identifier
-from explorer.ingest.identity import clues_of, id_clue, public_ids, same_title, title_clue, weigh
+from explorer.identity.identifiers import Identifier, parse_identifier
+from explorer.identity.rules import clues_of, id_clue, public_ids, same_title, title_clue, weigh
 from explorer.paper import Paper, Skipped
 from explorer.storage.database import Database
 from explorer.storage.store import Store
-from explorer.storage.terms import terms_of
+from explorer.text.terms import terms_of
 
 log = logging.getLogger(__name__)
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import Keys
 from explorer.discovery import cache
 from explorer.discovery.layout import Layout
-from explorer.discovery.phrases import name_groups
 from explorer.discovery.tsne import Points
 from explorer.progress import Progress
 from explorer.storage.store import Store
+from explorer.text.group_names import name_groups
+from explorer.vectors.arrays import Keys
 
 _SAMPLE = 400
 _SMALLEST_REGION = 30

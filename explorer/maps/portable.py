@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from explorer.arrays import Keys
-from explorer.discovery.neighbours import StoredVectors, nearest_others
 from explorer.maps.scene import Scene
 from explorer.paper import Paper
 from explorer.progress import Progress
 from explorer.storage.database import chunks
 from explorer.storage.store import Store
+from explorer.vectors.arrays import Keys
+from explorer.vectors.neighbours import StoredVectors, nearest_others
 
 log = logging.getLogger(__name__)
 

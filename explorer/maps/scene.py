@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from explorer.arrays import Keys
 from explorer.discovery.layout import lay_out
 from explorer.discovery.topics import Topics, current_topics
 from explorer.discovery.tsne import Points
@@ -14,6 +13,7 @@ from explorer.maps.colours import oklch, topic_hues, venue_colours, year_colours
 from explorer.maps.labels import anchor, name_regions
 from explorer.progress import Progress, silent
 from explorer.storage.store import Store
+from explorer.vectors.arrays import Keys
 
 
 @dataclass(frozen=True)

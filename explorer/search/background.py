@@ -6,9 +6,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from explorer.arrays import Keys, Vectors
 from explorer.storage.dense import DenseIndex
 from explorer.storage.store import View
+from explorer.vectors.arrays import Keys, Vectors
 
 FEWEST_PAPERS = 10  # a smaller index has no standards
 

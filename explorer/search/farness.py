@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from explorer.arrays import Vectors
 from explorer.embedding.model import Model
 from explorer.search.background import FEWEST_PAPERS, background
 from explorer.storage.store import View
+from explorer.vectors.arrays import Vectors
 
 _PAPERS_TRIED = 31
 _TEXT_SHARE = 0.5

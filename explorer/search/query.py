@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.arrays import Scores, Vectors
 from explorer.errors import InvalidArgument
-from explorer.markup import clean
 from explorer.paper import Paper
 from explorer.storage.keyword import KeywordIndex, indexed_text
-from explorer.storage.terms import terms_of
+from explorer.text.markup import clean
+from explorer.text.terms import terms_of
+from explorer.vectors.arrays import Scores, Vectors
 
 MAX_QUERY_CHARACTERS = 200_000
 

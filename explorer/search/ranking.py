@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from explorer.arrays import Keys, Scores, Vectors, unit
 from explorer.embedding.model import DEFAULT_MODEL
 from explorer.errors import InvalidArgument
 from explorer.search.background import background
@@ -16,6 +15,7 @@ from explorer.search.query import Pull, Query, cosines
 from explorer.search.why import Why
 from explorer.storage.selection import Selection
 from explorer.storage.store import View
+from explorer.vectors.arrays import Keys, Scores, Vectors, unit
 
 Mode = Literal["hybrid", "dense", "keyword"]
 

@@ -8,7 +8,6 @@ from itertools import islice
 
 import numpy as np
 
-from explorer.arrays import Vectors
 from explorer.embedding.model import Model
 from explorer.errors import InvalidArgument
 from explorer.filters import Filters
@@ -19,7 +18,8 @@ from explorer.search.hits import Hit, Hits
 from explorer.search.query import Query, paper_query, query_text, steered, text_query
 from explorer.search.ranking import Mode, Scope, check_request, ranking, to_hits
 from explorer.storage.store import Store, View
-from explorer.storage.terms import terms_of
+from explorer.text.terms import terms_of
+from explorer.vectors.arrays import Vectors
 
 log = logging.getLogger(__name__)
 

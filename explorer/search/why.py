@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from explorer.paper import Paper
-from explorer.sentences import sentences
-from explorer.storage.terms import terms_of
+from explorer.text.sentences import sentences
+from explorer.text.terms import terms_of
 
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+(?:\+\+)?")
 _SHOWN = 8

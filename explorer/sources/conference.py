@@ -11,11 +11,11 @@ from urllib.parse import urljoin
 
 from explorer.errors import FetchFailed, InvalidArgument
 from explorer.formats.fields import tidy
-from explorer.identifiers import parse_identifier
-from explorer.markup import fold
+from explorer.identity.identifiers import parse_identifier
 from explorer.paper import Paper
 from explorer.sources.client import Client, Refused, Service
 from explorer.sources.page import Order, Page, as_record, shortfall, wanted
+from explorer.text.markup import fold
 
 log = logging.getLogger(__name__)
 

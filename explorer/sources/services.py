@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any
 
 from explorer.errors import InvalidArgument
-from explorer.identifiers import Identifier
+from explorer.identity.identifiers import Identifier
 from explorer.paper import Paper, Record, Skipped
 from explorer.sources.page import Order, Page, as_record
 

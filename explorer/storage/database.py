@@ -8,11 +8,11 @@ from typing import Any, Literal
 
 import numpy as np
 
-from explorer.arrays import Keys, Vectors
 from explorer.errors import StorageFailed
-from explorer.markup import fold
 from explorer.paper import Mark, Paper
 from explorer.storage.sqlite import Sqlite, damaged
+from explorer.text.markup import fold
+from explorer.vectors.arrays import Keys, Vectors
 
 Derived = Literal["vectors", "words"]
 

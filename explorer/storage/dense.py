@@ -10,11 +10,11 @@ from typing import Any
 import faiss
 import numpy as np
 
-from explorer.arrays import Keys, Scores, Vectors, unit
 from explorer.progress import Progress
 from explorer.storage.database import Database, chunks
 from explorer.storage.files import replacing
 from explorer.storage.selection import Selection
+from explorer.vectors.arrays import Keys, Scores, Vectors, unit
 
 EXACT_UP_TO = 100_000
 TARGET_RECALL = 0.995  # on trial queries, which are easier than a few typed words

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from explorer.arrays import Vectors
 from explorer.filters import Filters
 from explorer.formats.writing import export_file
 from explorer.storage.database import chunks
 from explorer.storage.selection import select
 from explorer.storage.store import Store
+from explorer.vectors.arrays import Vectors
 
 
 def export(store: Store, path: Path, format: str | None, filters: Filters) -> int:

@@ -15,11 +15,11 @@ import numpy as np
 import tantivy
 from tantivy import Occur, Query
 
-from explorer.arrays import Keys, Scores
 from explorer.progress import Progress, silent
 from explorer.storage.database import Database, chunks
 from explorer.storage.selection import Selection
-from explorer.storage.terms import ANALYZER, spaced
+from explorer.text.terms import ANALYZER, spaced
+from explorer.vectors.arrays import Keys, Scores
 
 VERSION = 1
 

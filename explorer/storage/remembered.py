@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from explorer import __version__
-from explorer.arrays import Vectors
 from explorer.embedding.bulk import embed_batches
 from explorer.embedding.model import Model, cache_folder
 from explorer.formats.reading import Reading
 from explorer.paper import Paper, Record, Skipped
 from explorer.progress import Progress, silent
+from explorer.vectors.arrays import Vectors
 
 log = logging.getLogger(__name__)
 

@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import Keys
 from explorer.filters import Filters
-from explorer.markup import fold
 from explorer.storage.database import Database
+from explorer.text.markup import fold
+from explorer.vectors.arrays import Keys
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import hashlib
 
 import numpy as np
 
-from explorer.arrays import unit
 from explorer.paper import Paper
+from explorer.vectors.arrays import unit
 
 
 def direction(text):

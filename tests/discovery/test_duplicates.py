@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from explorer import Paper
-from explorer.arrays import unit
-from explorer.discovery import neighbours
 from explorer.errors import InvalidArgument
+from explorer.vectors import neighbours
+from explorer.vectors.arrays import unit
 from tests.discovery.subjects import add_three_subjects, direction
 
 

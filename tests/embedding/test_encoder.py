@@ -4,8 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from explorer.arrays import unit
 from explorer.embedding.encoder import load_encoder
+from explorer.vectors.arrays import unit
 
 
 def test_a_query_has_the_vector_that_sentence_transformers_gives(minilm, reference):

@@ -9,8 +9,8 @@ import pytest
 
 from explorer import read_papers
 from explorer.formats.writing import export_file
-from explorer.markup import clean
 from explorer.paper import Record
+from explorer.text.markup import clean
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 if not (SHARED / "exports").is_dir():

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from explorer.errors import FetchFailed, InvalidArgument
-from explorer.identifiers import Identifier, parse_identifier
+from explorer.identity.identifiers import Identifier, parse_identifier
 from explorer.paper import Record
 from explorer.sources.services import fetch_pages, look_up
 from tests.sources.fakes import arxiv, preprint, pubmed, work

@@ -4,7 +4,7 @@ import zlib
 
 import numpy as np
 
-from explorer.arrays import unit
+from explorer.vectors.arrays import unit
 
 DIMENSION = 384
 

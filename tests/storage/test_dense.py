@@ -4,8 +4,8 @@ import faiss
 import numpy as np
 import pytest
 
-from explorer.arrays import unit
 from explorer.storage import dense
+from explorer.vectors.arrays import unit
 from tests.storage.made_up import DIMENSION, add, ids, nearest_ids, numbered, vector_of
 
 COUNT = 1500

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.discovery.terms import Terms, find_terms, stem
 from explorer.paper import Paper
+from explorer.text.phrases import Terms, find_terms, stem
 
 PAPERS_READ = 300
 """How many papers of a group, and of the background, are read. More would cost time and change little."""

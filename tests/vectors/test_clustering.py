@@ -2,9 +2,9 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer.arrays import unit
-from explorer.discovery import neighbours
-from explorer.discovery.clustering import cluster
+from explorer.vectors import neighbours
+from explorer.vectors.arrays import unit
+from explorer.vectors.clustering import cluster
 
 
 def blobs(sizes, *, noise=0.15):

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer.markup import clean, fold
-from explorer.sentences import sentences
+from explorer.text.markup import clean, fold
+from explorer.text.sentences import sentences
 
 SIGNS = [
     *"\\{}$%&#~^_*`<>[]()'\";/ \n\xa0\u0301\x00é中",

@@ -9,7 +9,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from explorer.latex import without_latex
+from explorer.text.latex import without_latex
 
 _PASSES = 6
 _UNSEEN = re.compile(

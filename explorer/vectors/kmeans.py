@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import Vectors, unit
+from explorer.vectors.arrays import Vectors, unit
 
 Labels = NDArray[np.int64]
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer.discovery.phrases import name_groups
 from explorer.paper import Paper
+from explorer.text.group_names import name_groups
 
 BOILERPLATE = "In this paper we propose a novel model. Extensive experiments show that our method improves results."
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 from enum import IntEnum
 from functools import lru_cache
 
-from explorer.identifiers import identifiers_of, parse_identifier
-from explorer.markup import fold
+from explorer.identity.identifiers import identifiers_of, parse_identifier
 from explorer.paper import Paper
-from explorer.storage.terms import terms_of
+from explorer.text.markup import fold
+from explorer.text.terms import terms_of
 
 _REAL_ABSTRACT = 70  # letters: anything shorter may be a placeholder that no list knows
 _SHORT_ABSTRACT = 300  # letters: anything shorter may be a publisher's notice

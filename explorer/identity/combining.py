@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from explorer.identifiers import identifiers_of
-from explorer.ingest.identity import family_names, is_preprint
+from explorer.identity.identifiers import identifiers_of
+from explorer.identity.rules import family_names, is_preprint
 from explorer.paper import Paper
 
 _OVERWRITTEN = (

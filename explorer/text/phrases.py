@@ -9,8 +9,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.discovery.wordlists import BREAKS, VAGUE
 from explorer.paper import Paper
+from explorer.text.wordlists import BREAKS, VAGUE
 
 Numbers = NDArray[np.int64]
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import Keys, Scores, Vectors
-from explorer.discovery.kmeans import centres_of, kmeans
+from explorer.vectors.arrays import Keys, Scores, Vectors
+from explorer.vectors.kmeans import centres_of, kmeans
 
 if TYPE_CHECKING:
     from explorer.storage.database import Database

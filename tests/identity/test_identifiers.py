@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer.identifiers import parse_identifier
+from explorer.identity.identifiers import parse_identifier
 
 SPELLINGS = {
     "arxiv:1706.03762": [

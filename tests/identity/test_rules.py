@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.data import SHARED, corpus
-from explorer.ingest.identity import same_title
-from explorer.markup import fold
+from explorer.identity.rules import same_title
+from explorer.text.markup import fold
 from tests.storage.made_up import add, ids, vector_of
 
 CORAL = (

@@ -1,6 +1,6 @@
 import pytest
 
-from explorer.markup import clean
+from explorer.text.markup import clean
 
 
 @pytest.mark.parametrize(

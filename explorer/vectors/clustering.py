@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from explorer.arrays import Vectors, unit
-from explorer.discovery.kmeans import Labels, kmeans, sums_of
-from explorer.discovery.neighbours import nearest
+from explorer.vectors.arrays import Vectors, unit
+from explorer.vectors.kmeans import Labels, kmeans, sums_of
+from explorer.vectors.neighbours import nearest
 
 _NEIGHBOURS = 25
 _SMOOTHING_ROUNDS = 3
