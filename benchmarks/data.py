@@ -5,8 +5,8 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from explorer.discovery.relevance import read_corpus
 from explorer.embedding.model import DEFAULT_MODEL, resolve_model
+from explorer.evaluation.relevance import read_corpus
 from explorer.formats.fields import to_paper
 from explorer.paper import Paper
 from explorer.storage.remembered import remembered_vectors

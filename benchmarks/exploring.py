@@ -21,7 +21,7 @@ from sklearn.neighbors import NearestNeighbors
 from benchmarks.blended import blend
 from benchmarks.data import corpus, vectors_for
 from explorer import Paper, PaperIndex
-from explorer.discovery.layout import lay_out
+from explorer.maps.layout import lay_out
 
 
 def build(folder: Path, papers: Iterable[Any], vectors: NDArray[Any]) -> PaperIndex:

@@ -9,8 +9,8 @@ import typer
 from benchmarks.baselines import indexed
 from benchmarks.data import SHARED, corpus, eval_corpus
 from benchmarks.table import print_table
-from explorer.discovery.relevance import read_tasks
 from explorer.embedding.model import DEFAULT_MODEL
+from explorer.evaluation.relevance import read_tasks
 
 
 def main(model: str = DEFAULT_MODEL, precision: str | None = None, conferences: bool = True) -> None:

@@ -14,10 +14,10 @@ import typer
 from benchmarks.baselines import TfidfSvm, best_first, centroid, indexed
 from benchmarks.data import SHARED
 from benchmarks.table import print_table
-from explorer.discovery.evaluation import Corpus, evaluate
-from explorer.discovery.metrics import average_precision
-from explorer.discovery.relevance import read_corpus, read_tasks
 from explorer.embedding.model import DEFAULT_MODEL
+from explorer.evaluation.evaluating import Corpus, evaluate
+from explorer.evaluation.metrics import average_precision
+from explorer.evaluation.relevance import read_corpus, read_tasks
 
 MODES = ("hybrid", "dense", "keyword")
 SETS = SHARED / "eval"

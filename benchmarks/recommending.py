@@ -11,7 +11,7 @@ from benchmarks.baselines import TfidfSvm, best_first, centroid, indexed
 from benchmarks.data import corpus, vectors_for
 from benchmarks.table import print_table
 from explorer import Paper
-from explorer.discovery.metrics import recall
+from explorer.evaluation.metrics import recall
 
 DEPTH = 50
 METHODS = ("recommend", "centroid", "TF-IDF SVM")

@@ -15,7 +15,7 @@ from benchmarks.data import corpus
 from benchmarks.recommending import authors
 from benchmarks.table import print_table
 from explorer import Paper
-from explorer.discovery.metrics import recall
+from explorer.evaluation.metrics import recall
 
 DEPTH = 50
 METHODS = ("related", "search with the abstract", "search with the whole text")

@@ -34,8 +34,8 @@ from explorer.embedding.bulk import embed_batches
 from explorer.embedding.encoder import load_encoder
 from explorer.embedding.model import resolve_model
 from explorer.ingest import embedding
-from explorer.storage import dense
-from explorer.storage.database import chunks
+from explorer.storage.derived import dense
+from explorer.storage.sql.database import chunks
 from explorer.vectors.arrays import Keys, Vectors
 
 FILTERS: dict[str, dict[str, Any]] = {

@@ -17,7 +17,7 @@ from explorer.search import searching
 from explorer.search.searching import Request
 from explorer.storage import locations
 from explorer.storage.info import Info, describe
-from explorer.storage.selection import select
+from explorer.storage.sql.selection import select
 from explorer.storage.store import Store
 from explorer.vectors.arrays import unit
 
@@ -25,13 +25,13 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
     from pandas import DataFrame
 
-    from explorer.discovery.duplicates import Pair
-    from explorer.discovery.topics import Topics
+    from explorer.ingest.duplicates import Pair
     from explorer.ingest.inputs import Papers
     from explorer.ingest.report import AddReport
     from explorer.maps.paper_map import PaperMap
     from explorer.search.hits import Hits
     from explorer.search.ranking import Mode
+    from explorer.topics.topics import Topics
     from explorer.vectors.arrays import Keys, Vectors
 
 Ids = str | Iterable[str]
@@ -110,7 +110,7 @@ class PaperIndex:
 
     def to_dataframe(self, **filters: Unpack[FilterOptions]) -> DataFrame:
         """One row a paper, with its topic and its place on the map."""
-        from explorer.discovery.table import papers_table
+        from explorer.maps.table import papers_table
 
         return papers_table(self.store, self._keys(filters))
 
@@ -165,7 +165,7 @@ class PaperIndex:
         **filters: Unpack[FilterOptions],
     ) -> Hits:
         """This index ranked against a library, each interest with its share. With none, against the liked papers."""
-        from explorer.discovery.recommend import recommend
+        from explorer.recommend.recommending import recommend
 
         request = Request(k, mode, self._filters(filters), exact=exact, min_similarity=min_similarity)
         return recommend(self.store, like.store if isinstance(like, PaperIndex) else like, request)
@@ -182,15 +182,15 @@ class PaperIndex:
         **filters: Unpack[FilterOptions],
     ) -> Hits:
         """Close papers that a draft does not cite. A `str` is the draft's text, and a `Path` its file."""
-        from explorer.discovery.related import related
         from explorer.ingest.inputs import papers_of
+        from explorer.related.relating import related
 
         request = Request(k, mode, self._filters(filters), exact=exact, min_similarity=min_similarity)
         return related(self.store, draft, cited=None if cited is None else papers_of(cited), request=request)
 
     def topics(self, count: int | None = None, **filters: Unpack[FilterOptions]) -> Topics:
         """The index's topics, largest first. Filters choose which papers are counted, and leave the grouping alone."""
-        from explorer.discovery.topics import find_topics
+        from explorer.topics.topics import find_topics
 
         within = None if self._filters(filters) == Filters() else self._keys(filters)
         return find_topics(self.store, count=count, within=within, progress=self._progress)
@@ -203,7 +203,7 @@ class PaperIndex:
 
     def duplicates(self, *, min_similarity: float | None = None) -> list[Pair]:
         """Likely pairs that the identity rules left apart, most similar first."""
-        from explorer.discovery.duplicates import MIN_SIMILARITY, find_duplicates
+        from explorer.ingest.duplicates import MIN_SIMILARITY, find_duplicates
 
         least = MIN_SIMILARITY if min_similarity is None else min_similarity
         return find_duplicates(self.store, min_similarity=least, progress=self._progress)
@@ -277,14 +277,14 @@ class PaperIndex:
 
     def check(self, *, repair: bool = False) -> list[str]:
         """What is wrong with the index, a sentence each; after `repair`, what still is."""
-        from explorer.discovery.checking import check
+        from explorer.ingest.checking import check
 
         return check(self.store, repair=repair)
 
     def _filters(self, options: FilterOptions) -> Filters:
         if (topic := options.get("topic")) is None:
             return parse_filters(options)
-        from explorer.discovery.topics import topic_keys
+        from explorer.topics.topics import topic_keys
 
         return parse_filters(options, within=topic_keys(self.store, topic).astype("int64").tobytes())
 

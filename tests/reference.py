@@ -11,17 +11,17 @@ import typer
 import explorer
 from explorer import errors
 from explorer.cli.app import build_app
-from explorer.discovery.duplicates import Pair
-from explorer.discovery.recommend import Recommendation
-from explorer.discovery.related import RelatedHit
-from explorer.discovery.topics import Topic, Topics
 from explorer.filters import FilterOptions
+from explorer.ingest.duplicates import Pair
 from explorer.ingest.report import AddReport
 from explorer.maps.paper_map import PaperMap
 from explorer.paper import Skipped
+from explorer.recommend.recommending import Recommendation
+from explorer.related.relating import RelatedHit
 from explorer.search.hits import Hit, Hits
 from explorer.search.why import Why
 from explorer.storage.info import Info
+from explorer.topics.topics import Topic, Topics
 from explorer.web.app import create_app
 
 RECORD = Path(__file__).with_name("interface.txt")

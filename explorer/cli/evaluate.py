@@ -13,7 +13,7 @@ from explorer.cli.terminal import show, show_json, style
 from explorer.errors import InvalidArgument
 
 if TYPE_CHECKING:
-    from explorer.discovery.evaluation import Result
+    from explorer.evaluation.evaluating import Result
 
 Modes = StrEnum("Modes", ["hybrid", "dense", "keyword"])  # Typer cannot repeat an option that is a Literal
 
@@ -40,8 +40,8 @@ def evaluate(
     output: ReportFormat = "table",
 ) -> None:
     """Score each mode on a labelled set."""
-    from explorer.discovery import evaluation
-    from explorer.discovery.relevance import read_corpus, read_tasks
+    from explorer.evaluation import evaluating as evaluation
+    from explorer.evaluation.relevance import read_corpus, read_tasks
     from explorer.storage.locations import is_index
 
     corpus, tasks = read_corpus(folder), read_tasks(folder, split)

@@ -12,10 +12,10 @@ from explorer.cli.output import _byline as byline
 from explorer.cli.terminal import counted, notify, show, show_json, style, width, wrap
 
 if TYPE_CHECKING:
-    from explorer.discovery.comparison import Comparison
-    from explorer.discovery.duplicates import Pair
-    from explorer.discovery.topics import Topics
     from explorer.index import PaperIndex
+    from explorer.ingest.duplicates import Pair
+    from explorer.topics.comparison import Comparison
+    from explorer.topics.topics import Topics
 
 _LONGEST_HEAD = 7
 
@@ -48,7 +48,7 @@ def topics(
     if between and not by:
         by = "year" if all(name.isdecimal() for name in between) else "venue"
     if by and found:
-        from explorer.discovery.comparison import compare
+        from explorer.topics.comparison import compare
 
         comparison = compare(found, by, between)
         if len(comparison.totals) == 1:

@@ -9,7 +9,7 @@ from explorer.identity.combining import merge
 from explorer.identity.rules import Evidence, clues_of, distinct_id, evidence, id_clue, natural_id, weigh
 from explorer.ingest.report import AddReport
 from explorer.paper import Paper, Record, Skipped
-from explorer.storage.database import Database
+from explorer.storage.sql.database import Database
 from explorer.vectors.arrays import Vectors
 
 NO_TEXT = "it has neither a title nor an abstract"

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.embedding.bulk import check_target, embed_batches
 from explorer.embedding.model import DEFAULT_MODEL, Model, canonical_name, prepare, resolve_model
 from explorer.errors import ModelMismatch
-from explorer.storage.database import chunks
+from explorer.storage.sql.database import chunks
 from explorer.storage.store import Store
 from explorer.vectors.arrays import Keys, Vectors
 

@@ -8,7 +8,7 @@ from explorer.errors import FetchFailed, InvalidArgument, UnknownPaper
 from explorer.identity.identifiers import Identifier, parse_identifier
 from explorer.identity.rules import clues_of, id_clue, public_ids, same_title, title_clue, weigh
 from explorer.paper import Paper, Skipped
-from explorer.storage.database import Database
+from explorer.storage.sql.database import Database
 from explorer.storage.store import Store
 from explorer.text.terms import terms_of
 

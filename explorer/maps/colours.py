@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from explorer.discovery.tsne import Points
+from explorer.maps.tsne import Points
 
 GREY = "#9e9e9e"
 """For a venue or year that has no colour of its own."""

@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.discovery.layout import lay_out
-from explorer.discovery.topics import Topics, current_topics
-from explorer.discovery.tsne import Points
 from explorer.errors import InvalidArgument, MissingExtra
 from explorer.maps.colours import GREY, oklch, venue_colours, year_colours
+from explorer.maps.layout import lay_out
 from explorer.maps.scene import place_topics
+from explorer.maps.tsne import Points
 from explorer.progress import Progress, silent
 from explorer.storage.files import replacing
+from explorer.topics.topics import Topics, current_topics
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

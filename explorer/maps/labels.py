@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.discovery import cache
-from explorer.discovery.layout import Layout
-from explorer.discovery.tsne import Points
+from explorer.maps.layout import Layout
+from explorer.maps.tsne import Points
 from explorer.progress import Progress
+from explorer.storage.derived import cache
 from explorer.storage.store import Store
 from explorer.text.group_names import name_groups
 from explorer.vectors.arrays import Keys

@@ -13,7 +13,7 @@ import numpy as np
 from explorer.maps.scene import Scene
 from explorer.paper import Paper
 from explorer.progress import Progress
-from explorer.storage.database import chunks
+from explorer.storage.sql.database import chunks
 from explorer.storage.store import Store
 from explorer.vectors.arrays import Keys
 from explorer.vectors.neighbours import StoredVectors, nearest_others

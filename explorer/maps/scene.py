@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from explorer.discovery.layout import lay_out
-from explorer.discovery.topics import Topics, current_topics
-from explorer.discovery.tsne import Points
 from explorer.maps.colours import oklch, topic_hues, venue_colours, year_colours
 from explorer.maps.labels import anchor, name_regions
+from explorer.maps.layout import lay_out
+from explorer.maps.tsne import Points
 from explorer.progress import Progress, silent
 from explorer.storage.store import Store
+from explorer.topics.topics import Topics, current_topics
 from explorer.vectors.arrays import Keys
 
 

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from explorer.storage.dense import DenseIndex
+from explorer.storage.derived.dense import DenseIndex
 from explorer.storage.store import View
 from explorer.vectors.arrays import Keys, Vectors
 

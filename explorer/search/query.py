@@ -10,7 +10,7 @@ import numpy as np
 
 from explorer.errors import InvalidArgument
 from explorer.paper import Paper
-from explorer.storage.keyword import KeywordIndex, indexed_text
+from explorer.storage.derived.keyword import KeywordIndex, indexed_text
 from explorer.text.markup import clean
 from explorer.text.terms import terms_of
 from explorer.vectors.arrays import Scores, Vectors

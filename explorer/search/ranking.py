@@ -13,7 +13,7 @@ from explorer.search.background import background
 from explorer.search.hits import Hit
 from explorer.search.query import Pull, Query, cosines
 from explorer.search.why import Why
-from explorer.storage.selection import Selection
+from explorer.storage.sql.selection import Selection
 from explorer.storage.store import View
 from explorer.vectors.arrays import Keys, Scores, Vectors, unit
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from explorer.filters import Filters
 from explorer.formats.writing import export_file
-from explorer.storage.database import chunks
-from explorer.storage.selection import select
+from explorer.storage.sql.database import chunks
+from explorer.storage.sql.selection import select
 from explorer.storage.store import Store
 from explorer.vectors.arrays import Vectors
 

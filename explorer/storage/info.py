@@ -6,7 +6,7 @@ from typing import Any
 
 from explorer.embedding.model import Model
 from explorer.storage import locations
-from explorer.storage.schema import FORMAT_VERSION
+from explorer.storage.sql.schema import FORMAT_VERSION
 from explorer.storage.store import Store
 
 

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from explorer.errors import InvalidArgument, UnknownIndex
-from explorer.storage.sqlite import DATABASE_FILE
+from explorer.storage.sql.sqlite import DATABASE_FILE
 
 log = logging.getLogger(__name__)
 

@@ -13,10 +13,10 @@ from explorer.embedding.model import Model
 from explorer.errors import StorageFailed
 from explorer.filters import Filters
 from explorer.progress import Progress, silent
-from explorer.storage import dense, keyword
-from explorer.storage.database import Database
-from explorer.storage.selection import Selection, select
-from explorer.storage.sqlite import cannot_write
+from explorer.storage.derived import dense, keyword
+from explorer.storage.sql.database import Database
+from explorer.storage.sql.selection import Selection, select
+from explorer.storage.sql.sqlite import cannot_write
 
 log = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ from explorer.vectors.arrays import Keys, Scores, Vectors
 from explorer.vectors.kmeans import centres_of, kmeans
 
 if TYPE_CHECKING:
-    from explorer.storage.database import Database
+    from explorer.storage.sql.database import Database
 
 Rows = NDArray[np.int64]
 

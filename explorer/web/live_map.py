@@ -6,9 +6,9 @@ import logging
 import threading
 from dataclasses import dataclass, replace
 
-from explorer.discovery import cache
 from explorer.errors import ExplorerError
 from explorer.maps.scene import build_scene
+from explorer.storage.derived import cache
 from explorer.storage.store import Store
 
 log = logging.getLogger(__name__)

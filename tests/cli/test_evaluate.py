@@ -3,9 +3,9 @@ import json
 import pytest
 
 from explorer import PaperIndex
-from explorer.discovery.evaluation import evaluate
-from explorer.discovery.relevance import read_tasks
 from explorer.errors import UnreadableFile
+from explorer.evaluation.evaluating import evaluate
+from explorer.evaluation.relevance import read_tasks
 
 REEFS = "Warm water makes corals expel their algae, and repeated bleaching kills whole reefs within a few summers."
 CORPUS = {

@@ -3,7 +3,7 @@ import json
 from rich.cells import cell_len
 
 from explorer import Paper
-from tests.discovery.subjects import add_about, add_three_subjects, direction
+from tests.subjects import add_about, add_three_subjects, direction
 
 
 def test_the_numbers_that_topics_prints_are_filters_for_other_commands(cli, seeds):

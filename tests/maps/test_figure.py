@@ -6,7 +6,7 @@ from matplotlib.image import imread
 
 from explorer.errors import InvalidArgument
 from explorer.maps.figure import draw_figure, save_figure
-from tests.discovery.subjects import add_about, add_three_subjects
+from tests.subjects import add_about, add_three_subjects
 
 
 def test_a_png_is_the_size_of_a_slide_and_an_svg_names_the_topics(index, tmp_path):

@@ -2,7 +2,7 @@ import numpy as np
 
 from explorer.maps.labels import anchor, patches
 from explorer.maps.scene import build_scene
-from tests.discovery.subjects import add_about, add_three_subjects
+from tests.subjects import add_about, add_three_subjects
 
 
 def blobs(*sizes):

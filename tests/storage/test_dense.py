@@ -4,7 +4,7 @@ import faiss
 import numpy as np
 import pytest
 
-from explorer.storage import dense
+from explorer.storage.derived import dense
 from explorer.vectors.arrays import unit
 from tests.storage.made_up import DIMENSION, add, ids, nearest_ids, numbered, vector_of
 

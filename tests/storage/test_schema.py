@@ -10,7 +10,7 @@ import pytest
 
 from explorer import PaperIndex
 from explorer.errors import StorageFailed
-from explorer.storage import schema
+from explorer.storage.sql import schema
 from tests.conftest import ROOT
 from tests.storage.made_up import ids, matching_ids
 

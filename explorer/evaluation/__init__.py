@@ -1,0 +1,1 @@
+"""Scoring the ranking on a labelled set."""

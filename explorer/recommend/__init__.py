@@ -1,0 +1,1 @@
+"""Ranking an index against a researcher's library."""

@@ -1,0 +1,1 @@
+"""Finding the papers that a draft should cite."""

@@ -1,0 +1,171 @@
+"""The FAISS file: exact for small indexes, inverted lists of 8-bit codes for large ones."""
+
+import math
+import secrets
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import faiss
+import numpy as np
+
+from explorer.progress import Progress
+from explorer.storage.files import replacing
+from explorer.storage.sql.database import Database, chunks
+from explorer.storage.sql.selection import Selection
+from explorer.vectors.arrays import Keys, Scores, Vectors, unit
+
+EXACT_UP_TO = 100_000
+TARGET_RECALL = 0.995  # on trial queries, which are easier than a few typed words
+_CHUNK = 20_000
+_untyped: Any = faiss  # for what its type stubs leave out
+
+
+@dataclass(frozen=True)
+class VectorFile:
+    """What the database records about the file.
+
+    `probes` is 0 for an exact one. `drift` counts the vectors that changed since its lists were trained.
+    """
+
+    name: str
+    count: int
+    last_key: int
+    probes: int
+    checksum: int
+    drift: int = 0
+
+
+def build(db: Database, progress: Progress, earlier: VectorFile | None = None) -> VectorFile:
+    """Write every stored vector to a new file. An earlier file's lists serve until a quarter of it has changed."""
+    keys, stale = db.embedded_keys(), db.stale_keys("vectors")
+    if len(keys) <= EXACT_UP_TO:
+        index, probes, drift = _exact(db, keys), 0, 0
+    elif earlier and earlier.probes and earlier.drift + len(stale) < len(keys) / 4 and is_sound(db.folder, earlier):
+        with (db.folder / earlier.name).open("rb") as old:
+            index = _untyped.read_index(_untyped.PyCallbackIOReader(old.read))
+        index.remove_ids(stale)
+        _fill(index, db, stale)
+        probes, drift = earlier.probes, earlier.drift + len(stale)
+    else:
+        (index, probes), drift = _approximate(db, keys, progress), 0
+    name = f"vectors-{secrets.token_hex(8)}.faiss"
+    # FAISS cannot open non-ASCII paths on Windows, so Python writes and maps the file for it.
+    with replacing(db.folder / name) as file:
+        faiss.write_index(index, _untyped.PyCallbackIOWriter(file.write))
+        file.write(name.encode())  # a truncated file, or another one in its place, does not end like this
+    return VectorFile(name, len(keys), int(keys.max(initial=0)), probes, _checksum(db.folder / name), drift)
+
+
+def is_sound(parent: Path, file: VectorFile) -> bool:
+    return map_file(parent / file.name) is not None and _checksum(parent / file.name) == file.checksum
+
+
+def _checksum(path: Path) -> int:
+    return zlib.crc32(np.memmap(path, dtype=np.uint8, mode="r").data)
+
+
+def map_file(path: Path) -> faiss.Index | None:
+    """Open a file for searching; None if it is missing or damaged. The result must never be modified."""
+    try:
+        data = np.memmap(path, dtype=np.uint8, mode="r")
+        if data[-len(path.name) :].tobytes() != path.name.encode():
+            return None
+        index: faiss.Index = faiss.read_index(_untyped.ZeroCopyIOReader(faiss.swig_ptr(data), data.size))
+    except (OSError, ValueError, RuntimeError, MemoryError):
+        return None
+    if lists := faiss.try_extract_index_ivf(index):
+        lists.parallel_mode = 1  # the cores share one query's lists, since queries come one at a time
+    index.referenced_objects = [data]  # type: ignore[attr-defined]  # the index points into this mapping
+    return index
+
+
+class DenseIndex:
+    """One state's vectors: the file, less its stale entries, plus the vectors that are newer than it."""
+
+    def __init__(self, db: Database, file: faiss.Index | None, record: VectorFile | None) -> None:
+        self._file, self._probes = file, record.probes if record else 0
+        stale = db.stale_keys("vectors")
+        self._current = np.ones(db.last_key() + 1, dtype=np.bool_)
+        self._current[stale] = False
+        self._newer = _exact(db, db.select_keys("vectors", "1" if file is None else "key IN stale_vectors"))
+        self._retired = bool(record and (stale <= record.last_key).any())
+
+    def search(
+        self, queries: Vectors, k: int, *, among: Selection | None = None, exact: bool = False
+    ) -> tuple[Keys, Scores]:
+        """Each query's k nearest papers, best first, padded with key -1. From a large file the cosines are rough."""
+        mask = among.mask if among else None
+        found = [_search(self._newer, queries, k, mask if self._newer.ntotal else None)]
+        if self._file is not None:
+            if self._retired:
+                mask = self._current if mask is None else mask & self._current
+            if self._probes:
+                found.append(self._probe(self._file, queries, k, mask, among, exact))
+            else:
+                found.append(_search(self._file, queries, k, mask))
+        keys, cosines = (np.hstack(parts) for parts in zip(*found, strict=True))
+        best = np.argsort(-cosines, axis=1, kind="stable")[:, :k]
+        return np.take_along_axis(keys, best, axis=1), np.take_along_axis(cosines, best, axis=1)
+
+    def _probe(
+        self, file: faiss.Index, queries: Vectors, k: int, mask: np.ndarray | None, among: Selection | None, exact: bool
+    ) -> tuple[Keys, Scores]:
+        # A filter that passes one paper in n gets n times the probes, so that as many papers are compared.
+        lists = faiss.extract_index_ivf(file).nlist
+        share = max(len(among.keys), 1) / file.ntotal if among else 1
+        probes = lists if exact else min(lists, math.ceil(self._probes / min(share, 1)))
+        keys, cosines = _search(file, queries, k, mask, probes)
+        return _search(file, queries, k, mask, lists) if probes < lists and (keys < 0).any() else (keys, cosines)
+
+
+def _search(
+    index: faiss.Index, queries: Vectors, k: int, mask: np.ndarray | None, probes: int = 0
+) -> tuple[Keys, Scores]:
+    bits = None if mask is None else np.packbits(mask, bitorder="little")
+    selector = None if bits is None else faiss.IDSelectorBitmap(len(bits), faiss.swig_ptr(bits))
+    # Setting index.nprobe would change an index that other threads are searching.
+    params = (
+        _untyped.SearchParametersIVF(sel=selector, nprobe=probes) if probes else _untyped.SearchParameters(sel=selector)
+    )
+    cosines, keys = index.search(np.ascontiguousarray(queries, dtype=np.float32), k, params=params)
+    return keys, cosines
+
+
+def _exact(db: Database, keys: Keys) -> faiss.Index:
+    index = faiss.index_factory(db.vectors([]).shape[1] or 1, "IDMap,Flat", faiss.METRIC_INNER_PRODUCT)
+    _fill(index, db, keys)
+    return index
+
+
+def _fill(index: faiss.Index, db: Database, keys: Keys) -> None:
+    for chunk in chunks(keys, _CHUNK):
+        vectors = db.vectors(chunk)
+        if (present := vectors.any(axis=1)).any():
+            index.add_with_ids(vectors[present], chunk[present])
+
+
+def _approximate(db: Database, keys: Keys, progress: Progress) -> tuple[faiss.Index, int]:
+    task = "Building the vector index"
+    progress(task, 0, len(keys))
+    random = np.random.default_rng(0)
+    lists = int(2 * math.sqrt(len(keys)))
+    sample = db.vectors(np.sort(random.choice(keys, min(len(keys), 40 * lists), replace=False)))
+    index = _untyped.index_factory(sample.shape[1], f"IVF{lists},SQ8", faiss.METRIC_INNER_PRODUCT)
+    index.cp.min_points_per_centroid = 1  # or FAISS prints advice
+    index.train(sample)
+
+    # A text query seldom lies on a paper, so recall is measured on harder ones: points halfway between two papers.
+    trials = unit(sample[random.integers(len(sample), size=(500, 2))].sum(axis=1))
+    truth = faiss.ResultHeap(len(trials), 10, keep_max=True)
+    for chunk in chunks(keys, _CHUNK):
+        vectors = db.vectors(chunk)
+        index.add_with_ids(vectors, chunk)
+        cosines, rows = faiss.knn(trials, vectors, 10, metric=faiss.METRIC_INNER_PRODUCT)
+        truth.add_result(cosines, chunk[rows])
+        progress(task, index.ntotal, len(keys))
+    truth.finalize()
+    homes = index.quantizer.assign(db.vectors(truth.I.ravel()), 1).reshape(truth.I.shape)
+    turns = index.quantizer.assign(trials, lists).argsort(axis=1)
+    return index, int(np.quantile(np.take_along_axis(turns, homes, axis=1), TARGET_RECALL)) + 1

@@ -1,0 +1,1 @@
+"""The SQLite database, which holds everything that cannot be worked out again."""

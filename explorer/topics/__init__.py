@@ -1,0 +1,1 @@
+"""Grouping an index into named topics."""

@@ -1,0 +1,191 @@
+"""The topics of an index: what they are called, what is in them, and how venues and years differ."""
+
+from __future__ import annotations
+
+import html
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.errors import InvalidArgument, MissingExtra
+from explorer.paper import Paper
+from explorer.progress import Progress, silent
+from explorer.text.markup import fold
+from explorer.text.phrases import stem
+from explorer.topics.grouping import Grouping, group
+from explorer.vectors.arrays import Keys
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from explorer.storage.store import Store
+
+Facet = Literal["venue", "year"]
+
+MOST_TOPICS = 500
+NO_TOPIC = 0
+"""Topics are numbered from 1. This stands for a paper that is not embedded yet."""
+
+
+@dataclass(frozen=True)
+class Topic:
+    """`paper_ids` run from the most typical paper to the least, and `typical` holds the first three papers.
+    `venues` and `years` count the papers that have one."""
+
+    id: int
+    label: str
+    size: int
+    paper_ids: tuple[str, ...] = field(repr=False)
+    typical: tuple[Paper, ...] = field(repr=False)
+    venues: Mapping[str, int] = field(repr=False, hash=False)
+    years: Mapping[int, int] = field(repr=False, hash=False)
+
+    def counts(self, by: Facet) -> Mapping[Any, int]:
+        if by not in ("venue", "year"):
+            raise InvalidArgument(f"Topics are compared by venue or by year, not by {by!r}.")
+        return self.venues if by == "venue" else self.years
+
+    def to_dict(self) -> dict[str, Any]:
+        """The topic as JSON values."""
+        return {
+            "id": self.id,
+            "label": self.label,
+            "size": self.size,
+            "paper_ids": list(self.paper_ids),
+            "typical": [{"id": paper.id, "title": paper.label} for paper in self.typical],
+            "venues": dict(self.venues),
+            "years": {str(year): count for year, count in self.years.items()},
+        }
+
+
+class Topics(Sequence[Topic]):
+    """Topics, largest first."""
+
+    def __init__(self, topics: Sequence[Topic], grouping: Grouping) -> None:
+        self._topics, self._grouping = tuple(topics), grouping
+
+    @overload
+    def __getitem__(self, position: int) -> Topic: ...
+    @overload
+    def __getitem__(self, position: slice) -> Topics: ...
+    def __getitem__(self, position: int | slice) -> Topic | Topics:
+        return Topics(self._topics[position], self._grouping) if isinstance(position, slice) else self._topics[position]
+
+    def __len__(self) -> int:
+        return len(self._topics)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and self._topics == tuple(other)
+
+    def __repr__(self) -> str:
+        return f"Topics({list(self._topics)})"
+
+    def of(self, keys: Keys) -> NDArray[np.int64]:
+        """The id of each paper's topic, or NO_TOPIC."""
+        known, ids = self._grouping.keys, np.full(len(keys), NO_TOPIC)
+        found = np.isin(keys, known)
+        ids[found] = self._grouping.labels[np.searchsorted(known, np.asarray(keys)[found])] + 1
+        return ids
+
+    def totals(self, by: Facet) -> dict[Any, int]:
+        """How many papers each venue has, largest first, or each year, in order."""
+        totals = sum((Counter(topic.counts(by)) for topic in self), Counter[Any]())
+        return dict(sorted(totals.items(), key=lambda item: item[0] if by == "year" else (-item[1], item[0])))
+
+    def shares(self, by: Facet) -> dict[int, dict[Any, float]]:
+        """For each topic's id, the fraction of each venue's or year's papers that are in that topic."""
+        totals = self.totals(by)
+        return {topic.id: {name: topic.counts(by).get(name, 0) / n for name, n in totals.items()} for topic in self}
+
+    def to_dataframe(self, *, by: Facet | None = None) -> pd.DataFrame:
+        """A row for each topic, with its most typical paper or, given `by`, its share of each venue or year."""
+        try:
+            import pandas as pd
+        except ImportError as error:
+            raise MissingExtra("A DataFrame", "notebook") from error
+        more = self.shares(by) if by else {topic.id: {"typical": topic.typical[0].label} for topic in self}
+        rows = [{"id": topic.id, "label": topic.label, "size": topic.size, **more[topic.id]} for topic in self]
+        return pd.DataFrame(rows, columns=None if rows else ["id", "label", "size"])
+
+    def _repr_html_(self) -> str:
+        def row(tag: str, *cells: object) -> str:
+            return f"<tr>{''.join(f'<{tag} {_LEFT}>{html.escape(str(cell))}</{tag}>' for cell in cells)}</tr>"
+
+        head = row("th", "Topic", "Name", "Papers", "Most typical")
+        body = "".join(row("td", topic.id, topic.label, f"{topic.size:,}", topic.typical[0].label) for topic in self)
+        # The classes keep MathJax from reading a $ in a title as mathematics.
+        return f'<table class="tex2jax_ignore mathjax_ignore"><thead>{head}</thead><tbody>{body}</tbody></table>'
+
+
+_LEFT = 'style="text-align:left"'
+
+
+def find_topics(
+    store: Store, *, count: int | None = None, within: Keys | None = None, progress: Progress = silent
+) -> Topics:
+    """Group the embedded papers into `count` topics, by default a number that suits the index's size.
+
+    This becomes the current grouping. `within` limits the papers that are counted and listed, not the grouping.
+    """
+    if count is not None and (not isinstance(count, int | np.integer) or not 1 <= count <= MOST_TOPICS):
+        raise InvalidArgument(f"The number of topics must be from 1 to {MOST_TOPICS}, not {count!r}.")
+    with store.snapshot():
+        return _describe(store, group(store, int(count or 0), progress), within)
+
+
+def current_topics(store: Store, *, within: Keys | None = None, progress: Progress = silent) -> Topics:
+    """The grouping that was last asked for, so that a topic's number means the same in every command."""
+    with store.snapshot():
+        return _describe(store, group(store, "as before", progress), within)
+
+
+def topic_keys(store: Store, topic: int | str) -> Keys:
+    """The papers of a current topic, given by its number or its label. Words select every label that has them all."""
+    with store.snapshot():
+        grouping = group(store, "as before", store.progress)
+    present = {int(label) + 1: str(grouping.names[label]) for label in np.flatnonzero(np.bincount(grouping.labels))}
+    text = str(topic).strip().removeprefix("#")
+    if text.removeprefix("-").isdecimal():
+        chosen = [number for number in present if str(number) == text.lstrip("0")]
+    else:
+        chosen = [number for number, name in present.items() if name.casefold() == text.casefold()]
+        chosen = chosen or [number for number, name in present.items() if set() < _words(text) <= _words(name)]
+    if not chosen:
+        close = [f"{number} ({name})" for number, name in present.items() if _roots(text) & _roots(name)]
+        hint = f"Did you mean {' or '.join(close[:2])}? " if close else ""
+        raise InvalidArgument(f"No topic {text[:80]!r} in this index.\n{hint}List them with: paper-explorer topics")
+    return grouping.keys[np.isin(grouping.labels + 1, chosen)]
+
+
+def _words(text: str) -> set[str]:
+    return {stem(word).removesuffix("s") for word in fold(text.replace("-", " ").replace(",", " ")).split()}
+
+
+def _roots(text: str) -> set[str]:
+    return {word[:5] for word in _words(text)}
+
+
+def _describe(store: Store, grouping: Grouping, within: Keys | None) -> Topics:
+    order = np.lexsort((-grouping.closeness, grouping.labels))
+    if within is not None:
+        order = order[np.isin(grouping.keys[order], within)]
+    labels, starts = np.unique(grouping.labels[order], return_index=True)
+    topics = []
+    for label, keys in zip(labels.tolist(), np.split(grouping.keys[order], starts[1:]), strict=False):
+        ids, venues, years = zip(*store.db.facets(keys), strict=True)
+        topics.append(
+            Topic(
+                id=label + 1,
+                label=str(grouping.names[label]),
+                size=len(keys),
+                paper_ids=ids,
+                typical=tuple(store.db.papers(keys[:3])),
+                venues=dict(Counter(filter(None, venues)).most_common()),
+                years=dict(sorted(Counter(filter(None, years)).items())),
+            )
+        )
+    return Topics(sorted(topics, key=lambda topic: -topic.size), grouping)

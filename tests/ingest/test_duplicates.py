@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+
+from explorer import Paper
+from explorer.errors import InvalidArgument
+from explorer.vectors import neighbours
+from explorer.vectors.arrays import unit
+from tests.subjects import add_three_subjects, direction
+
+
+def test_a_retitled_and_reworded_copy_is_the_only_pair_among_the_sample_papers(seeds):
+    original = seeds.get("iclr2025-05")
+    abstract = original.abstract.replace(" the ", " a ", 3) + " Code is available."
+    seeds.add([Paper(id="preprint", title="Machine Unlearning against an Adversary", abstract=abstract)])
+
+    assert [(pair.first.id, pair.second.id) for pair in seeds.duplicates()] == [("iclr2025-05", "preprint")]
+
+
+@pytest.mark.parametrize("exact_up_to", [10**6, 0])
+def test_pairs_are_those_that_comparing_everything_finds_most_similar_first(index, monkeypatch, exact_up_to):
+    monkeypatch.setattr(neighbours, "EXACT_COMPARISONS", exact_up_to)
+    originals = add_three_subjects(index).vectors()[::6]
+    noisy = unit([vector + 0.06 * n * direction(str(n)) for n, vector in enumerate(originals)])
+    index.add([Paper(id=f"copy-{n}", title=f"Copy {n}") for n in range(10)], vectors=noisy)
+    ids, cosines = [paper.id for paper in index], np.triu(index.vectors() @ index.vectors().T, 1)
+    expected = sorted(np.argwhere(cosines >= 0.93).tolist(), key=lambda pair: -cosines[tuple(pair)])
+
+    pairs = index.duplicates(min_similarity=0.93)
+
+    assert 3 < len(pairs) < 10
+    assert [[pair.first.id, pair.second.id] for pair in pairs] == [[ids[a], ids[b]] for a, b in expected]
+
+
+def test_many_copies_are_all_listed_without_listing_every_pair(index):
+    index.add([Paper(id=f"n{n}", title=f"Note {n}") for n in range(100)], vectors=[direction("same")] * 100)
+
+    pairs = index.duplicates(min_similarity=1)
+
+    assert len({paper.id for pair in pairs for paper in (pair.first, pair.second)}) == 100
+    assert len(pairs) <= 600
+
+
+def test_an_empty_index_has_no_pairs(index):
+    assert index.duplicates() == []
+
+
+@pytest.mark.parametrize("least", [0, 92, float("nan")])
+def test_an_impossible_similarity_is_refused(index, least):
+    with pytest.raises(InvalidArgument, match="at most 1"):
+        index.duplicates(min_similarity=least)
