@@ -7,7 +7,7 @@ from pathlib import Path
 
 from explorer.embedding.model import DEFAULT_MODEL, resolve_model
 from explorer.evaluation.relevance import read_corpus
-from explorer.formats.fields import to_paper
+from explorer.formats.records.fields import to_paper
 from explorer.paper import Paper
 from explorer.storage.remembered import remembered_vectors
 from explorer.vectors.arrays import Vectors, unit

@@ -167,7 +167,7 @@ def column_map(pairs: list[str] | None) -> dict[str, str]:
 
 def standard_input(limit: int) -> str:
     """The text on standard input, read only until it is clearly over the limit."""
-    from explorer.formats.text import decode
+    from explorer.formats.decoding import decode
 
     try:
         return decode(sys.stdin.buffer.read(4 * limit + 4))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from explorer.drafts.draft import Draft, within_limit
 from explorer.drafts.prose import read_prose
-from explorer.formats.pdf import page_texts
+from explorer.formats.documents.pdf import page_texts
 from explorer.formats.reading import read_papers
 
 # In the left margin, in the right one, or inside a word that was broken over two lines and has been joined again.

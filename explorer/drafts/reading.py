@@ -7,7 +7,7 @@ from explorer.drafts.draft import LARGEST_SOURCE, Draft, within_limit
 from explorer.drafts.prose import read_prose
 from explorer.drafts.tex import read_latex
 from explorer.errors import UnreadableFile
-from explorer.formats.text import decode
+from explorer.formats.decoding import decode
 
 _KINDS = dict.fromkeys((".tex", ".ltx"), "latex") | dict.fromkeys((".md", ".markdown", ".qmd", ".rmd"), "markdown")
 # In order: Markdown may hold a \cite, and LaTeX never a Markdown heading.

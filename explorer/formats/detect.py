@@ -5,9 +5,24 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from explorer.errors import UnreadableFile
-from explorer.formats.delimited import find_layout
 from explorer.formats.source import Item, Source
+from explorer.formats.tables.delimited import find_layout
 
+_READERS = {
+    "bibtex": "bibtex.reading",
+    "delimited": "tables.delimited",
+    "endnote_tagged": "tagged.endnote",
+    "json": "json.reading",
+    "medline": "tagged.medline",
+    "parquet": "tables.parquet",
+    "pdf": "documents.pdf",
+    "plain_list": "documents.plain_list",
+    "refworks": "tagged.refworks",
+    "ris": "tagged.ris",
+    "spreadsheet": "tables.spreadsheet",
+    "wos": "tagged.wos",
+    "xml": "xml.reading",
+}
 _MAGIC = {b"PAR1": "parquet", b"PK\x03\x04": "spreadsheet", b"\xd0\xcf\x11\xe0": "spreadsheet"}
 _OPENINGS = {
     "xml": re.compile(r"<(?:\?xml|!|(?!(?:p|b|i|em|h\d|jats:\w+)\b)[A-Za-z][\w:-]*[\s>])"),
@@ -32,7 +47,7 @@ _UNPRINTABLE = re.compile("[\0-\x08\x0e-\x19\x7f-\x9f\ue000-\uf8ff\ufffd]")
 
 def read_any(source: Source) -> Iterator[Item]:
     """Read with the module for the file's format, which is imported only now."""
-    items: Iterator[Item] = import_module(f"explorer.formats.{_format_of(source)}").read(source)
+    items: Iterator[Item] = import_module(f"explorer.formats.{_READERS[_format_of(source)]}").read(source)
     return items
 
 

@@ -14,13 +14,13 @@ from pathlib import Path
 from typing import IO
 
 from explorer.errors import InvalidArgument, UnreadableFile
-from explorer.formats.columns import check_fields, describe_columns, plan_columns
+from explorer.formats.decoding import choose_encoding
 from explorer.formats.detect import read_any
-from explorer.formats.fields import to_paper
 from explorer.formats.limits import LONGEST_TEXT
+from explorer.formats.records.columns import check_fields, describe_columns, plan_columns
+from explorer.formats.records.fields import to_paper
+from explorer.formats.records.values import as_text, plain
 from explorer.formats.source import Broken, Embedded, Item, Row, Source
-from explorer.formats.text import choose_encoding
-from explorer.formats.values import as_text, plain
 from explorer.identity.identifiers import identifiers_of
 from explorer.paper import Paper, Record, Skipped
 

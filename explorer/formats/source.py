@@ -15,8 +15,8 @@ from functools import cached_property
 from typing import IO, TYPE_CHECKING, Any
 
 from explorer.errors import UnreadableFile
+from explorer.formats.decoding import choose_encoding
 from explorer.formats.limits import GREATEST_EXPANSION, LARGEST_FILE, LARGEST_RECORD, MB
-from explorer.formats.text import choose_encoding
 
 if TYPE_CHECKING:
     from explorer.vectors.arrays import Vectors

@@ -56,7 +56,7 @@ def write_papers(
         out.writelines(f"{',' if number else ''}\n{_json(*entry)}" for number, entry in enumerate(entries))
         out.write("\n]\n" if counted.count else "]\n")
     elif format == "csv":
-        from explorer.formats import delimited
+        from explorer.formats.tables import delimited
 
         entries = list(entries)
         scalars = {
@@ -67,15 +67,15 @@ def write_papers(
         }
         delimited.write(entries, out, details=list(scalars), extras=_extra_names(paper for paper, _ in entries))
     elif format == "bibtex":
-        from explorer.formats import bibtex_writing
+        from explorer.formats.bibtex import writing as bibtex_writing
 
         bibtex_writing.write(counted, out, taken_keys=taken_keys, complete=details is None)
     elif format == "ris":
-        from explorer.formats import ris
+        from explorer.formats.tagged import ris
 
         ris.write(counted, out, complete=details is None)
     elif format == "markdown":
-        from explorer.formats import markdown
+        from explorer.formats.documents import markdown
 
         markdown.write(entries, out)
     else:
@@ -136,7 +136,7 @@ def _export(
     extras = _extra_names(papers()) if format == "csv" else []
     counted = _Counted(papers())
     if format == "parquet":
-        from explorer.formats import parquet
+        from explorer.formats.tables import parquet
 
         parquet.write(zip(counted, vectors() if vectors else repeat(None), strict=bool(vectors)), file, model=model)
         return counted.count
@@ -144,7 +144,7 @@ def _export(
     out = io.TextIOWrapper(file, "utf-8-sig" if format == "csv" else "utf-8", newline="")
     try:
         if format == "csv":
-            from explorer.formats import delimited
+            from explorer.formats.tables import delimited
 
             delimited.write(((paper, {}) for paper in counted), out, details=(), extras=extras)
         else:

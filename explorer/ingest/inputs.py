@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.errors import InvalidArgument
-from explorer.formats.fields import tidy, to_paper
 from explorer.formats.limits import LONGEST_TEXT
 from explorer.formats.reading import Reading, read_papers
+from explorer.formats.records.fields import tidy, to_paper
 from explorer.identity.identifiers import Identifier, parse_identifier
 from explorer.paper import Paper, Record, Skipped
 from explorer.vectors.arrays import unit

@@ -12,8 +12,8 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any
 
-from explorer.formats.fields import tidy
-from explorer.formats.xml import parse_xml
+from explorer.formats.records.fields import tidy
+from explorer.formats.xml.reading import parse_xml
 from explorer.paper import Paper
 from explorer.sources.arxiv_query import grouped, to_search
 from explorer.sources.client import Client, Hiccup, Refused, Service

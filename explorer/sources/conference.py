@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from explorer.errors import FetchFailed, InvalidArgument
-from explorer.formats.fields import tidy
+from explorer.formats.records.fields import tidy
 from explorer.identity.identifiers import parse_identifier
 from explorer.paper import Paper
 from explorer.sources.client import Client, Refused, Service

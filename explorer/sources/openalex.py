@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from urllib.parse import quote
 
-from explorer.formats.openalex import work_to_paper
+from explorer.formats.json.openalex import work_to_paper
 from explorer.paper import Paper
 from explorer.sources.client import Client, Hiccup, Refused, Service
 from explorer.sources.listing import Batch, walk

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from explorer.errors import FetchFailed
-from explorer.formats.pubmed_xml import article_to_paper
-from explorer.formats.xml import parse_xml
+from explorer.formats.xml.pubmed import article_to_paper
+from explorer.formats.xml.reading import parse_xml
 from explorer.paper import Paper
 from explorer.sources.client import Client, Hiccup, Refused, Service
 from explorer.sources.page import Order, Page, as_record, cut_short, shortfall, wanted

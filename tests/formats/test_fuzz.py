@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from explorer import read_papers
 from explorer.errors import UnreadableFile
-from explorer.formats.fields import tidy
+from explorer.formats.records.fields import tidy
 from explorer.paper import Record
 from tests.formats.library import SAMPLES
 

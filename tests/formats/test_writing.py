@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from explorer import Paper, read_papers
 from explorer.errors import ExplorerError, InvalidArgument
-from explorer.formats.fields import tidy
+from explorer.formats.records.fields import tidy
 from explorer.formats.writing import export_file, write_papers
 from tests.formats.library import SAMPLES
 

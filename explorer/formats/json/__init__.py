@@ -1,0 +1,1 @@
+"""JSON, and the services' layouts of it."""

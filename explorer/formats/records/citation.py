@@ -1,0 +1,34 @@
+"""What kind of work a paper is, and its pages, as reference managers need them."""
+
+import re
+
+from explorer.formats.records.columns import column_key
+from explorer.formats.records.values import as_text
+from explorer.paper import Paper
+
+_MEETING = re.compile(
+    r"(?i:\b(?:conference|workshop|symposium|congress|meeting|neurips|advances in neural)\b)"
+    r"|^[A-Z]{3,6}\b(?:[ '-]*\d+)?$"
+)
+_JOURNALS = {"JMLR", "TMLR", "TACL", "JAIR", "PNAS", "JAMA", "BMJ", "NEJM", "TPAMI", "IJCV", "CELL", "NATURE", "LANCET"}
+_SYNONYMS = {"issue": ("issuenumber", "number"), "pages": ("page", "pagination")}
+
+
+def usual_kind(venue: str) -> str:
+    """The BibTeX entry type that a venue's name suggests."""
+    if not venue:
+        return "misc"
+    return "inproceedings" if _MEETING.search(venue) and venue not in _JOURNALS else "article"
+
+
+def citation_details(paper: Paper) -> dict[str, str]:
+    """Volume, issue, pages and publisher, under whichever names the paper's file had them."""
+    extra = {column_key(name): " ".join(as_text(value).split()) for name, value in paper.extra.items()}
+    first = extra.get("startpage") or extra.get("pagestart") or extra.get("firstpage")
+    last = extra.get("endpage") or extra.get("pageend") or extra.get("lastpage")
+    extra.setdefault("pages", "-".join(filter(None, (first, last))))
+    details = {
+        name: next(filter(None, map(extra.get, (name, *_SYNONYMS.get(name, ())))), "")
+        for name in ("volume", "issue", "pages", "publisher")
+    }
+    return {name: value for name, value in details.items() if value and value != "NA"}

@@ -1,0 +1,31 @@
+"""MEDLINE, which PubMed saves as .nbib or .txt."""
+
+import re
+from collections.abc import Iterator
+
+from explorer.formats.source import Item, Row, Source
+from explorer.formats.tagged.lines import Tags, leftovers, read_tagged, take, take_one
+
+_LINE = re.compile(r" {0,3}(?=[A-Z ]{4}-|PMID -)([A-Z]{2,4}) *-(?: ?(.*))")
+_EXTRAS = {"VI": "volume", "IP": "issue", "PG": "pages", "LA": "language", "MH": "mesh", "PMC": "pmcid"}
+
+
+def read(source: Source) -> Iterator[Item]:
+    return read_tagged(source, _LINE, _to_row, first="PMID")
+
+
+def _to_row(wrapped: Tags) -> Row:
+    tags = {tag: [value.replace("\n", " ") for value in values] for tag, values in wrapped.items()}
+    pmid = take_one(tags, "PMID")
+    row = {
+        "pmid": pmid,
+        "url": pmid and f"https://pubmed.ncbi.nlm.nih.gov/{pmid}/",
+        "title": take_one(tags, "TI", "BTI", "TT"),
+        "abstract": take(tags, "AB") or take_one(tags, "OAB"),
+        "authors": take(tags, "FAU", "AU", "CN"),
+        "year": take_one(tags, "DP"),
+        "venue": take_one(tags, "JT", "TA", "BTI"),
+        "doi": next((value for value in tags.get("AID", []) + tags.get("LID", []) if value.endswith("[doi]")), ""),
+        "keywords": take(tags, "OT"),
+    }
+    return row | leftovers(tags, _EXTRAS)

@@ -1,0 +1,42 @@
+"""Web of Science: tagged text, and the same tags as a table's header."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from explorer.formats.source import Item, Row, Source
+from explorer.formats.tagged.lines import Tags, leftovers, read_tagged, take_one
+
+_LINE = re.compile(r"(?!FN |VR \d)([A-Z][A-Z0-9])(?: (.*)|$)")  # those two open the file
+_ONE_A_LINE = {"AU", "AF", "BA", "BF", "BE", "CA", "GP", "C1", "CR"}
+_EXTRAS = {"VL": "volume", "IS": "issue", "SN": "issn", "PU": "publisher", "LA": "language", "ID": "keywords plus"}
+
+
+def read(source: Source) -> Iterator[Item]:
+    return read_tagged(source, _LINE, _unwrapped, first="PT", last="ER")
+
+
+def _unwrapped(tags: Tags) -> Row:
+    return to_row(
+        {tag: "\n".join(lines).replace("\n", "; " if tag in _ONE_A_LINE else " ") for tag, lines in tags.items()}
+    )
+
+
+def is_header(names: Sequence[str]) -> bool:
+    tags = {name.strip().upper() for name in names}
+    return "TI" in tags and ("PT" in tags or "UT" in tags)
+
+
+def to_row(record: Mapping[str, str]) -> Row:
+    tags = {tag.upper() if len(tag) == 2 else tag: [value] for tag, value in record.items() if value != ""}
+    row = {
+        "id": take_one(tags, "UT"),
+        "title": take_one(tags, "TI"),
+        "abstract": take_one(tags, "AB"),
+        "authors": take_one(tags, "AF", "AU", "CA", "GP"),
+        "year": take_one(tags, "PY", "EA", "PD"),
+        "venue": take_one(tags, "SO", "CT"),
+        "doi": take_one(tags, "DI"),
+        "pmid": take_one(tags, "PM"),
+        "keywords": take_one(tags, "DE"),
+    }
+    return row | leftovers(tags, _EXTRAS)

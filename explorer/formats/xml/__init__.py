@@ -1,0 +1,1 @@
+"""PubMed's and EndNote's XML."""
