@@ -5,14 +5,23 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from explorer.errors import ExplorerError
+    from explorer.formats.decoding import decode
     from explorer.formats.reading import read_papers
+    from explorer.formats.writing import write_papers
     from explorer.index import PaperIndex
     from explorer.paper import Paper
 
 __version__ = "1.0.0"
-__all__ = ["ExplorerError", "Paper", "PaperIndex", "read_papers"]
+__all__ = ["ExplorerError", "Paper", "PaperIndex", "decode", "read_papers", "write_papers"]
 
-_HOMES = {"ExplorerError": "errors", "Paper": "paper", "PaperIndex": "index", "read_papers": "formats.reading"}
+_HOMES = {
+    "ExplorerError": "errors",
+    "Paper": "paper",
+    "PaperIndex": "index",
+    "read_papers": "formats.reading",
+    "decode": "formats.decoding",
+    "write_papers": "formats.writing",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -37,6 +37,18 @@ class Paper:
     mark: Mark | None = None
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
     original: Mapping[str, str] = field(default_factory=dict, hash=False, compare=False, repr=False)
+    date: str = ""
+    """The day of publication as far as it is known: 2025, 2025-03 or 2025-03-14."""
+    collections: tuple[str, ...] = ()
+    note: str = ""
+    references: tuple[str, ...] = field(default=(), repr=False)
+    """The works that it cites, by any id that they have. They need not be in the index."""
+    citation_count: int | None = None
+    citation_names: tuple[str, ...] = field(default=(), repr=False)
+    """Each of `authors` as a reference list needs it: "Family, Given", or "{Whole name}" for one that has no parts.
+
+    Empty where every name divides in the usual way.
+    """
 
     @property
     def text(self) -> str:

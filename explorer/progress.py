@@ -1,4 +1,4 @@
-"""How long work reports on itself. Notices go to the `explorer` logger; only the front ends print."""
+"""How long work reports on itself."""
 
 from collections.abc import Callable
 

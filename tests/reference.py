@@ -18,7 +18,8 @@ from explorer.maps.paper_map import PaperMap
 from explorer.paper import Skipped
 from explorer.recommend.recommending import Recommendation
 from explorer.related.relating import RelatedHit
-from explorer.search.hits import Hit, Hits
+from explorer.search.hit import Hit
+from explorer.search.hits import Hits
 from explorer.search.why import Why
 from explorer.storage.info import Info
 from explorer.topics.topics import Topic, Topics
@@ -103,11 +104,15 @@ def _python():
     for kind in (explorer.Paper, explorer.PaperIndex, *RETURNED):
         fields = [each.name for each in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
         special = {"__len__", "__iter__", "__contains__", "__enter__", "__getitem__"}
-        for name in {*fields, *vars(kind)} - INTERNAL:
+        for name in {*fields, *_members(kind)} - INTERNAL:
             if not name.startswith("_") or name in special:
                 yield f"python {kind.__name__}.{name}"
                 if inspect.isroutine(member := getattr(kind, name, None)) and callable(member) and name not in special:
                     yield from _parameters(f"{kind.__name__}.{name}", member)
+
+
+def _members(kind):
+    return [name for base in kind.__mro__ if base.__module__.startswith("explorer") for name in vars(base)]
 
 
 def _parameters(name, function):

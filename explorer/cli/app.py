@@ -9,16 +9,16 @@ from typing import Annotated
 import typer
 
 from explorer import __version__
-from explorer.cli import edit, evaluate, explore, fetch, find, look, topics
-from explorer.cli.progress import Notices
+from explorer.cli import duplicates, edit, evaluate, explore, fetch, find, look, recommend, topics
+from explorer.cli.notices import NoticePrinter
 from explorer.cli.terminal import notify
 from explorer.errors import ExplorerError
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "Find": [find.search, find.similar, find.recommend, find.related, edit.mark],
+    "Find": [find.search, find.similar, recommend.recommend, find.related, edit.mark],
     "Keep": [edit.add, fetch.fetch, edit.remove, edit.reindex, look.check],
     "Look": [look.show, look.list_, look.info, look.export],
-    "Explore": [topics.topics, explore.map_, explore.serve, topics.duplicates, evaluate.evaluate],
+    "Explore": [topics.topics, explore.map_, explore.serve, duplicates.duplicates, evaluate.evaluate],
 }
 
 
@@ -56,7 +56,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     library = logging.getLogger("explorer")
-    library.handlers, library.propagate = [Notices()], False
+    library.handlers, library.propagate = [NoticePrinter()], False
     try:
         build_app(*sys.argv[1:2])(prog_name="paper-explorer")
     except (ExplorerError, OSError) as error:

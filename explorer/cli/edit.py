@@ -17,7 +17,6 @@ from explorer.cli.options import (
     ReportFormat,
     column_map,
     open_index,
-    written_index,
 )
 from explorer.cli.reports import print_report
 from explorer.cli.terminal import counted, notify, show, show_json, style
@@ -42,11 +41,16 @@ def add(
     output: ReportFormat = "table",
 ) -> None:
     """Add papers, or update those already there. If interrupted, run it again."""
-    from explorer.ingest.inputs import as_source
-
-    items = [as_source(source, columns=column_map(column), encoding=encoding) for source in sources]
     with _resumable(), open_index(index, create=True) as papers:
-        report = papers.add(items, model=model, precision=precision, device=device, cluster=cluster)
+        report = papers.add(
+            sources,
+            columns=column_map(column),
+            encoding=encoding,
+            model=model,
+            precision=precision,
+            device=device,
+            cluster=cluster,
+        )
     print_report(report, output)
     if len(report.skipped) == report.read:
         cause = f": {report.skipped[0].reason}" if report.skipped else ""
@@ -55,7 +59,7 @@ def add(
 
 def remove(ids: Ids, index: IndexName = None, output: ReportFormat = "table") -> None:
     """Remove papers from an index."""
-    with open_index(written_index(index)) as papers:
+    with open_index(index, samples=False) as papers:
         _print_changed("Removed", papers.remove(ids), output)
 
 
@@ -81,7 +85,7 @@ def reindex(
     output: ReportFormat = "table",
 ) -> None:
     """Embed every paper again, with the same model or another."""
-    with _resumable(), open_index(written_index(index)) as papers:
+    with _resumable(), open_index(index, samples=False) as papers:
         count = papers.reindex(model, precision=precision, device=device, cluster=cluster)
         info = papers.info().to_dict()
     if output == "json":

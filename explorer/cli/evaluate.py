@@ -10,7 +10,6 @@ import typer
 
 from explorer.cli.options import Device, ModelName, Precision, ReportFormat, open_index
 from explorer.cli.terminal import show, show_json, style
-from explorer.errors import InvalidArgument
 
 if TYPE_CHECKING:
     from explorer.evaluation.evaluating import Result
@@ -40,17 +39,17 @@ def evaluate(
     output: ReportFormat = "table",
 ) -> None:
     """Score each mode on a labelled set."""
-    from explorer.evaluation import evaluating as evaluation
-    from explorer.evaluation.relevance import read_corpus, read_tasks
-    from explorer.storage.locations import is_index
-
-    corpus, tasks = read_corpus(folder), read_tasks(folder, split)
     modes: list[Any] = [each.value for each in mode or Modes]
     with TemporaryDirectory() as scratch, open_index(index or scratch, create=True) as papers:
-        if is_index(papers.path) and not {paper.id for paper in papers} <= {paper.id for paper in corpus}:
-            raise InvalidArgument(f"The index {index} holds other papers than this set's. Give --index a new name.")
-        papers.add(corpus, model=model, precision=precision, device=device)
-        results = evaluation.evaluate(papers.store, tasks, modes=modes, relevant_from=relevant_from)
+        results = papers.evaluate(
+            folder,
+            split=split,
+            modes=modes,
+            relevant_from=relevant_from,
+            model=model,
+            precision=precision,
+            device=device,
+        )
     if output == "json":
         show_json({result.mode: result.to_dict() for result in results})
     else:

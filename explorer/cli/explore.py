@@ -42,6 +42,6 @@ def serve(
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
     with open_index(index) as papers, suppress(KeyboardInterrupt):
-        # The page itself says how many papers wait for a vector, which a search would repeat at every key.
-        logging.getLogger("explorer.search").setLevel(logging.ERROR)
+        # The page shows each result's notices, which the terminal would repeat at every key.
+        logging.getLogger("explorer").setLevel(logging.ERROR)
         run(papers, port=port, ready=ready)

@@ -1,25 +1,22 @@
 """The commands that rank papers."""
 
-from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from explorer.cli.filters import filtered
 from explorer.cli.options import (
-    Columns,
     Count,
     Diverse,
-    Encoding,
     Exact,
     Explain,
     Format,
     IndexName,
     MinSimilarity,
     Output,
+    Prior,
     SearchMode,
-    column_map,
-    filtered,
     open_index,
     standard_input,
 )
@@ -36,6 +33,7 @@ def search(
     index: IndexName = None,
     k: Count = 10,
     mode: SearchMode = "hybrid",
+    prior: Prior = False,
     diverse: Diverse = False,
     explain: Explain = False,
     min_similarity: MinSimilarity = None,
@@ -47,7 +45,7 @@ def search(
     query = standard_input(_MOST_CHARACTERS) if text == ["-"] else " ".join(text)
     with open_index(index) as papers:
         hits = papers.search(
-            query, k, mode=mode, diverse=diverse, min_similarity=min_similarity, exact=exact, **filters
+            query, k, mode=mode, diverse=diverse, min_similarity=min_similarity, exact=exact, prior=prior, **filters
         )
     print_hits(hits, output, explain=explain)
 
@@ -63,6 +61,7 @@ def similar(
     index: IndexName = None,
     k: Count = 10,
     mode: SearchMode = "hybrid",
+    prior: Prior = False,
     diverse: Diverse = False,
     explain: Explain = False,
     min_similarity: MinSimilarity = None,
@@ -82,30 +81,9 @@ def similar(
             min_similarity=min_similarity,
             exact=exact,
             offline=offline,
+            prior=prior,
             **filters,
         )
-    print_hits(hits, output, explain=explain)
-
-
-@filtered
-def recommend(
-    like: Annotated[
-        str | None, typer.Option(metavar="FILE|INDEX", help="Your library. Without it, the papers marked as liked.")
-    ] = None,
-    column: Columns = None,
-    encoding: Encoding = None,
-    index: IndexName = None,
-    k: Count = 20,
-    mode: SearchMode = "hybrid",
-    explain: Explain = False,
-    min_similarity: MinSimilarity = None,
-    exact: Exact = False,
-    output: Format = Output.TABLE,
-    **filters: Any,
-) -> None:
-    """Rank an index against your library, with a share for each of your interests."""
-    with open_index(index) as papers, _library(like, column_map(column), encoding) as library:
-        hits = papers.recommend(library, k, mode=mode, min_similarity=min_similarity, exact=exact, **filters)
     print_hits(hits, output, explain=explain)
 
 
@@ -131,17 +109,3 @@ def related(
             source, k, cited=cited or None, mode=mode, min_similarity=min_similarity, exact=exact, **filters
         )
     print_hits(hits, output, explain=explain)
-
-
-def _library(name: str | None, columns: dict[str, str], encoding: str | None) -> AbstractContextManager[Any]:
-    """What --like names: a file or a folder of files if there is one, and else an index."""
-    from explorer.formats.reading import read_papers
-    from explorer.storage.locations import SEEDS, is_index, names
-
-    if name is None:
-        return nullcontext()
-    if is_index(Path(name)):
-        return open_index(str(Path(name).resolve()))
-    if name in (SEEDS, *names()) and not Path(name).exists():
-        return open_index(name)
-    return nullcontext(read_papers(name, columns=columns, encoding=encoding))

@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal
 import typer
 
 from explorer.cli import terminal
-from explorer.cli.options import Format, IndexName, Output, ReportFormat, filtered, open_index
+from explorer.cli.filters import filtered
+from explorer.cli.options import Format, IndexName, Output, ReportFormat, open_index
 from explorer.cli.output import print_paper, print_papers
 from explorer.cli.reports import print_info
 from explorer.errors import StorageFailed
@@ -25,7 +26,7 @@ def show(
 @filtered
 def list_(index: IndexName = None, output: Format = Output.TABLE, **filters: Any) -> None:
     """Print every paper that passes the filters."""
-    with open_index(index) as papers, papers.store.snapshot():
+    with open_index(index) as papers, papers.snapshot():
         print_papers(papers.papers(**filters), output)
 
 

@@ -12,7 +12,8 @@ from explorer.cli.terminal import notify, show, show_json, style, width, wrap
 
 if TYPE_CHECKING:
     from explorer.paper import Paper
-    from explorer.search.hits import Hit, Hits
+    from explorer.search.hit import Hit
+    from explorer.search.hits import Hits
     from explorer.search.why import Why
 
 
@@ -22,7 +23,7 @@ def print_hits(hits: Hits, output: Output, *, explain: bool = False) -> None:
     if output is Output.TABLE:
         show(_hit_table(hits, explain))
         return
-    from explorer.formats.writing import write_papers
+    from explorer import write_papers
 
     grouped = _by_group(hits) if output is Output.MARKDOWN else hits
     details = (
@@ -35,7 +36,7 @@ def print_papers(papers: Iterable[Paper], output: Output) -> None:
     if output is Output.TABLE:
         show(_paper_list(papers))
         return
-    from explorer.formats.writing import write_papers
+    from explorer import write_papers
 
     write_papers(papers, sys.stdout, output)
 
@@ -73,7 +74,7 @@ def _hit_table(hits: Hits, explain: bool) -> Iterator[str]:
 def _hit_lines(hit: Hit, columns: int, explain: bool) -> Iterator[str]:
     why = hit.why
     yield from (style(line, bold=True) for line in wrap(hit.paper.label, columns, lines=3) or [""])
-    yield _byline(hit.paper, columns)
+    yield byline(hit.paper, columns)
     yield from (_highlighted(line, why) for line in wrap(_from_first_match(why, 2 * columns), columns, lines=2))
     yield from (style(line, fg="magenta") for line in wrap(hit.note, columns, lines=3))
     if explain:
@@ -98,7 +99,7 @@ def _highlighted(line: str, why: Why) -> str:
     return "".join(style(part, fg="yellow") if number % 2 else style(part) for number, part in enumerate(parts))
 
 
-def _byline(paper: Paper, columns: int) -> str:
+def byline(paper: Paper, columns: int) -> str:
     """The id is never shortened, since it is there to be copied."""
     author = paper.authors[0] + (" et al." if paper.authors[1:] else "") if paper.authors else ""
     venue = "".join(wrap(paper.venue, min(40, columns - len(paper.id) - 10), lines=1))
@@ -114,7 +115,7 @@ def _paper_list(papers: Iterable[Paper]) -> Iterator[str]:
     for paper in papers:
         empty = False
         yield style("".join(wrap(paper.label, columns, lines=1)), bold=True)
-        yield "  " + _byline(paper, columns - 2)
+        yield "  " + byline(paper, columns - 2)
     if empty:
         notify("No papers match.")
 

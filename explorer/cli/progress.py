@@ -1,10 +1,7 @@
-"""Progress bars and notices, on stderr."""
+"""Progress bars, on stderr."""
 
-import logging
 import sys
 from typing import Any
-
-from explorer.cli.terminal import notify
 
 
 class ProgressBars:
@@ -39,10 +36,3 @@ class ProgressBars:
         if self._bar is not None:
             self._bar.close()
             self._bar = None
-
-
-class Notices(logging.Handler):
-    """Shows what the library logs."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        notify(record.getMessage())

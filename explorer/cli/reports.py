@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from explorer.cli.terminal import counted, show, show_json, style, width, wrap
+from explorer.cli.terminal import counted, notify, show, show_json, style, width, wrap
 
 if TYPE_CHECKING:
+    from explorer.index import PaperIndex
     from explorer.ingest.report import AddReport
     from explorer.storage.info import Info
 
@@ -24,6 +25,11 @@ def print_info(info: Info, output: str) -> None:
         show_json(info.to_dict())
     else:
         show(_info_lines(info))
+
+
+def mention_pending(papers: PaperIndex) -> None:
+    if waiting := papers.info().pending:
+        notify(f"This leaves out {counted(waiting)} not embedded yet.")
 
 
 def _report_lines(report: AddReport) -> Iterator[str]:

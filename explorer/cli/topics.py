@@ -1,4 +1,4 @@
-"""The commands that look at an index as a whole."""
+"""The command that groups an index into topics."""
 
 from __future__ import annotations
 
@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from explorer.cli.options import IndexName, ReportFormat, filtered, open_index
-from explorer.cli.output import _byline as byline
+from explorer.cli.filters import filtered
+from explorer.cli.options import IndexName, ReportFormat, open_index
+from explorer.cli.reports import mention_pending
 from explorer.cli.terminal import counted, notify, show, show_json, style, width, wrap
 
 if TYPE_CHECKING:
-    from explorer.index import PaperIndex
-    from explorer.ingest.duplicates import Pair
     from explorer.topics.comparison import Comparison
     from explorer.topics.topics import Topics
 
@@ -42,7 +41,7 @@ def topics(
     """
     with open_index(index) as papers:
         found = papers.topics(count, **filters)
-        _mention_pending(papers)
+        mention_pending(papers)
     if not found:
         notify("No papers match.")
     if between and not by:
@@ -61,32 +60,6 @@ def topics(
         show_json([topic.to_dict() for topic in found])
     else:
         show(_topic_list(found))
-
-
-def duplicates(
-    min_similarity: Annotated[
-        float | None, typer.Option(min=0, max=1, metavar="COSINE", help="List pairs at least this similar.")
-    ] = None,
-    index: IndexName = None,
-    output: ReportFormat = "table",
-) -> None:
-    """List pairs of papers that may be the same one, most similar first."""
-    with open_index(index) as papers:
-        pairs = papers.duplicates(min_similarity=min_similarity)
-        _mention_pending(papers)
-    if output == "json":
-        show_json([pair.to_dict() for pair in pairs])
-    else:
-        show(_pair_list(pairs))
-    if not pairs:
-        notify("No likely duplicates. A lower --min-similarity looks further.", colour="green")
-    elif output == "table":
-        notify(f"\n{counted(len(pairs), 'pair')}. To drop a copy: paper-explorer remove ID", colour="green")
-
-
-def _mention_pending(papers: PaperIndex) -> None:
-    if waiting := papers.store.db.pending_count():
-        notify(f"This leaves out {counted(waiting)} not embedded yet.")
 
 
 def _cell(text: str, columns: int) -> str:
@@ -143,14 +116,3 @@ def _comparison_table(comparison: Comparison, by: str) -> Iterator[str]:
             + columns([f"{row.shares[name]:.1%}" for name in shown])
             + style(f"{difference if points else '-':>{tail}}", fg="cyan" if points > 0 else "magenta")
         )
-
-
-def _pair_list(pairs: list[Pair]) -> Iterator[str]:
-    for number, pair in enumerate(pairs):
-        if number:
-            yield ""
-        for margin, paper in ((f"{pair.similarity:.3f}", pair.first), ("", pair.second)):
-            title, *more = wrap(paper.label, width() - 7, lines=2) or [""]
-            yield style(f"{margin:<7}", fg="green") + style(title, bold=True)
-            yield from (" " * 7 + style(line, bold=True) for line in more)
-            yield " " * 7 + byline(paper, width() - 7)

@@ -62,6 +62,11 @@ def evidence(known: Paper, new: Paper, *, common_abstract: bool = False) -> Evid
     return Evidence.NONE
 
 
+def same_work(known: Paper, reference: Paper) -> bool:
+    """To cite a preprint is to cite the work, whatever DOI, year and abstract it was later published with."""
+    return any(evidence(known, form) for form in (reference, Paper(title=reference.title, authors=reference.authors)))
+
+
 def clues_of(paper: Paper) -> set[int]:
     """Hashes of which two records that are one paper share at least one."""
     clues = {id_clue(name) for name in (paper.id, *paper.aliases, *public_ids(paper)) if name}

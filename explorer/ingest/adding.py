@@ -12,7 +12,7 @@ from explorer.embedding.model import Model
 from explorer.errors import FetchFailed, UnreadableFile
 from explorer.ingest.batch import NO_TEXT, store_batch
 from explorer.ingest.embedding import Embedding, embed_pending
-from explorer.ingest.inputs import Papers, records_of, with_vectors
+from explorer.ingest.inputs import with_vectors
 from explorer.ingest.report import AddReport
 from explorer.paper import Record, Skipped
 from explorer.progress import Progress
@@ -41,8 +41,7 @@ class Target:
         return store.model if (store := self.existing()) else None
 
 
-def add(target: Target, papers: Papers, vectors: ArrayLike | None, how: Embedding) -> AddReport:
-    records = records_of(papers)
+def add(target: Target, records: Iterable[Record | Skipped], vectors: ArrayLike | None, how: Embedding) -> AddReport:
     if vectors is not None:
         records = with_vectors(records, vectors, how.model_for(target.model()).dimension)
     return _add(target, _batched(records, target.progress), how)

@@ -25,11 +25,13 @@ Papers: TypeAlias = Item | Iterable[Item]
 """Papers, dicts, a DataFrame, what `read_papers` returns, paths, or ids to look up: one, or any mix of them."""
 
 
-def records_of(papers: Papers) -> Iterator[Record | Skipped]:
+def records_of(
+    papers: Papers, *, columns: Mapping[str, str] | None = None, encoding: str | None = None
+) -> Iterator[Record | Skipped]:
     if hasattr(papers, "columns") and hasattr(papers, "to_dict"):
         papers = cast(Any, papers).to_dict("records")
     items = [papers] if isinstance(papers, Paper | Mapping | Reading | Identifier | str | os.PathLike) else papers
-    numbered = enumerate(map(as_source, items), 1)
+    numbered = enumerate((as_source(item, columns=columns, encoding=encoding) for item in items), 1)
     for are_ids, run in groupby(numbered, key=lambda pair: isinstance(pair[1], Identifier)):
         if are_ids:
             from explorer.sources.services import look_up

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from explorer.errors import FetchFailed, InvalidArgument, UnknownPaper
 from explorer.identity.identifiers import Identifier, parse_identifier
-from explorer.identity.rules import clues_of, id_clue, public_ids, same_title, title_clue, weigh
+from explorer.identity.rules import clues_of, id_clue, public_ids, same_title, same_work, title_clue, weigh
 from explorer.paper import Paper, Skipped
 from explorer.storage.sql.database import Database
 from explorer.storage.store import Store
@@ -20,6 +20,12 @@ def find_paper(db: Database, paper: Paper) -> int | None:
     candidates = db.papers_by_key(db.keys_with(clues_of(paper)))
     strengths = weigh(candidates, paper)
     return min((key for key in strengths if strengths[key]), key=lambda key: (-strengths[key], key), default=None)
+
+
+def versions(db: Database, paper: Paper) -> set[int]:
+    """The keys of every version of the work that a reference or a library's entry names."""
+    candidates = db.papers_by_key(db.keys_with(clues_of(paper)))
+    return {key for key, known in candidates.items() if same_work(known, paper)}
 
 
 def find_key(db: Database, name: str) -> int | None:

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from explorer.notices import Notice
 from explorer.paper import Skipped
 
 
@@ -19,6 +20,7 @@ class AddReport:
     renamed: int = 0
     """New papers whose file gave them the id of a different paper, and that got one of their own."""
     embedded: int = 0
+    notices: list[Notice] = field(default_factory=list)
 
     @property
     def read(self) -> int:

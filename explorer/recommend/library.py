@@ -8,9 +8,9 @@ import numpy as np
 from explorer.errors import InvalidArgument
 from explorer.formats.reading import Reading
 from explorer.ingest.inputs import Papers, as_source, papers_of, without_skipped
+from explorer.ingest.lookup import versions
 from explorer.paper import Paper
 from explorer.progress import Progress, silent
-from explorer.related.cited import versions
 from explorer.storage.remembered import remembered_records, remembered_vectors
 from explorer.storage.store import Store, View
 from explorer.text.markup import fold

@@ -13,7 +13,8 @@ from explorer.paper import Paper
 from explorer.recommend.interests import find_interests
 from explorer.recommend.library import Library, read_library
 from explorer.search.background import background
-from explorer.search.hits import Hit, Hits
+from explorer.search.hit import Hit
+from explorer.search.hits import Hits
 from explorer.search.query import paper_query
 from explorer.search.ranking import Ranked, ranking, to_hits
 from explorer.search.searching import Request, away_from_dislikes, note_pending

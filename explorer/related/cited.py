@@ -10,7 +10,8 @@ from explorer.drafts.references import ReferenceList
 from explorer.errors import UnreadableFile
 from explorer.formats.reading import read_papers
 from explorer.identity.identifiers import parse_identifier
-from explorer.identity.rules import clues_of, evidence, id_clue
+from explorer.identity.rules import id_clue
+from explorer.ingest.lookup import versions
 from explorer.paper import Paper, Record
 from explorer.storage.sql.database import Database, chunks
 from explorer.storage.store import View
@@ -99,13 +100,6 @@ def _keys_that_count(draft: Draft, entries: list[Paper]) -> set[str] | None:
 def _names(entry: Paper) -> set[str]:
     """BibTeX ignores the case of keys, and biblatex lets `ids` give an entry more of them."""
     return {name.strip().casefold() for name in (entry.id, *entry.aliases, *str(entry.extra.get("ids", "")).split(","))}
-
-
-def versions(db: Database, paper: Paper) -> set[int]:
-    """To cite a preprint is to cite the work, whatever DOI, year and abstract it was later published with."""
-    forms = paper, Paper(title=paper.title, authors=paper.authors)
-    candidates = db.papers_by_key(db.keys_with(clues_of(paper)))
-    return {key for key, known in candidates.items() if any(evidence(known, form) for form in forms)}
 
 
 def _listed(db: Database, draft: Draft) -> set[int]:

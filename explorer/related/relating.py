@@ -14,7 +14,8 @@ from explorer.drafts.reading import read_draft
 from explorer.paper import Paper
 from explorer.related.cited import find_citations, own_versions
 from explorer.search.farness import text_is_far
-from explorer.search.hits import Hit, Hits
+from explorer.search.hit import Hit
+from explorer.search.hits import Hits
 from explorer.search.query import Query, text_query
 from explorer.search.ranking import Ranked, Scope, ranking, to_hits
 from explorer.search.searching import Request, embed, note_pending

@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from explorer.errors import MissingExtra
 from explorer.paper import Paper
+from explorer.search.hit import Hit
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-    from explorer.search.hits import Hit
 
 _CELL = 'style="text-align:left;vertical-align:top"'
 

@@ -3,46 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, SupportsIndex, overload
 
-from explorer.paper import Paper
-from explorer.search.why import Why
+from explorer.notices import Notice
+from explorer.search.display import hits_html, to_dataframe
+from explorer.search.hit import Hit
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-
-@dataclass(frozen=True)
-class Hit:
-    """`score` orders this list only. `similarity` is the cosine to the query, and None while a paper awaits its vector.
-
-    A job with more to say subclasses this: its fields join the JSON, and `group` and `note` are shown to people.
-    """
-
-    paper: Paper
-    rank: int
-    score: float
-    similarity: float | None
-    why: Why = field(repr=False, compare=False)
-
-    @property
-    def group(self) -> str:
-        """The heading that the hit belongs under, if any."""
-        return ""
-
-    @property
-    def note(self) -> str:
-        """One more line about the hit, if any."""
-        return ""
-
-    def details(self) -> dict[str, Any]:
-        """What the hit adds to its paper, as JSON values."""
-        values = {each.name: getattr(self, each.name) for each in fields(self) if each.name not in ("paper", "why")}
-        return {name: _plain(value) for name, value in values.items()} | {"why": self.why.to_dict()}
-
-    def to_dict(self) -> dict[str, Any]:
-        return self.paper.to_dict() | self.details()
 
 
 class Hits(list[Hit]):
@@ -56,10 +24,21 @@ class Hits(list[Hit]):
         """Whether even the best hit is far from the query, by this index's own standards."""
         self.taken_keys = frozenset(taken_keys)
         """The user's own cite keys, which BibTeX written from these hits must not repeat."""
+        self.notices: list[Notice] = []
+        """What the user should know about this list."""
+
+    @overload
+    def __getitem__(self, position: SupportsIndex) -> Hit: ...
+    @overload
+    def __getitem__(self, position: slice) -> Hits: ...
+    def __getitem__(self, position: SupportsIndex | slice) -> Hit | Hits:
+        if not isinstance(position, slice):
+            return super().__getitem__(position)
+        part = Hits(super().__getitem__(position))
+        vars(part).update(vars(self))
+        return part
 
     def to_dataframe(self) -> DataFrame:
-        from explorer.search.display import to_dataframe
-
         return to_dataframe([hit.to_dict() for hit in self], first=("rank", "similarity", "score"))
 
     def __repr__(self) -> str:
@@ -67,14 +46,4 @@ class Hits(list[Hit]):
         return "\n".join(lines) or "[]"
 
     def _repr_html_(self) -> str:
-        from explorer.search.display import hits_html
-
         return hits_html(self)
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, Paper):
-        return {"id": value.id, "title": value.label}
-    if isinstance(value, tuple):
-        return [_plain(each) for each in value]
-    return round(value, 6) if isinstance(value, float) else value

@@ -10,7 +10,7 @@ import numpy as np
 from explorer.embedding.model import DEFAULT_MODEL
 from explorer.errors import InvalidArgument
 from explorer.search.background import background
-from explorer.search.hits import Hit
+from explorer.search.hit import Hit
 from explorer.search.query import Pull, Query, cosines
 from explorer.search.why import Why
 from explorer.storage.sql.selection import Selection

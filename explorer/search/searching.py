@@ -1,6 +1,5 @@
 """The two searches: by text, and by example."""
 
-import logging
 import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
@@ -11,17 +10,17 @@ import numpy as np
 from explorer.embedding.model import Model
 from explorer.errors import InvalidArgument
 from explorer.filters import Filters
+from explorer.notices import notice
 from explorer.paper import Paper
 from explorer.search.diversity import diversified
 from explorer.search.farness import paper_is_far, text_is_far
-from explorer.search.hits import Hit, Hits
+from explorer.search.hit import Hit
+from explorer.search.hits import Hits
 from explorer.search.query import Query, paper_query, query_text, steered, text_query
 from explorer.search.ranking import Mode, Scope, check_request, ranking, to_hits
 from explorer.storage.store import Store, View
 from explorer.text.terms import terms_of
 from explorer.vectors.arrays import Vectors
-
-log = logging.getLogger(__name__)
 
 _JUDGED = 10  # hits that decide whether anything is close, whatever k is
 
@@ -41,6 +40,8 @@ class Request:
     feedback: bool = False
     min_similarity: float | None = None
     notices: bool = True
+    prior: bool = False
+    """Rank the work that the nearest papers build on."""
 
     def __post_init__(self) -> None:
         check_request(self.k, self.mode)
@@ -120,21 +121,24 @@ def _answer(
     best = max((hit.similarity or 0 for hit in hits[:_JUDGED]), default=0)
     far = bool(hits) and not view.pending and is_far(hits[:_JUDGED], best)
     if far and request.notices and request.min_similarity is None:
-        log.warning(
-            "Nothing in this index is close: the best similarity is %.2f.\n"
-            "To leave out such hits, add --min-similarity %.1f",
-            best,
-            min(1, math.floor(10 * best + 1) / 10),
+        threshold = min(1, math.floor(10 * best + 1) / 10)
+        notice(
+            "nothing_close",
+            f"Nothing in this index is close: the best similarity is {best:.2f}.",
+            remedy=f"To leave out such hits, pass min_similarity={threshold}.",
+            best=round(best, 6),
+            threshold=threshold,
         )
     return Hits(hits[: request.k], nothing_close=far)
 
 
 def note_pending(view: View) -> None:
     if view.pending:
-        log.warning(
-            "%s papers still wait to be embedded, and are found by their words only. "
-            "If no add is running, run it again to finish.",
-            f"{view.pending:,}",
+        notice(
+            "pending",
+            f"{view.pending:,} papers still wait to be embedded, and are found by their words only.",
+            remedy="If no add is running, call add([]) to finish.",
+            count=view.pending,
         )
 
 

@@ -1,13 +1,11 @@
 """Where indexes live, and which one a name means."""
 
-import logging
 import os
 from pathlib import Path
 
 from explorer.errors import InvalidArgument, UnknownIndex
+from explorer.notices import notice
 from explorer.storage.sql.sqlite import DATABASE_FILE
-
-log = logging.getLogger(__name__)
 
 DEFAULT = "default"
 SEEDS = "seeds"
@@ -32,7 +30,7 @@ def choose(index: str | os.PathLike[str] | None, *, writing: bool) -> str | os.P
         return chosen
     if writing or is_index(home() / DEFAULT):
         return DEFAULT
-    log.warning("Using the sample index, seeds. Start your own with: paper-explorer add FILE")
+    notice("sample_index", "Using the sample index, seeds.", remedy="Start your own with open(NAME, create=True).")
     return SEEDS
 
 

@@ -135,7 +135,7 @@ def test_a_query_from_another_field_is_told_that_nothing_is_close(samples, text,
 
     assert hits.nothing_close
     assert len(hits) == 10
-    assert "--min-similarity" in caplog.text
+    assert "min_similarity=" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,82 @@
+"""Changing an index, and checking it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from explorer.filters import parse_mark
+from explorer.index.arguments import Ids, names_of
+from explorer.index.opening import Opening
+from explorer.ingest import editing
+from explorer.notices import with_notices
+from explorer.paper import Paper
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+    from explorer.ingest.duplicates import Pair
+    from explorer.ingest.inputs import Papers
+    from explorer.ingest.report import AddReport
+
+
+class Changing(Opening):
+    @with_notices
+    def add(
+        self,
+        papers: Papers,
+        *,
+        vectors: ArrayLike | None = None,
+        columns: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+        model: str | None = None,
+        precision: str | None = None,
+        device: str = "auto",
+        cluster: str | None = None,
+    ) -> AddReport:
+        """Add or update papers, embedding only what is new. `vectors`, one row a paper, skips embedding.
+
+        `columns` and `encoding` are for the files that are given by their paths, as in `read_papers`.
+        """
+        from explorer.ingest.adding import Target, add
+        from explorer.ingest.embedding import Embedding
+        from explorer.ingest.inputs import records_of
+
+        target = Target(self.path, lambda: self.store, self._progress)
+        records = records_of(papers, columns=columns, encoding=encoding)
+        return add(target, records, vectors, Embedding(model or self._model, precision, device, cluster))
+
+    def reindex(
+        self,
+        model: str | None = None,
+        *,
+        precision: str | None = None,
+        device: str = "auto",
+        cluster: str | None = None,
+    ) -> int:
+        """Embed every paper again, and return their number. The old vectors serve until the new ones are complete."""
+        from explorer.ingest.embedding import Embedding, reindex
+
+        self._model = None
+        return reindex(self.store, Embedding(model, precision, device, cluster))
+
+    def remove(self, ids: Ids) -> list[Paper]:
+        """Remove papers, and return them. If any id is unknown, none is removed."""
+        return editing.remove(self.store, names_of(ids))
+
+    def mark(self, ids: Ids, mark: str | None) -> list[Paper]:
+        """Remember papers as "liked", "disliked" or "seen", and return them. None or "none" forgets."""
+        return editing.set_mark(self.store, names_of(ids), parse_mark(mark))
+
+    def duplicates(self, *, min_similarity: float | None = None) -> list[Pair]:
+        """Likely pairs that the identity rules left apart, most similar first."""
+        from explorer.ingest.duplicates import MIN_SIMILARITY, find_duplicates
+
+        least = MIN_SIMILARITY if min_similarity is None else min_similarity
+        return find_duplicates(self.store, min_similarity=least, progress=self._progress)
+
+    def check(self, *, repair: bool = False) -> list[str]:
+        """What is wrong with the index, a sentence each; after `repair`, what still is."""
+        from explorer.ingest.checking import check
+
+        return check(self.store, repair=repair)

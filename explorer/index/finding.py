@@ -1,0 +1,80 @@
+"""Ranking an index against a text, some papers or a draft."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+from explorer.filters import FilterOptions
+from explorer.index.arguments import Ids, names_of
+from explorer.index.filtering import Filtering
+from explorer.ingest import lookup
+from explorer.notices import with_notices
+from explorer.search import searching
+from explorer.search.searching import Request
+
+if TYPE_CHECKING:
+    from explorer.ingest.inputs import Papers
+    from explorer.search.hits import Hits
+    from explorer.search.ranking import Mode
+
+
+class Finding(Filtering):
+    @with_notices
+    def search(
+        self,
+        text: str,
+        k: int = 10,
+        *,
+        mode: Mode = "hybrid",
+        diverse: bool = False,
+        min_similarity: float | None = None,
+        feedback: bool = False,
+        exact: bool = False,
+        prior: bool = False,
+        **filters: Unpack[FilterOptions],
+    ) -> Hits:
+        """The papers nearest to a text of any length. With `feedback`, liked and disliked marks nudge the order."""
+        request = Request(k, mode, self._filters(filters), diverse, exact, feedback, min_similarity, prior=prior)
+        return searching.search(self.store, text, request)
+
+    @with_notices
+    def similar(
+        self,
+        ids: Ids,
+        k: int = 10,
+        *,
+        unlike: Ids = (),
+        about: str | None = None,
+        mode: Mode = "hybrid",
+        diverse: bool = False,
+        min_similarity: float | None = None,
+        feedback: bool = False,
+        exact: bool = False,
+        offline: bool = False,
+        prior: bool = False,
+        **filters: Unpack[FilterOptions],
+    ) -> Hits:
+        """Papers like these. An arXiv id, DOI or PMID that is not in the index is looked up, unless `offline`."""
+        request = Request(k, mode, self._filters(filters), diverse, exact, feedback, min_similarity, prior=prior)
+        like, against = (lookup.examples(self.store, names_of(each), offline=offline) for each in (ids, unlike))
+        return searching.similar(self.store, like, against, about, request)
+
+    @with_notices
+    def related(
+        self,
+        draft: str | Path,
+        k: int = 10,
+        *,
+        cited: Papers | None = None,
+        mode: Mode = "hybrid",
+        min_similarity: float | None = None,
+        exact: bool = False,
+        **filters: Unpack[FilterOptions],
+    ) -> Hits:
+        """Close papers that a draft does not cite. A `str` is the draft's text, and a `Path` its file."""
+        from explorer.ingest.inputs import papers_of
+        from explorer.related.relating import related
+
+        request = Request(k, mode, self._filters(filters), exact=exact, min_similarity=min_similarity)
+        return related(self.store, draft, cited=None if cited is None else papers_of(cited), request=request)

@@ -1,0 +1,96 @@
+"""Opening and closing an index."""
+
+from __future__ import annotations
+
+import os
+from contextlib import AbstractContextManager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from explorer.progress import Progress, silent
+from explorer.storage import locations
+from explorer.storage.store import Store
+
+if TYPE_CHECKING:
+    pass
+
+
+class Opening:
+    def __init__(self, path: Path, *, model: str | None = None, progress: Progress = silent) -> None:
+        """Unlike `open`, this leaves the disk alone until the index is first used."""
+        self.path, self._model, self._progress = Path(path).resolve(), model, progress
+
+    @classmethod
+    def open(
+        cls,
+        index: str | os.PathLike[str] | None = None,
+        *,
+        create: bool = False,
+        model: str | None = None,
+        progress: Progress = silent,
+        samples: bool = True,
+    ) -> Self:
+        """Open an index by name or path. With neither, that is `default`, or the sample papers if there is none.
+
+        With `samples=False`, the sample papers are opened only if they are named.
+        """
+        name = locations.choose(index, writing=create or not samples)
+        opened = cls(locations.locate(name), model=model, progress=progress)
+        exists = opened.exists
+        if name == locations.SEEDS and not create:
+            if not exists or not opened.store.model or opened.store.db.pending_count():
+                opened._add_samples()
+        elif not (exists or create):
+            raise locations.unknown_index(name)
+        if opened.store.model and model:
+            from explorer.ingest.embedding import Embedding
+
+            Embedding(model).model_for(opened.store.model)
+        return opened
+
+    @staticmethod
+    def locate(index: str | os.PathLike[str] | None = None) -> Path:
+        """The folder that a name or path stands for, whether or not an index is there yet."""
+        return locations.locate(locations.choose(index, writing=True))
+
+    @staticmethod
+    def names() -> list[str]:
+        """The indexes that can be opened by name."""
+        return locations.names()
+
+    @property
+    def exists(self) -> bool:
+        """Whether the index is on disk."""
+        return locations.is_index(self.path)
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        """A block in which this thread's reads all see one state of the index, whatever other processes write."""
+        return self.store.snapshot()
+
+    @cached_property
+    def store(self) -> Store:
+        """The storage layer, for this package's own use."""
+        return Store(self.path, self._progress)
+
+    def close(self) -> None:
+        if "store" in vars(self):
+            self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _add_samples(self) -> None:
+        from explorer.ingest.adding import Target, add
+        from explorer.ingest.embedding import Embedding
+        from explorer.ingest.inputs import records_of
+
+        add(
+            Target(self.path, lambda: self.store, self._progress),
+            records_of(locations.seed_files()),
+            None,
+            Embedding(self._model),
+        )

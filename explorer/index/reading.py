@@ -1,0 +1,61 @@
+"""Reading what an index holds."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+from explorer.errors import InvalidArgument
+from explorer.filters import FilterOptions
+from explorer.index.filtering import Filtering
+from explorer.ingest import lookup
+from explorer.paper import Paper
+from explorer.storage.info import Info, describe
+from explorer.vectors.arrays import unit
+
+if TYPE_CHECKING:
+    from explorer.vectors.arrays import Vectors
+
+
+class Reading(Filtering):
+    def __repr__(self) -> str:
+        return f"<PaperIndex {self.path.name!r}: {len(self) if self.exists else 0:,} papers>"
+
+    def __len__(self) -> int:
+        return self.store.db.count()
+
+    def __iter__(self) -> Iterator[Paper]:
+        return self.papers()
+
+    def __contains__(self, paper_id: str) -> bool:
+        try:
+            return lookup.find_key(self.store.db, paper_id) is not None
+        except InvalidArgument:  # several papers have this title
+            return True
+
+    def get(self, paper_id: str) -> Paper:
+        """The paper with this id, alias, DOI, arXiv id, PMID or title."""
+        return lookup.require_papers(self.store, [paper_id]).popitem()[1]
+
+    def papers(self, **filters: Unpack[FilterOptions]) -> Iterator[Paper]:
+        """The papers that pass the filters, in the order of adding."""
+        return (paper for _, paper in self.store.db.stream(self._keys(filters)))
+
+    def vectors(self) -> Vectors:
+        """The unit vectors of `list(index)`. A paper that still waits for its vector has zeros."""
+        with self.store.snapshot():
+            return unit(self.store.db.vectors(self.store.db.keys()))
+
+    def info(self) -> Info:
+        """Where the index is, its model, its counts by venue and year, and the other indexes."""
+        return describe(self.store)
+
+    def export(
+        self, path: str | os.PathLike[str], *, format: str | None = None, **filters: Unpack[FilterOptions]
+    ) -> int:
+        """Write papers to a file in the format that its suffix names, and return their number."""
+        from explorer.storage.exporting import export
+
+        return export(self.store, Path(path), format, self._filters(filters))
