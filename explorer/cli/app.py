@@ -3,35 +3,42 @@
 import io
 import logging
 import sys
-from collections.abc import Callable
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 from explorer import __version__
-from explorer.cli import duplicates, edit, evaluate, explore, fetch, find, look, recommend, topics
 from explorer.cli.notices import NoticePrinter
 from explorer.cli.terminal import notify
 from explorer.errors import ExplorerError
 
-_PANELS: dict[str, list[Callable[..., None]]] = {
-    "Find": [find.search, find.similar, recommend.recommend, find.related, edit.mark],
-    "Keep": [edit.add, fetch.fetch, edit.remove, edit.reindex, look.check],
-    "Look": [look.show, look.list_, look.info, look.export],
-    "Explore": [topics.topics, explore.map_, explore.serve, duplicates.duplicates, evaluate.evaluate],
+_COMMANDS = {
+    "Find": {"search": "find", "similar": "find", "recommend": "recommend", "related": "find"},
+    "Keep": {"add": "add", "fetch": "fetch", "mark": "edit", "collect": "edit", "export": "export"},
+    "Look": {"show": "look", "list": "look", "info": "look"},
+    "Explore": {"topics": "topics", "map": "explore", "serve": "explore", "mcp": "mcp"},
+    "Correct": {"edit": "edit", "duplicates": "duplicates", "merge": "duplicates", "split": "duplicates"}
+    | {"remove": "edit", "history": "history", "undo": "history"},
+    "Maintain": {"check": "check", "reindex": "add", "evaluate": "evaluate"},
 }
+"""By panel of the help: each command, and the module here that has a function of its name."""
 
 
 def build_app(wanted: str | None = None) -> typer.Typer:
-    """With the name of a command, only that one is built, which saves a tenth of a search's time."""
-    commands = {each.__name__.rstrip("_"): (panel, each) for panel in _PANELS for each in _PANELS[panel]}
+    """With the name of a command, only that one is imported and built, which saves a tenth of a search's time."""
+    commands = {name: (panel, module) for panel, modules in _COMMANDS.items() for name, module in modules.items()}
     app = typer.Typer(
         no_args_is_help=True, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
     )
     app.callback()(_root)
-    for name, (panel, command) in commands.items():
+    for name, (panel, module) in commands.items():
         if name == wanted or wanted not in commands:
-            app.command(name, rich_help_panel=panel)(command)
+            functions = vars(import_module(f"explorer.cli.{module}")) if find_spec(f"explorer.cli.{module}") else {}
+            # list_ and map_ keep clear of Python's own names.
+            if command := functions.get(name) or functions.get(f"{name}_"):
+                app.command(name, rich_help_panel=panel)(command)
     return app
 
 

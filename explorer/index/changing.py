@@ -5,12 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from explorer.filters import parse_mark
-from explorer.index.arguments import Ids, names_of
 from explorer.index.opening import Opening
-from explorer.ingest import editing
 from explorer.notices import with_notices
-from explorer.paper import Paper
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -59,14 +55,6 @@ class Changing(Opening):
 
         self._model = None
         return reindex(self.store, Embedding(model, precision, device, cluster))
-
-    def remove(self, ids: Ids) -> list[Paper]:
-        """Remove papers, and return them. If any id is unknown, none is removed."""
-        return editing.remove(self.store, names_of(ids))
-
-    def mark(self, ids: Ids, mark: str | None) -> list[Paper]:
-        """Remember papers as "liked", "disliked" or "seen", and return them. None or "none" forgets."""
-        return editing.set_mark(self.store, names_of(ids), parse_mark(mark))
 
     def duplicates(self, *, min_similarity: float | None = None) -> list[Pair]:
         """Likely pairs that the identity rules left apart, most similar first."""

@@ -6,14 +6,11 @@ import os
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from explorer.progress import Progress, silent
 from explorer.storage import locations
 from explorer.storage.store import Store
-
-if TYPE_CHECKING:
-    pass
 
 
 class Opening:

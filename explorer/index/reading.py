@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from explorer.errors import InvalidArgument
@@ -51,11 +49,3 @@ class Reading(Filtering):
     def info(self) -> Info:
         """Where the index is, its model, its counts by venue and year, and the other indexes."""
         return describe(self.store)
-
-    def export(
-        self, path: str | os.PathLike[str], *, format: str | None = None, **filters: Unpack[FilterOptions]
-    ) -> int:
-        """Write papers to a file in the format that its suffix names, and return their number."""
-        from explorer.storage.exporting import export
-
-        return export(self.store, Path(path), format, self._filters(filters))

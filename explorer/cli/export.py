@@ -1,0 +1,26 @@
+"""The command that writes papers to a file."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from explorer.cli import terminal
+from explorer.cli.filters import filtered
+from explorer.cli.options import IndexName, open_index
+
+
+@filtered
+def export(
+    file: Annotated[Path, typer.Argument(help=".bib, .ris, .csv, .md, .json, .jsonl, or .parquet with vectors.")],
+    index: IndexName = None,
+    output: Annotated[
+        Literal["bibtex", "ris", "csv", "markdown", "json", "jsonl", "parquet", "ids"] | None,
+        typer.Option("--format", "-f", metavar="FORMAT", case_sensitive=False, help="The format, if not the suffix's."),
+    ] = None,
+    **filters: Any,
+) -> None:
+    """Write an index, or a filtered part of it, to a file."""
+    with open_index(index) as papers:
+        count = papers.export(file, format=output, **filters)
+    terminal.notify(f"Wrote {terminal.counted(count)} to {file}.", colour="green")
