@@ -39,7 +39,7 @@ def option(*names: str, panel: str | None = None, **settings: Any) -> Any:
 
 
 IndexName = Annotated[
-    str | None,
+    list[str] | None,
     option(
         "--index",
         "-i",
@@ -47,6 +47,11 @@ IndexName = Annotated[
         autocompletion=_index_names,
         help="The index; or set PAPER_EXPLORER_INDEX.",
     ),
+]
+"""A list, so that a command for one index can refuse a second, rather than ignore the first."""
+IndexNames = Annotated[
+    list[str] | None,
+    option("--index", "-i", metavar="NAME|PATH", autocompletion=_index_names, help="The index; repeat it for several."),
 ]
 Format = Annotated[
     Output, option("--format", "-f", metavar="FORMAT", help="table, json, jsonl, csv, bibtex, ris, markdown or ids.")
@@ -87,15 +92,15 @@ Cluster = Annotated[
 
 
 @contextmanager
-def open_index(name: str | None, *, create: bool = False, samples: bool = True) -> Iterator[PaperIndex]:
+def open_index(names: str | list[str] | None, *, create: bool = False, samples: bool = True) -> Iterator[PaperIndex]:
     """With `create`, a new index is made only when something is stored, so a failed command leaves none behind."""
     from explorer.index import PaperIndex
 
     with closing(ProgressBars()) as progress:
         if create:
-            index = PaperIndex(PaperIndex.locate(name), progress=progress)
+            index = PaperIndex(PaperIndex.locate(names or None), progress=progress)
         else:
-            index = PaperIndex.open(name, progress=progress, samples=samples)
+            index = PaperIndex.open(names or None, progress=progress, samples=samples)
         with index:
             yield index
 
