@@ -76,7 +76,8 @@ class Record:
     """A paper and the place that it came from; `position` is its 1-based number among the source's records.
 
     The paper may lack text, as in a table of ids and authors: it can still complete a paper that an index holds.
-    `model` names the model that made `vector`, as `name@revision`.
+    `model` names the model that made `vector`, as `name@revision`. `slot` is a lasting name that a library has for
+    this record, such as "zotero:1/GPPHXHHH": a later record with the same slot takes its place.
     """
 
     paper: Paper
@@ -84,6 +85,7 @@ class Record:
     position: int
     vector: Vectors | None = None
     model: str = ""
+    slot: str = ""
 
 
 @dataclass(frozen=True)

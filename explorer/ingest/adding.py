@@ -44,7 +44,7 @@ class Target:
 def add(target: Target, records: Iterable[Record | Skipped], vectors: ArrayLike | None, how: Embedding) -> AddReport:
     if vectors is not None:
         records = with_vectors(records, vectors, how.model_for(target.model()).dimension)
-    return _add(target, _batched(records, target.progress), how)
+    return add_batches(target, _batched(records, target.progress), how, action="add")
 
 
 def fetch(target: Target, source: str, query: str, since: date | None, limit: int | None, how: Embedding) -> AddReport:
@@ -61,10 +61,12 @@ def fetch(target: Target, source: str, query: str, since: date | None, limit: in
             done += len(page.records)
             target.progress("Fetching", done, page.total)
 
-    return _add(target, pages(), how)
+    return add_batches(target, pages(), how, action="fetch")
 
 
-def _add(target: Target, batches: Iterator[Batch], how: Embedding) -> AddReport:
+def add_batches(
+    target: Target, batches: Iterator[Batch], how: Embedding, *, action: str, subject: str = ""
+) -> AddReport:
     """The index is not touched, or even made, until the first batch has arrived and the model is known to work."""
     report, failure = AddReport(), None
     first = next(batches, ([], {}))

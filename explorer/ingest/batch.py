@@ -9,6 +9,7 @@ from explorer.identity.combining import merge
 from explorer.identity.rules import Evidence, clues_of, distinct_id, evidence, id_clue, natural_id, weigh
 from explorer.ingest.report import AddReport
 from explorer.paper import Paper, Record, Skipped
+from explorer.storage.sql.citations import cited_as
 from explorer.storage.sql.database import Database
 from explorer.vectors.arrays import Vectors
 
@@ -89,7 +90,7 @@ class _Batch:
             paper = replace(paper, id=name, aliases=tuple(free))
             clues = clues_of(paper)
         key = self._db.insert(paper)
-        self._db.add_clues(key, clues)
+        self._db.add_clues(key, clues | cited_as(paper))
         self._papers[key] = paper
         self._report.added += 1
         return key

@@ -1,10 +1,11 @@
 """An index at a glance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from explorer.embedding.model import Model
+from explorer.paper import Mark
 from explorer.storage import locations
 from explorer.storage.sql.schema import FORMAT_VERSION
 from explorer.storage.store import Store
@@ -22,6 +23,12 @@ class Info:
     years: dict[int, int]
     other_indexes: list[str]
     format_version: int = FORMAT_VERSION
+    marks: dict[str, int] = field(default_factory=dict)
+    collections: dict[str, int] = field(default_factory=dict)
+    with_references: int = 0
+    """How many papers have a reference list."""
+    version: str = ""
+    """Changes whenever anything about any paper does."""
 
     def to_dict(self) -> dict[str, Any]:
         model = dict(vars(self.model)) if self.model else {"name": None}
@@ -40,4 +47,9 @@ def describe(store: Store) -> Info:
             venues={venue: count for venue, count in venues if venue},
             years={year: count for year, count in db.tally("year").items() if year},
             other_indexes=[name for name in locations.names() if locations.home() / name != store.folder],
+            format_version=db.format_version(),
+            marks={mark: len(db.marked_keys(mark)) for mark in get_args(Mark)},
+            collections=db.collections(),
+            with_references=db.count_with_references(),
+            version=db.version(),
         )

@@ -10,18 +10,18 @@ import numpy as np
 
 from explorer.errors import StorageFailed
 from explorer.paper import Mark, Paper
-from explorer.storage.sql.sqlite import Sqlite, damaged
+from explorer.storage.sql.citations import Citations
+from explorer.storage.sql.sqlite import EACH, damaged, listed
 from explorer.text.markup import fold
 from explorer.vectors.arrays import Keys, Vectors
 
 Derived = Literal["vectors", "words"]
 
 _COLUMNS = ("id", "year", "venue", "mark", "title", "abstract")
-_EACH = "(SELECT value FROM json_each(?))"
 _compact = json.JSONEncoder(separators=(",", ":"), default=str).encode
 
 
-class Database(Sqlite):
+class Database(Citations):
     """Methods that write expect to be inside `transaction()`."""
 
     def setting(self, name: str) -> Any:
@@ -35,18 +35,17 @@ class Database(Sqlite):
         self.set(name, secrets.token_hex(8))
 
     def state(self) -> str:
-        """Changes whenever papers or vectors do."""
+        """Changes whenever papers or vectors do, apart from marks, notes and collections."""
         return str(self.setting("state"))
+
+    def version(self) -> str:
+        """Changes whenever anything about any paper does."""
+        with self.snapshot():
+            return f"{self.state()}-{self.setting('marks')}"
 
     def space(self) -> str:
         """Changes when all vectors are replaced."""
         return str(self.setting("space"))
-
-    def select_keys(self, table: str, where: str = "1", *values: object) -> Keys:
-        """The keys of the rows that meet a condition, in ascending order."""
-        # One string is ten times quicker than a million rows.
-        joined = self.value(f"SELECT group_concat(key) FROM {table} WHERE {where}", *values)
-        return np.sort(np.fromstring(joined or "", dtype=np.int64, sep=","))
 
     def count(self) -> int:
         return int(self.value("SELECT count(*) FROM papers"))
@@ -73,6 +72,35 @@ class Database(Sqlite):
     def stale_keys(self, derived: Derived) -> Keys:
         return self.select_keys(f"stale_{derived}")
 
+    def collections(self) -> dict[str, int]:
+        """The name and size of each collection."""
+        return dict(self.rows("SELECT name, count(*) FROM collections GROUP BY name"))
+
+    def keys_in_collections(self, names: Iterable[str]) -> Keys:
+        """The papers that are in any of these collections. Letter case is ignored."""
+        wanted = {name.strip().casefold() for name in names}
+        spellings = [name for name in self.collections() if name.casefold() in wanted]
+        return np.unique(self.select_keys("collections", f"name IN {EACH}", json.dumps(spellings)))
+
+    def keys_published(self, first: date, last: date) -> Keys:
+        """The papers whose day of publication lies between these, or else the whole of their month or year."""
+        after = date.fromordinal(min(last.toordinal() + 1, date.max.toordinal()))
+        # As text, "2025-03" sorts just before "2025-03-01". The last month counts only if it is complete.
+        start = first.isoformat().removesuffix("-01")
+        dated = self.select_keys(
+            "dates", "date BETWEEN ? AND ? AND date != ?", start, last.isoformat(), after.isoformat()[:7]
+        )
+        years = first.year + ((first.month, first.day) != (1, 1)), after.year - 1
+        undated = self.select_keys("papers", "year BETWEEN ? AND ? AND key NOT IN (SELECT key FROM dates)", *years)
+        return np.union1d(dated, undated)
+
+    def authors_with(self, groups: Sequence[Sequence[str]], most: int) -> dict[int, list[str]]:
+        """Papers whose authors' names have all the folded words of any group, with those names, folded."""
+        phrases = (" ".join('"{}"'.format(word.replace('"', "")) for word in group) for group in groups if group)
+        query = " OR ".join(f"({phrase})" for phrase in phrases) or '""'
+        rows = self.rows("SELECT rowid, names FROM authors WHERE authors MATCH ? LIMIT ?", query, most)
+        return {key: names.split(";") for key, names in rows}
+
     def keys_with(self, clues: Collection[int], *, most: int = 50) -> list[int]:
         """The papers that have any of these clues. The limit keeps ten thousand "Editorial"s from being quadratic."""
         found = self.rows(f"SELECT key FROM clues WHERE clue IN ({'?,' * len(clues)} NULL) LIMIT ?", *clues, most)
@@ -83,8 +111,8 @@ class Database(Sqlite):
 
     def papers_by_key(self, keys: Iterable[int]) -> dict[int, Paper]:
         """Those of the papers that exist."""
-        sql = f"SELECT key, details, {', '.join(_COLUMNS)} FROM papers WHERE key IN {_EACH}"
-        rows = self.rows(sql, _listed(keys))
+        sql = f"SELECT key, details, {', '.join(_COLUMNS)} FROM papers WHERE key IN {EACH}"
+        rows = self.rows(sql, listed(keys))
         try:
             return {key: _paper(details, columns) for key, details, *columns in rows}
         except (ValueError, TypeError, AttributeError) as error:  # SQLite has no checksums for what a row holds
@@ -101,13 +129,13 @@ class Database(Sqlite):
 
     def texts(self, keys: Iterable[int]) -> dict[int, tuple[str, str]]:
         """The title and abstract of those of the papers that exist."""
-        rows = self.rows(f"SELECT key, title, abstract FROM papers WHERE key IN {_EACH}", _listed(keys))
+        rows = self.rows(f"SELECT key, title, abstract FROM papers WHERE key IN {EACH}", listed(keys))
         return {key: (title, abstract) for key, title, abstract in rows}
 
     def facets(self, keys: Keys) -> list[tuple[str, str, int | None]]:
         """The id, venue and year of each paper."""
         sql = "SELECT papers.id, venue, year FROM json_each(?) AS wanted CROSS JOIN papers ON papers.key = wanted.value"
-        return self.rows(sql, _listed(keys))
+        return self.rows(sql, listed(keys))
 
     def tally(self, column: Literal["venue", "year"]) -> dict[Any, int]:
         return dict(self.rows(f"SELECT {column}, count(*) FROM papers GROUP BY 1"))
@@ -119,7 +147,7 @@ class Database(Sqlite):
             "SELECT coalesce(vector, zeroblob(?)) "
             "FROM json_each(?) AS wanted LEFT JOIN vectors ON vectors.key = wanted.value"
         )
-        data = b"".join(blob for (blob,) in self.rows(sql, 2 * dimension, _listed(keys)))
+        data = b"".join(blob for (blob,) in self.rows(sql, 2 * dimension, listed(keys)))
         if len(data) != 2 * dimension * len(keys):
             raise StorageFailed(f"The index at {self.folder} has a damaged vector. Run: paper-explorer check --repair")
         return np.frombuffer(data, dtype="<f2").reshape(len(keys), dimension).astype(np.float32)
@@ -143,6 +171,11 @@ class Database(Sqlite):
         self.add_clues(key, clues)
 
     def index_authors(self, papers: Iterable[tuple[int, Paper]]) -> None:
+        papers = sorted(papers)
+        self._drop([key for key, _ in papers], "dates", "collections")
+        self.many("INSERT INTO dates VALUES (?, ?)", ((key, p.date) for key, p in papers if len(p.date) > 4))
+        self.many("REPLACE INTO collections VALUES (?, ?)", ((n, key) for key, p in papers for n in p.collections))
+        self._index_references(dict(papers))
         rows = ((key, ";".join(map(fold, paper.authors))) for key, paper in papers)
         self.many("REPLACE INTO authors (rowid, names) VALUES (?, ?)", rows)
 
@@ -153,11 +186,12 @@ class Database(Sqlite):
 
     def delete(self, keys: Sequence[int]) -> None:
         self._retire(keys)
-        self._drop(keys, "papers", "clues", "pending")
-        self.rows(f"DELETE FROM authors WHERE rowid IN {_EACH}", _listed(keys))
+        self._drop(keys, "papers", "clues", "pending", "dates", "collections")
+        self._forget_references(keys)
+        self.rows(f"DELETE FROM authors WHERE rowid IN {EACH}", listed(keys))
 
     def set_mark(self, keys: Sequence[int], mark: Mark | None) -> None:
-        self.rows(f"UPDATE papers SET mark = ? WHERE key IN {_EACH}", mark, _listed(keys))
+        self.rows(f"UPDATE papers SET mark = ? WHERE key IN {EACH}", mark, listed(keys))
         self.touch("marks")
 
     def put_vectors(self, keys: Sequence[int], vectors: Vectors) -> None:
@@ -194,19 +228,15 @@ class Database(Sqlite):
 
     def _note(self, keys: Sequence[int], *tables: str) -> None:
         for table in tables:
-            self.rows(f"INSERT OR IGNORE INTO {table} SELECT value FROM json_each(?)", _listed(keys))
+            self.rows(f"INSERT OR IGNORE INTO {table} SELECT value FROM json_each(?)", listed(keys))
 
     def _drop(self, keys: Sequence[int], *tables: str) -> None:
         for table in tables:
-            self.rows(f"DELETE FROM {table} WHERE key IN {_EACH}", _listed(keys))
+            self.rows(f"DELETE FROM {table} WHERE key IN {EACH}", listed(keys))
 
 
 def chunks(keys: Keys, size: int) -> Iterator[Keys]:
     return (keys[start : start + size] for start in range(0, len(keys), size))
-
-
-def _listed(keys: Iterable[int]) -> str:
-    return json.dumps(keys.tolist() if isinstance(keys, np.ndarray) else [int(key) for key in keys])
 
 
 def _blobs(keys: Sequence[int], vectors: Vectors) -> Iterator[tuple[int, bytes]]:

@@ -36,6 +36,42 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE TABLE stale_vectors (key INTEGER PRIMARY KEY)",
         "CREATE TABLE stale_words (key INTEGER PRIMARY KEY)",
     ),
+    # Only new tables, so the step takes no time at any size, and `stand_in` can serve an index that cannot be written.
+    (
+        # A row for each time that a file or service was read.
+        "CREATE TABLE {db}.readings (number INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT NOT NULL)",
+        # What a paper is made from (see entries.py), and a CRC-32 of that and of the paper's row.
+        "CREATE TABLE {db}.records (key INTEGER PRIMARY KEY, records TEXT NOT NULL, checksum INTEGER NOT NULL)",
+        # The next four are worked out from `papers`, for the filters. `dates` has those with at least a month.
+        "CREATE TABLE {db}.dates (key INTEGER PRIMARY KEY, date TEXT NOT NULL)",
+        "CREATE INDEX {db}.dates_by_date ON dates (date)",
+        "CREATE TABLE {db}.collections (name TEXT, key INTEGER, PRIMARY KEY (name, key)) WITHOUT ROWID",
+        "CREATE INDEX {db}.collections_by_key ON collections (key)",
+        # The clue of each of a paper's references, as little-endian int64; and for each clue, the papers that have it.
+        "CREATE TABLE {db}.reference_lists (key INTEGER PRIMARY KEY, clues BLOB NOT NULL)",
+        """CREATE VIRTUAL TABLE {db}.citing
+            USING fts5 (clues, content = '', tokenize = ascii, detail = none, columnsize = 0)""",
+        # The history. A change made the papers with keys above its `last_key`, and replaced those in `replaced`.
+        """CREATE TABLE {db}.changes (
+            number INTEGER PRIMARY KEY AUTOINCREMENT,
+            time TEXT NOT NULL,
+            action TEXT NOT NULL,
+            subject TEXT NOT NULL,
+            finished INTEGER NOT NULL,
+            last_key INTEGER NOT NULL,
+            counts TEXT NOT NULL,
+            settings TEXT NOT NULL
+        )""",
+        # `vector` is NULL if the change left it alone, and empty if the paper had none.
+        """CREATE TABLE {db}.replaced (
+            change INTEGER NOT NULL,
+            key INTEGER NOT NULL,
+            mark_after TEXT,
+            row TEXT NOT NULL,
+            vector BLOB,
+            UNIQUE (change, key)
+        )""",
+    ),
 )
 FORMAT_VERSION = len(MIGRATIONS)
 
@@ -55,5 +91,15 @@ def migrate(connection: sqlite3.Connection, folder: Path) -> None:
     """Bring a database to the current format, inside the caller's transaction."""
     for step in MIGRATIONS[stored_version(connection, folder) :]:
         for statement in step:
-            connection.execute(statement)
+            connection.execute(statement.format(db="main"))
     connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def stand_in(connection: sqlite3.Connection) -> None:
+    """Let a format 1 database be read as it is, with the tables that it lacks empty and in memory.
+
+    SQLite looks for a table in the file first, so the real ones take over as soon as anybody migrates it.
+    """
+    connection.execute("ATTACH ':memory:' AS stand_in")
+    for statement in MIGRATIONS[1]:
+        connection.execute(statement.format(db="stand_in"))

@@ -1,0 +1,133 @@
+"""Who cites whom.
+
+A reference is stored as a clue: the hash of the id that it gives. It is matched with the papers' clues only when it is
+read, so it resolves whenever its paper arrives, and follows merges and splits.
+"""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from explorer.identity.identifiers import parse_identifier
+from explorer.identity.rules import id_clue
+from explorer.paper import Paper
+from explorer.storage.sql.sqlite import EACH, Sqlite, damaged, listed
+from explorer.vectors.arrays import Keys
+
+_OPENALEX = re.compile(r"(?:openalex:|(?:https?://)?(?:api\.)?openalex\.org/(?:works/)?)(W\d+)", re.IGNORECASE)
+
+
+def reference_clue(reference: str) -> int:
+    """The same for every spelling of a public id. A bare number stays as it is: it may be an id or a PMID."""
+    reference = reference.strip()
+    if match := _OPENALEX.fullmatch(reference):
+        return id_clue(match[1])
+    return id_clue(str(parse_identifier(reference) or reference))
+
+
+def cited_as(paper: Paper) -> set[int]:
+    """The clues of the names by which a reference can mean this paper, besides its public ids."""
+    return {reference_clue(name) for name in (paper.id, *paper.aliases, paper.pmid) if name}
+
+
+class Citations(Sqlite):
+    def has_references(self) -> bool:
+        return bool(self.value("SELECT 1 FROM reference_lists LIMIT 1"))
+
+    def count_with_references(self) -> int:
+        return int(self.value("SELECT count(*) FROM reference_lists"))
+
+    def keys_with_references(self) -> Keys:
+        return self.select_keys("reference_lists")
+
+    def references_of(self, keys: Iterable[int]) -> dict[int, list[int | str]]:
+        """The works that each paper with a reference list cites, once each: a key, or the id of one that is not here.
+
+        A reference that fits several papers, such as the DOI of their proceedings, is left out.
+        """
+        sql = f"""SELECT key, clues, json_extract(details, '$.references')
+            FROM reference_lists JOIN papers USING (key) WHERE key IN {EACH}"""
+        try:
+            lists = {
+                key: dict(zip(_unpacked(clues), json.loads(names), strict=True))
+                for key, clues, names in self.rows(sql, listed(keys))
+            }
+        except (ValueError, TypeError) as error:
+            raise damaged(self.folder, "a reference list cannot be read") from error
+        names = {clue: name for references in lists.values() for clue, name in references.items()}
+        works = self._resolve(names)
+        return {
+            key: [work for work in dict.fromkeys(works[clue] for clue in references) if work not in (None, key)]  # type: ignore[misc]
+            for key, references in lists.items()
+        }
+
+    def keys_cited_by(self, key: int) -> Keys:
+        cited = [work for work in self.references_of([key]).get(key, []) if isinstance(work, int)]
+        return np.array(sorted(cited), dtype=np.int64)
+
+    def citers_of(self, keys: Iterable[int], most: int = 200) -> dict[int, list[int]]:
+        """For each paper, up to `most` of the papers that cite it, the latest to be added first."""
+        return {int(key): self._citers(int(key), most) for key in keys}
+
+    def keys_citing(self, key: int) -> Keys:
+        return np.array(self._citers(key, -1)[::-1], dtype=np.int64)
+
+    def keys_citing_name(self, name: str) -> Keys:
+        """The papers that give this id among their references, whether or not its paper is here."""
+        return np.array(self._with_reference([reference_clue(name)], -1)[::-1], dtype=np.int64)
+
+    def _resolve(self, names: Mapping[int, str]) -> dict[int, int | str | None]:
+        """What each reference means, by its clue. None stands for one that is ambiguous."""
+        sql = "SELECT clue, clues.key FROM json_each(?) AS wanted CROSS JOIN clues ON clue = wanted.value"
+        holders = defaultdict(list)
+        for clue, key in self.rows(sql, listed(sorted(names))):
+            holders[clue].append(key)
+        works: dict[int, int | str | None] = dict(names)
+        for clue, keys in holders.items():
+            works[clue] = keys[0] if len(keys) == 1 else self.value("SELECT key FROM papers WHERE id = ?", names[clue])
+        return works
+
+    def _citers(self, key: int, most: int) -> list[int]:
+        sql = """SELECT clue, EXISTS (SELECT 1 FROM clues AS other WHERE other.clue = own.clue AND other.key != own.key)
+            FROM clues AS own WHERE key = ?"""
+        clues = self.rows(sql, key)
+        citers = set(self._with_reference([clue for clue, shared in clues if not shared], most))
+        unsure = self._with_reference([clue for clue, shared in clues if shared], most)
+        if unsure:
+            citers.update(citer for citer, works in self.references_of(unsure).items() if key in works)
+        return sorted(citers - {key}, reverse=True)[: None if most < 0 else most]
+
+    def _with_reference(self, clues: list[int], most: int) -> list[int]:
+        sql = "SELECT rowid FROM citing WHERE citing MATCH ? ORDER BY rowid DESC LIMIT ?"
+        query = _words(_packed(clues)).replace(" ", " OR ")
+        return [key for (key,) in self.rows(sql, query, most)] if clues else []
+
+    def _index_references(self, papers: Mapping[int, Paper]) -> None:
+        # A full-text index merges sorted runs. A plain index of hashes would be rewritten all over by every batch.
+        self._forget_references(papers)
+        lists = [(key, _packed(map(reference_clue, each.references))) for key, each in sorted(papers.items())]
+        lists = [(key, clues) for key, clues in lists if clues]
+        self.many("INSERT INTO reference_lists VALUES (?, ?)", lists)
+        self.many("INSERT INTO citing (rowid, clues) VALUES (?, ?)", ((key, _words(clues)) for key, clues in lists))
+
+    def _forget_references(self, keys: Iterable[int]) -> None:
+        lists = self.rows(f"SELECT key, clues FROM reference_lists WHERE key IN {EACH}", listed(keys))
+        sql = "INSERT INTO citing (citing, rowid, clues) VALUES ('delete', ?, ?)"
+        self.many(sql, ((key, _words(clues)) for key, clues in lists))
+        self.many("DELETE FROM reference_lists WHERE key = ?", ((key,) for key, _ in lists))
+
+
+def _packed(clues: Iterable[int]) -> bytes:
+    return np.array(list(clues), dtype="<i8").tobytes()
+
+
+def _unpacked(clues: bytes) -> list[int]:
+    return np.frombuffer(clues, dtype="<i8").tolist()  # type: ignore[no-any-return]
+
+
+def _words(clues: bytes) -> str:
+    """Each clue as a word of 16 hexadecimal digits."""
+    return clues.hex(" ", 8)
