@@ -13,7 +13,7 @@ from explorer.embedding.model import Model
 from explorer.errors import StorageFailed
 from explorer.filters import Filters
 from explorer.progress import Progress, silent
-from explorer.storage.derived import dense, keyword
+from explorer.storage.derived import dense, keyword, keyword_folder
 from explorer.storage.sql.database import Database
 from explorer.storage.sql.selection import Selection, select
 from explorer.storage.sql.sqlite import cannot_write
@@ -132,12 +132,12 @@ class Store:
 
     def refresh_keywords(self, *, rebuild: bool = False) -> None:
         folder = None if rebuild else self._keyword_folder()
-        index = folder and keyword.open_folder(self.folder, folder)
+        index = folder and keyword_folder.open_folder(self.folder, folder)
         with self._replacing("words"):
-            if not folder or not index or keyword.is_ahead(self.db, folder):
-                self.db.publish("words", asdict(keyword.build(self.db, self.progress)))
+            if not folder or not index or keyword_folder.is_ahead(self.db, folder):
+                self.db.publish("words", asdict(keyword_folder.build(self.db, self.progress)))
             elif len(self.db.stale_keys("words")):
-                self.db.publish("words", asdict(keyword.update(self.db, index, folder)))
+                self.db.publish("words", asdict(keyword_folder.update(self.db, index, folder)))
 
     def faults(self) -> list[str]:
         """What is wrong with the derived files. Unlike opening them, this reads every byte."""
@@ -145,7 +145,7 @@ class Store:
         file, folder = self._vector_file(), self._keyword_folder()
         if not file or not dense.is_sound(self.folder, file):
             found.append("The vector index (FAISS) is missing, damaged or stale.")
-        if not folder or not keyword.is_sound(self.db, folder):
+        if not folder or not keyword_folder.is_sound(self.db, folder):
             found.append("The keyword index (tantivy) is missing, damaged or stale.")
         return found if self.model else []
 
@@ -153,9 +153,9 @@ class Store:
         recorded = self.db.setting("vectors")
         return dense.VectorFile(**recorded | {"name": Path(recorded["name"]).name}) if recorded else None
 
-    def _keyword_folder(self) -> keyword.KeywordFolder | None:
+    def _keyword_folder(self) -> keyword_folder.KeywordFolder | None:
         recorded = self.db.setting("words")
-        return keyword.KeywordFolder(**recorded | {"name": Path(recorded["name"]).name}) if recorded else None
+        return keyword_folder.KeywordFolder(**recorded | {"name": Path(recorded["name"]).name}) if recorded else None
 
     def _open(self, *, make_do: bool) -> View | None:
         """With `make_do`, whatever the derived files lack is made up for in memory."""
@@ -166,8 +166,8 @@ class Store:
                 _, view, whole = self._cached
                 return view if whole or make_do else None
             mapped = dense.map_file(self.folder / file.name) if file else None
-            index = keyword.open_folder(self.folder, folder) if folder else None
-            whole = bool(mapped and index and folder and not keyword.is_ahead(self.db, folder))
+            index = keyword_folder.open_folder(self.folder, folder) if folder else None
+            whole = bool(mapped and index and folder and not keyword_folder.is_ahead(self.db, folder))
             whole = whole and not len(self.db.stale_keys("words"))
             if not (whole or make_do):
                 return None

@@ -1,36 +1,95 @@
-"""Text as the keyword index sees it. Changing this needs a new `keyword.VERSION`."""
+"""Text as the keyword index sees it. Changing this needs a new `keyword_folder.VERSION`.
+
+Ranking uses *terms*: stems, without stop words. The phrase filters use *words*: every word, as it is spelled.
+"""
 
 import re
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
-_STOP_WORDS = """
+from explorer.text.wordlists import BREAKS
+
+_STOP_LIST = """
 a about above after again against all also am an and any are as at be because been before being below between both but
 by can could did do does doing done down during each either et al etc few for from further had has have having he her
 here hers him his how however i if in into is it its itself just may me might more most much must my no nor not of off
-on once only onto or other our ours out over own per s same shall she should so some such t than that the their theirs
+on once only onto or other our ours out over own per same shall she should so some such than that the their theirs
 them themselves then there therefore these they this those through thus to too under until up upon us very via was we
 were what when where whether which while who whom whose why will with within without would yet you your
 """
+_STOP_WORDS = frozenset(_STOP_LIST.split())
+_ACRONYMS = {word.upper() for word in _STOP_WORDS if len(word) > 1} - {"AND", "OR", "NOT", "THE", "OF", "FOR", "WITH"}
+"""Stop words that mean something else in capitals, such as NO, WHO, US and ALL."""
+_LETTERED = ("vitamin", "hepatitis", "influenza", "type", "class", "phase", "stage", "grade", "group", "complex")
+"""After these, "a" and "i" are labels, however they are written."""
+_KEPT = "0kept"
+"""Joined to a stop word that must not be dropped."""
+
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
-
-ANALYZER = (
-    TextAnalyzerBuilder(Tokenizer.simple())
-    .filter(Filter.remove_long(60))
-    .filter(Filter.lowercase())
-    .filter(Filter.ascii_fold())
-    .filter(Filter.custom_stopword(_STOP_WORDS.split()))
-    .filter(Filter.stemmer("english"))
-    .build()
+_CONTRACTION = re.compile(r"['’](?<=\w.)[st]\b", re.IGNORECASE)
+_LABEL = re.compile(rf"[ -][aiAI]\b(?i:{'|'.join(f'(?<={noun}..)' for noun in _LETTERED)})")
+_CAPITALS = re.compile(
+    r"[A-Z](?<!\w.)(?:[A-Z]*(?:[ ,:]+[A-Z]+\b){3,}"  # a heading in capitals is matched whole, and so left alone
+    r"|[A-Z]*\b|(?<=H)e\b|(?<=A)s\b)"
 )
+_WORD_BEFORE = re.compile(r"(\w+)[ -]\Z")
 
 
-def spaced(text: str) -> str:
+def _splitter() -> TextAnalyzerBuilder:
+    builder = TextAnalyzerBuilder(Tokenizer.simple())
+    return builder.filter(Filter.remove_long(60)).filter(Filter.lowercase()).filter(Filter.ascii_fold())
+
+
+WORDS = _splitter().build()
+TERMS = _splitter().filter(Filter.custom_stopword(sorted(_STOP_WORDS))).filter(Filter.stemmer("english")).build()
+
+
+def terms_of(text: str) -> list[str]:
+    """The stems of a text's words, in order, without stop words. Letter case matters: "NO" is a term, "no" is not."""
+    return TERMS.analyze(for_terms(text))
+
+
+def words_of(text: str) -> list[str]:
+    """Every word of a text, in order, in lower case and without accents."""
+    return WORDS.analyze(for_words(text))
+
+
+def for_words(text: str) -> str:
     """Make words of what the tokenizer would miss: the signs of C++, and Chinese and Japanese characters."""
     text = text.replace("++", " plusplus ")
     return text if text.isascii() else _UNSPACED.sub(r" \g<0> ", text)
 
 
-def terms_of(text: str) -> list[str]:
-    """The stems of a text's words, in order, without stop words."""
-    return ANALYZER.analyze(spaced(text))
+def for_terms(text: str) -> str:
+    """Also protect the stop words that are names here, as in "Hepatitis A" and "WHO guidelines"."""
+    text = _CONTRACTION.sub("", for_words(text))  # or "it's" and "don't" would match "protein S" and "T cells"
+    text = _LABEL.sub(rf"\g<0>{_KEPT}", text)
+    return _CAPITALS.sub(lambda word: word[0] + _KEPT if _is_name(word) else word[0], text)
+
+
+def acronym_terms(text: str) -> list[str]:
+    """The terms of those words that only their capitals tell from a stop word."""
+    return [term for word in text.split() if word in _ACRONYMS for term in terms_of(word)]
+
+
+def number_forms(word: str) -> set[str]:
+    """A lower-case word, with what may be its singular or plural. Forms that are not words do no harm."""
+    forms = {f"{word}es" if word.endswith(("s", "x", "ch", "sh")) else f"{word}s", re.sub("y$", "ies", word)}
+    forms |= {re.sub("(?<=..[^su])s$", "", word), re.sub("ies$", "y", word), re.sub("(ss|x|ch|sh)es$", r"\1", word)}
+    return {word} | (forms - BREAKS if len(word) > 1 else set())  # "news" is not the plural of "new"
+
+
+def _is_name(word: re.Match[str]) -> bool:
+    """Whether a stop word has capitals that neither the start of a sentence nor Title Case explains."""
+    if word[0] not in ("A", "I", "He", "As"):
+        return word[0] in _ACRONYMS
+    before = _WORD_BEFORE.search(word.string[max(0, word.start() - 20) : word.start()])
+    after = word.string[word.end() : word.end() + 2]
+    if after[:1] in ("", "-", "/", "*"):  # "A/B testing"
+        return True
+    if not before or after[1:].isupper() or after[:1] in ("'", "’"):
+        return False
+    if len(word[0]) > 1:  # a chemical element: "uptake of As"
+        return before[1].islower()
+    is_heading = before[1].isupper() and len(before[1]) > 4  # "METHODS A total of"
+    return not is_heading and before[1].lower() not in _STOP_WORDS  # "here I show"

@@ -1,0 +1,176 @@
+"""The tantivy index on disk: writing it, opening it and verifying it."""
+
+import json
+import os
+import secrets
+import shutil
+import sys
+import tempfile
+import time
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import tantivy
+from tantivy import Query
+
+from explorer.progress import Progress, silent
+from explorer.storage.sql.database import Database, chunks
+from explorer.text.terms import TERMS, WORDS, for_terms, for_words
+from explorer.vectors.arrays import Keys
+
+VERSION = 2
+
+_PAUSES = (0.1, 0.3, 1, 3) if sys.platform == "win32" else ()
+"""Seconds to wait before each new try at a write. On Windows, a virus scanner or a reader can hold a file briefly."""
+
+
+@dataclass(frozen=True)
+class KeywordFolder:
+    """What the database records about the folder.
+
+    tantivy's `stamp` rises with each commit. `checksum` is that of meta.json, the one file that does not hold its own.
+    """
+
+    name: str
+    stamp: int
+    version: int = VERSION
+    checksum: int = 0
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    builder.add_integer_field("key", indexed=True, fast=True)
+    builder.add_text_field("terms", tokenizer_name="terms", index_option="freq")
+    builder.add_text_field("words", tokenizer_name="words", index_option="position")
+    return builder.build()
+
+
+SCHEMA = _schema()
+
+
+def indexed_text(title: str, abstract: str) -> str:
+    """A word of the title counts twice."""
+    return f"{title}. {title}. {abstract}"
+
+
+def build(db: Database, progress: Progress) -> KeywordFolder:
+    """Write every paper to a new folder."""
+    path = db.folder / f"words-{secrets.token_hex(8)}"
+    path.mkdir()
+    _write(_configured(tantivy.Index(SCHEMA, str(path))), db, db.keys(), progress)
+    return _written(path)
+
+
+def update(db: Database, index: tantivy.Index, folder: KeywordFolder) -> KeywordFolder:
+    """Write the stale papers again. Repeating this after a crash does no harm."""
+    _write(index, db, db.stale_keys("words"), silent, replacing=True)
+    return _written(db.folder / folder.name)
+
+
+def in_memory(db: Database, keys: Keys) -> tantivy.Index:
+    index = _configured(tantivy.Index(SCHEMA))
+    _write(index, db, keys, silent)
+    return index
+
+
+def open_folder(parent: Path, folder: KeywordFolder) -> tantivy.Index | None:
+    """None if the folder is missing, damaged or older than recorded."""
+    path = parent / folder.name
+    try:
+        if folder.version != VERSION or path.is_symlink() or _stamp(path) < folder.stamp:
+            return None
+        # tantivy deletes the files that are listed here once it has no use for them, wherever they are.
+        if any(Path(name).name != name for name in json.loads((path / ".managed.json").read_bytes())):
+            return None
+        if os.access(path, os.W_OK):
+            return _configured(tantivy.Index.open(str(path)))
+        # Even a reader makes a lock file, so a read-only folder is opened through links to its files.
+        with tempfile.TemporaryDirectory() as links:
+            shutil.copytree(
+                path, links, ignore=shutil.ignore_patterns("*.lock"), copy_function=os.symlink, dirs_exist_ok=True
+            )
+            Path(links).chmod(0o700)
+            return _configured(tantivy.Index.open(links))
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
+def is_ahead(db: Database, folder: KeywordFolder) -> bool:
+    """Whether an opened folder has changes that this state of the database does not account for."""
+    try:
+        return _stamp(db.folder / folder.name) > folder.stamp and not len(db.stale_keys("words"))
+    except (OSError, ValueError):
+        return True
+
+
+def is_sound(db: Database, folder: KeywordFolder) -> bool:
+    """Whether the folder holds each paper once, and every file still has the checksum that tantivy ended it with."""
+    if not (index := open_folder(db.folder, folder)) or is_ahead(db, folder):
+        return False
+    home = db.folder / folder.name
+    for path in (path for segment in _segments(home) for path in home.glob(f"{segment}.*")):
+        data = np.memmap(path, dtype=np.uint8, mode="r") if path.stat().st_size else np.zeros(8, np.uint8)
+        footer = -8 - int.from_bytes(data[-8:-4].tobytes(), "little")
+        if f'"crc":{zlib.crc32(data[:footer].data)}'.encode() not in data[footer:].tobytes():
+            return False
+    stale, held = db.stale_keys("words"), np.sort(matching_keys(index.searcher(), Query.all_query()))
+    return np.array_equal(held[~np.isin(held, stale)], np.setdiff1d(db.keys(), stale))
+
+
+def matching_keys(searcher: tantivy.Searcher, query: Query) -> Keys:
+    """The key of every paper that matches, in no particular order."""
+    hits = searcher.search(query, max(1, searcher.num_docs), count=False, order_by_field="key").hits
+    return np.array([key for key, _ in hits], dtype=np.int64)
+
+
+def _configured(index: tantivy.Index) -> tantivy.Index:
+    index.register_tokenizer("terms", TERMS)
+    index.register_tokenizer("words", WORDS)
+    index.config_reader(reload_policy="manual")
+    return index
+
+
+def _stamp(path: Path) -> int:
+    return int(json.loads((path / "meta.json").read_bytes())["opstamp"])
+
+
+def _segments(path: Path) -> list[str]:
+    return [each["segment_id"].replace("-", "") for each in json.loads((path / "meta.json").read_bytes())["segments"]]
+
+
+def _written(path: Path) -> KeywordFolder:
+    for listing in path.glob("*.json"):  # tantivy makes these private, so no colleague could read the index
+        listing.chmod(path.stat().st_mode & 0o666)
+    return KeywordFolder(path.name, _stamp(path), checksum=zlib.crc32((path / "meta.json").read_bytes()))
+
+
+def _write(index: tantivy.Index, db: Database, keys: Keys, progress: Progress, *, replacing: bool = False) -> None:
+    for pause in _PAUSES:
+        try:
+            return _write_once(index, db, keys, progress, replacing)
+        except ValueError:  # the writer is dead after a failure, so the next try opens a new one
+            replacing = True  # the commit may have succeeded, and only the merge after it failed
+        time.sleep(pause)
+    return _write_once(index, db, keys, progress, replacing)
+
+
+def _write_once(index: tantivy.Index, db: Database, keys: Keys, progress: Progress, replacing: bool) -> None:
+    writer = index.writer(heap_size=200_000_000, num_threads=1)
+    done = 0
+    for chunk in chunks(keys, 5_000):
+        if replacing:
+            writer.delete_documents_by_query(Query.term_set_query(SCHEMA, "key", chunk.tolist()))
+        for key, (title, abstract) in db.texts(chunk).items():
+            document = tantivy.Document()
+            document.add_integer("key", key)
+            document.add_text("terms", for_terms(indexed_text(title, abstract)))
+            for part in (title, abstract):  # added apart, so that no phrase runs from one into the other
+                document.add_text("words", for_words(part))
+            writer.add_document(document)
+        done += len(chunk)
+        progress("Building the keyword index", done, len(keys))
+    writer.commit()
+    writer.wait_merging_threads()
+    index.reload()
