@@ -84,3 +84,10 @@ def identifiers_of(paper: Paper) -> list[Identifier]:
         "openreview": paper.openreview_id,
     }
     return [Identifier(kind, value) for kind, value in fields.items() if value]
+
+
+def public_ids(paper: Paper) -> set[str]:
+    """Every DOI, arXiv id, PMID and OpenReview id that the paper has had."""
+    return {
+        str(identifier) for identifier in (*identifiers_of(paper), *map(parse_identifier, paper.aliases)) if identifier
+    }

@@ -1,0 +1,219 @@
+"""Whether two records are one paper. Evidence against wins over evidence for; docs/identity.md lists the rules."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from explorer.identity.description import Description
+from explorer.identity.differences import content_difference, id_differences, place_differences, title_difference
+from explorer.identity.pairs import Pair, overlap
+from explorer.identity.titles import Likeness, letters, same_title, spelled_alike
+from explorer.paper import Paper
+from explorer.text.terms import terms_of
+
+__all__ = ["Verdict", "compare", "judge", "same_title", "same_work"]
+
+_ONE_WORK_IDS = {"arxiv": "arXiv id", "pmid": "PMID", "openreview": "OpenReview id", "preprint": "preprint DOI"}
+_SHORT_ABSTRACT = 300  # letters: anything shorter may be a publisher's notice
+
+# How well a match is attested. A record that fits two different papers joins the one that it fits better.
+_BY_TITLE, _BY_TITLE_AND_VENUE, _BY_ABSTRACT, _BY_OWN_ID, _BY_PLACE, _BY_PUBLIC_ID = range(1, 7)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`reason` completes the sentence "They have ...".
+
+    `against` is true if there is evidence that they are two works, and not just too little that they are one.
+    """
+
+    kind: Literal["same", "doubtful", "different"]
+    reason: str
+    against: bool = False
+    strength: int = 0
+
+
+def compare(first: Paper, second: Paper) -> Verdict:
+    """The verdict is the same in either order."""
+    return judge(Pair(Description(first), Description(second)))
+
+
+def same_work(known: Paper, reference: Paper) -> bool:
+    """Whether whoever cites or owns `reference` has `known` too.
+
+    This is wider than being one paper: a talk, a conference paper and the journal's version of it are one work.
+    """
+    pair = Pair(Description(known), Description(reference))
+    if judge(pair).kind == "same":
+        return True
+    if not pair.share_an_author or pair.is_generic or title_difference(pair):
+        return False
+    elsewhere = any(place_differences(pair))
+    if pair.shares("doi"):
+        return not elsewhere and not content_difference(pair) and not any(each.is_meeting_abstract for each in pair.both)
+    if pair.titles != Likeness.SAME:
+        return False
+    # One title twice in one journal is a series, such as a yearly report.
+    return pair.has_preprint or not (content_difference(pair) or (elsewhere and pair.same_venue))
+
+
+def judge(pair: Pair) -> Verdict:
+    """`compare`, for a caller that compares each record many times."""
+    if verdict := _by_one_work_id(pair) or _by_own_id(pair):
+        return verdict
+    if difference := title_difference(pair) or content_difference(pair):
+        if pair.titles == Likeness.SAME and pair.same_page and not pair.is_generic:
+            return Verdict("doubtful", f"the same title and first page, but {difference}", against=True)
+        return Verdict("different", difference, against=True)
+    verdict = _by_place(pair) or _by_doi(pair) or _by_abstract(pair) or _by_title(pair)
+    differences = [*id_differences(pair), *place_differences(pair)]
+    if verdict and differences:
+        # One difference may be a database's mistake. Several are not.
+        alone = len(differences) == 1 and not pair.is_generic and verdict.kind != "different"
+        reason = f"{verdict.reason.partition(', but')[0]}, but {_listed(differences)}"
+        return Verdict("doubtful" if alone else "different", reason, against=True)
+    return verdict or Verdict("different", _listed(differences) or "different titles", against=bool(differences))
+
+
+def _by_one_work_id(pair: Pair) -> Verdict | None:
+    """Unlike a DOI, these ids are never given to several works. Their titles and authors do get revised."""
+    name = next((name for kind, name in _ONE_WORK_IDS.items() if pair.shares(kind)), None)
+    if name is None:
+        return None
+    differences = list(id_differences(pair))
+    if pair.titles is not None and pair.first.title.role != pair.second.title.role and not pair.shares("pmid"):
+        differences.append(title_difference(pair))
+    if pair.titles == Likeness.OTHER and pair.share_an_author is False:
+        differences.append("different titles and authors")
+    if differences:
+        return Verdict("doubtful", f"the same {name}, but {_listed(differences)}", against=True)
+    return _same(f"the same {name}", _BY_PUBLIC_ID)
+
+
+def _by_own_id(pair: Pair) -> Verdict | None:
+    """A record that comes again under its id may correct one thing. Two files can also use one id for two papers."""
+    if pair.first.own_ids.isdisjoint(pair.second.own_ids) or pair.shares("doi") is False:
+        return None
+    titles, abstracts = pair.titles, pair.abstract_overlap
+    if titles is None:
+        # Two papers of one field share up to half of their words, and a revision keeps more.
+        holds = abstracts is None or abstracts >= 0.5
+    elif titles >= Likeness.VARIANT:
+        holds = True
+    else:
+        spellings = (letters(each.paper.title)[:300] for each in pair.both)
+        holds = abstracts >= 0.7 if abstracts else titles > Likeness.OTHER or spelled_alike(*spellings, share=0.85)
+    if not holds or (titles != Likeness.OTHER and title_difference(pair)):
+        return None
+    changes = [*id_differences(pair), *place_differences(pair)]
+    if titles is not None and titles < Likeness.VARIANT:
+        changes.append("title")
+    if pair.share_an_author is False:
+        changes.append("authors")
+    return _same("the same id", _BY_OWN_ID) if len(changes) <= (0 if pair.is_generic else 1) else None
+
+
+def _by_place(pair: Pair) -> Verdict | None:
+    """One page can hold several letters or meeting abstracts, but only one work can run over the same pages."""
+    if pair.titles is None or not pair.agrees("page"):
+        return None
+    place, same_pages = pair.first.place, pair.agrees("last_page")
+    if not pair.same_page and not (same_pages and place.length > 2 and not pair.years_apart):
+        return None
+    if pair.titles == Likeness.SAME:
+        witnessed = pair.same_first_author or (pair.same_venue and pair.agrees("volume"))
+        return _same("the same title and first page", _BY_PLACE) if witnessed or not pair.is_generic else None
+    if not (pair.same_first_author or (pair.share_an_author is not False and pair.same_venue)):
+        return None
+    alone = bool(same_pages and place.length > 2) or all(each.place.is_numbered for each in pair.both)
+    if pair.titles >= Likeness.EXTENDED and (alone or not _abstracts_differ(pair)):
+        return _same("nearly the same title, and the same first page", _BY_PLACE)
+    if not pair.same_first_author or not pair.same_page:
+        return None
+    if alone and (pair.same_venue or pair.agrees("volume")):  # as when a database translates the title
+        return _same("the same first author, volume and pages", _BY_PLACE)
+    if pair.titles == Likeness.REWORDED and not pair.shares("doi") and not pair.same_abstract:
+        return Verdict("doubtful", "the same first author and first page, but other words in their titles")
+    return None
+
+
+def _by_doi(pair: Pair) -> Verdict | None:
+    """A supplement, a book or a volume of proceedings gives its DOI to everything in it."""
+    if not pair.shares("doi"):
+        return None
+    if pair.titles is None or (pair.titles == Likeness.SAME and not pair.is_generic):
+        return _same("the same DOI" if pair.titles is None else "the same DOI and title", _BY_PUBLIC_ID)
+    if pair.titles >= Likeness.VARIANT and not _abstracts_differ(pair):
+        return _same("the same DOI, and nearly the same title", _BY_PLACE)
+    if pair.same_first_author and pair.has_preprint:
+        return _same("the same DOI and first author", _BY_PLACE)
+    if pair.same_first_author and not any(each.is_meeting_abstract for each in pair.both):
+        if pair.titles == Likeness.EXTENDED and not _abstracts_differ(pair):
+            return _same("the same DOI and first author, and nearly the same title", _BY_PLACE)
+        if pair.same_abstract and pair.titles > Likeness.OTHER:
+            return _same("the same DOI and abstract", _BY_PLACE)
+    is_likely = pair.same_first_author or pair.same_abstract or pair.titles > Likeness.OTHER
+    return Verdict("doubtful" if is_likely else "different", "the same DOI, but different titles", against=True)
+
+
+def _by_abstract(pair: Pair) -> Verdict | None:
+    if pair.same_abstract:
+        if pair.titles is None or pair.titles >= Likeness.EXTENDED or not _may_be_borrowed(pair):
+            return _same("the same abstract", _BY_ABSTRACT)
+        return Verdict("doubtful", "the same abstract, but different titles")
+    if pair.titles is None and letters(pair.first.paper.text or "1") == letters(pair.second.paper.text or "2"):
+        return _same("the same text", _BY_ABSTRACT)
+    return None
+
+
+def _by_title(pair: Pair) -> Verdict | None:
+    if pair.titles is None or pair.titles < Likeness.EXTENDED:
+        return None
+    dated_alike = pair.first.paper.year is not None and pair.first.paper.year == pair.second.paper.year
+    if pair.is_generic:
+        same_issue = pair.agrees("volume") and pair.agrees("issue")
+        if pair.titles == Likeness.SAME and dated_alike and pair.same_first_author and same_issue:
+            return _same("the same title, author and issue", _BY_TITLE)
+        if pair.first.facts == pair.second.facts and not (pair.first.own_ids and pair.second.own_ids):
+            return _same("the same details", _BY_TITLE)
+        return Verdict("different", "only a title that many works have")
+    strength = _BY_TITLE_AND_VENUE if dated_alike and pair.same_venue else _BY_TITLE
+    if pair.titles == Likeness.SAME:
+        return _same("the same title and authors" if pair.share_an_author else "the same title", strength)
+    if not pair.same_first_author:
+        return None
+    if pair.titles == Likeness.VARIANT and pair.first.title.signs == pair.second.title.signs:
+        if dated_alike and pair.same_venue and pair.agrees("volume") and not _abstracts_differ(pair):
+            return _same("the same first author and volume, and nearly the same title", strength)
+        if pair.has_preprint and (pair.abstract_overlap or 0) >= 0.8:
+            return _same("the same first author, and nearly the same title and abstract", strength)
+    return Verdict("doubtful", "the same first author, and nearly the same title")
+
+
+def _may_be_borrowed(pair: Pair) -> bool:
+    """Whether an abstract under two titles may stand on two works: as a book's blurb, a notice, or by mistake."""
+    if pair.same_first_author is False:
+        return True
+    if pair.has_preprint:  # papers are often renamed before they are published
+        return False
+    if all(each.paper.venue for each in pair.both):
+        return True
+    ours, theirs = ({person[-1] for person in each.people} for each in pair.both)
+    if ours and theirs:
+        return ours != theirs and pair.titles == Likeness.OTHER
+    if not ours and not theirs and len(pair.first.abstract) >= _SHORT_ABSTRACT:
+        return False
+    witnesses = [each for each in pair.both if each.people] or pair.both
+    return all(overlap(set(terms_of(each.paper.title)), each.abstract_terms) < 0.5 for each in witnesses)
+
+
+def _abstracts_differ(pair: Pair) -> bool:
+    return pair.abstract_overlap is not None and pair.abstract_overlap < 0.8
+
+
+def _same(reason: str, strength: int) -> Verdict:
+    return Verdict("same", reason, strength=strength)
+
+
+def _listed(reasons: list[str]) -> str:
+    """ "different volumes and different years", from its parts."""
+    return " and ".join(filter(None, (", ".join(reasons[:-1]), *reasons[-1:])))

@@ -1,0 +1,127 @@
+"""The evidence that two records are two works. Each reason completes the sentence "They have ..."."""
+
+from collections.abc import Iterator, Sequence
+
+from explorer.identity.pairs import Pair
+from explorer.identity.places import Place, is_meeting
+from explorer.identity.titles import Likeness
+
+_ID_NAMES = {"doi": "DOIs", "arxiv": "arXiv ids", "pmid": "PMIDs"}
+
+
+def title_difference(pair: Pair) -> str:
+    """A small difference between titles that is there to tell works apart."""
+    ours, theirs = pair.first.title, pair.second.title
+    if pair.titles is None:
+        return ""
+    if ours.role != theirs.role:
+        roles = sorted(f"a {role}" for role in (ours.role, theirs.role) if role)
+        return f"the titles of {' and '.join([*roles, 'an article'][:2])}"
+    if not _one_within_the_other(ours.signs, theirs.signs) or (ours.signs.count("++") != theirs.signs.count("++")):
+        return "different signs in their titles"
+    if pair.titles < Likeness.SAME and not _one_within_the_other(ours.numbers, theirs.numbers):
+        return "different numbers in their titles"
+    return ""
+
+
+def content_difference(pair: Pair) -> str:
+    if pair.share_an_author is False:
+        return "no author in common"
+    # Databases write their own summaries, or give them in another language, so an exact match of place outweighs this.
+    settled = pair.titles == Likeness.SAME and pair.same_first_author and (pair.same_page or pair.shares("doi"))
+    if not settled and pair.abstract_overlap is not None and pair.abstract_overlap < 0.2:
+        return "unrelated abstracts"
+    return ""
+
+
+def id_differences(pair: Pair) -> Iterator[str]:
+    for kind, name in _ID_NAMES.items():
+        # PubMed lists some preprints, under a PMID of their own.
+        if pair.shares(kind) is False and not (kind == "pmid" and pair.has_preprint):
+            yield f"different {name}"
+
+
+def place_differences(pair: Pair) -> Iterator[str]:
+    """Signs that they were published in two places, or twice."""
+    ours, theirs = pair.first.place, pair.second.place
+    same_spot = pair.same_page or bool(pair.shares("doi"))
+    # Some databases give the year where a journal has no volumes.
+    if pair.agrees("volume") is False and (ours.volume > 1900) == (theirs.volume > 1900):
+        yield "different volumes"
+    elif pair.agrees("issue") is False and (pair.is_generic or not same_spot or _is_reissue(pair)):
+        yield "different issues"
+    if pair.agrees("page") is False and (pair.is_generic or not (_repaged(ours, theirs) or _repaged(theirs, ours))):
+        yield "different first pages"
+    for detail in ("edition", "chapter"):
+        if pair.agrees(detail) is False:
+            yield f"different {detail}s"
+    # The printed and the electronic form of one book have an ISBN each.
+    if ours.isbns and theirs.isbns and ours.isbns.isdisjoint(theirs.isbns) and (pair.years_apart or not same_spot):
+        yield "different ISBNs"
+    if not same_spot:
+        yield from _circumstances(pair)
+
+
+def _circumstances(pair: Pair) -> Iterator[str]:
+    """What tells against two records where no page or DOI shows them to be one."""
+    first, second = pair.both
+    if pair.years_apart > _most_years_apart(pair):
+        yield "different years"
+    if _is_notice(first.place) != _is_notice(second.place) and not (first.title.role and second.title.role):
+        yield "the types of a correction and an article"
+    if first.is_meeting_abstract != second.is_meeting_abstract:
+        other = second if first.is_meeting_abstract else first
+        is_full = other.is_preprint or other.place.length > 2 or "article" in other.place.kind
+        if (is_full and not pair.agrees("volume")) or pair.same_venue is False or pair.years_apart:
+            yield "the marks of a conference abstract and a full paper"
+    elif ("thesis" in first.place.kind) != ("thesis" in second.place.kind) and pair.same_venue is False:
+        yield "the types of a thesis and a paper"
+    elif _in_two_venues(pair):
+        yield "different venues"
+    if pair.is_generic and first.paper.url and second.paper.url and first.paper.url != second.paper.url:
+        yield "different links"
+
+
+def _most_years_apart(pair: Pair) -> int:
+    """A paper can be online two years before it is printed, and a preprint can wait longer."""
+    revised = (pair.abstract_overlap or 0) >= 0.5
+    if pair.is_generic or "annual" in pair.first.paper.title.lower() + pair.second.paper.title.lower():
+        return 0
+    if pair.has_preprint or revised:
+        return 5
+    is_short = min(len(each.title.words) for each in pair.both) < 3
+    return 0 if is_short and pair.titles is not None and not pair.share_an_author else 2
+
+
+def _in_two_venues(pair: Pair) -> bool:
+    """Files name one venue in many ways, so unlike names count only with a second sign."""
+    if pair.has_preprint or pair.same_venue is not False or pair.agrees("volume"):
+        return False
+    if all(each.paper.openreview_id for each in pair.both):  # OpenReview lists a paper wherever it was submitted
+        return False
+    meetings = [is_meeting(each.paper.venue) for each in pair.both]
+    journals = [bool(each.place.volume and each.place.issue) for each in pair.both]
+    return pair.is_generic or pair.years_apart > 0 or (meetings[0] != meetings[1] and any(journals))
+
+
+def _repaged(early: Place, final: Place) -> bool:
+    """Whether other page numbers may mean the same paper: it counts from 1 until it is printed, or has a number."""
+    if final.is_numbered and not early.is_numbered:
+        return early.page == 1 or early.length > 2
+    return early.page == 1 and (not early.volume or early.length == final.length > 2 or not final.last_page)
+
+
+def _is_reissue(pair: Pair) -> bool:
+    """An updated Cochrane review keeps its title and its article number."""
+    return pair.years_apart > 0 and not pair.shares("doi")
+
+
+def _is_notice(place: Place) -> bool:
+    return any(word in place.kind for word in ("erratum", "correction", "retraction"))
+
+
+def _one_within_the_other(first: Sequence[str], second: Sequence[str]) -> bool:
+    """Databases drop signs and subtitles, so one title may have fewer. It may not have others."""
+    shorter, longer = sorted((first, second), key=len)
+    remaining = iter(longer)
+    return all(item in remaining for item in shorter)

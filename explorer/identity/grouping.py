@@ -1,0 +1,188 @@
+"""Sorting many records into papers, with the same result in any order."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import combinations, groupby, pairwise
+
+from explorer.identity.clues import clues_of
+from explorer.identity.comparing import Verdict, judge
+from explorer.identity.description import Description, is_preprint
+from explorer.identity.pairs import Pair
+from explorer.identity.titles import read_title, title_letters
+from explorer.paper import Paper
+
+BY_HAND = "merged by hand"
+
+_CROWD = 16  # records with one clue: more are divided further before each is compared with each
+_DIVISIONS: tuple[Callable[[Description], Hashable], ...] = (
+    lambda each: (title_letters(each.title.text), each.people[0][-1] if each.people else "", each.paper.year),
+    lambda each: (each.place.volume, each.place.page, each.paper.doi),
+    lambda each: each.facts,
+)
+
+
+@dataclass(frozen=True)
+class Group:
+    """The positions of one paper's records and, where there are several, why each of them belongs."""
+
+    members: tuple[int, ...]
+    reasons: dict[int, str]
+
+
+def group(
+    records: Sequence[Paper], *, together: Iterable[Collection[int]] = (), apart: Iterable[Collection[int]] = ()
+) -> list[Group]:
+    """Every record is in one group. Groups come in the order of their first records.
+
+    No group holds two records with evidence against each other, and a record that fits two different papers equally
+    well joins neither. The user's decisions come first: each set of positions in `together` ends in one group, and no
+    two of a set in `apart` do.
+    """
+    sorter = _Sorter(records)
+    for number, positions in enumerate(apart):
+        for position in positions:
+            sorter.piles[position].splits.add(number)
+    for positions in together:
+        for first, second in pairwise(positions):
+            sorter.join(first, second, BY_HAND)
+    sorter.join_matches()
+    return [
+        Group(tuple(sorted(pile.members)), {each: sorter.reasons[each] for each in pile.members if each in sorter.reasons})
+        for pile in dict.fromkeys(sorter.piles)
+    ]
+
+
+def doubtful_pairs(papers: Sequence[Paper]) -> list[tuple[int, int, str]]:
+    """The positions of papers that may be one, with the evidence. That includes a match that `group` held back."""
+    sorter = _Sorter(papers)
+    verdicts = ((*sorted(pair), sorter.verdict(*pair)) for pair in sorter.candidates())
+    return sorted((first, second, each.reason) for first, second, each in verdicts if each.kind != "different")
+
+
+@dataclass(eq=False)
+class _Pile:
+    """Records that are one paper so far."""
+
+    members: list[int]
+    witnesses: dict[Hashable, int]
+    """One member for each different set of facts, so that a thousand copies cost no more to check than one."""
+    splits: set[int] = field(default_factory=set)
+    """The sets in `apart` that it has a record of."""
+
+
+class _Sorter:
+    def __init__(self, records: Sequence[Paper]) -> None:
+        self._records = records
+        self._described = [Description(paper) for paper in _without_blurbs(records)]
+        self._verdicts: dict[tuple[int, int], Verdict] = {}
+        self._content = cache(self._content_of)
+        self.piles = [_Pile([position], {}) for position in range(len(records))]
+        self.reasons: dict[int, str] = {}
+
+    def verdict(self, first: int, second: int) -> Verdict:
+        key = (first, second) if first < second else (second, first)
+        if key not in self._verdicts:
+            self._verdicts[key] = judge(Pair(self._described[first], self._described[second]))
+        return self._verdicts[key]
+
+    def candidates(self) -> set[tuple[int, int]]:
+        sharing = defaultdict(list)
+        for position, paper in enumerate(self._records):
+            for clue in clues_of(paper):
+                sharing[clue].append(position)
+        crowds = {tuple(positions) for positions in sharing.values() if len(positions) > 1}
+        return {pair for crowd in crowds for pair in self._pairs_in(crowd, _DIVISIONS)}
+
+    def join_matches(self) -> None:
+        """The best attested matches first. Among equals the records' content decides, never their positions."""
+        matches = [pair for pair in self.candidates() if self.verdict(*pair).kind == "same"]
+        matches.sort(key=lambda pair: (-self.verdict(*pair).strength, sorted(map(self._content, pair))))
+        undecided: list[tuple[int, int]] = []
+        for _, equals in groupby(matches, key=lambda pair: self.verdict(*pair).strength):
+            possible = [pair for pair in (*undecided, *equals) if self._can_join(*pair)]
+            torn = self._torn(possible)
+            undecided = [pair for pair in possible if pair in torn]
+            for pair in possible:
+                if pair not in torn and self._can_join(*pair):
+                    self.join(*pair, self.verdict(*pair).reason)
+
+    def join(self, first: int, second: int, reason: str) -> None:
+        small, large = sorted((self.piles[first], self.piles[second]), key=lambda pile: len(pile.members))
+        if small is large:
+            return
+        kept = self._witnesses(large)
+        for facts, position in self._witnesses(small).items():
+            kept[facts] = min(position, kept.get(facts, position), key=self._content)
+        large.members += small.members
+        large.splits |= small.splits
+        for position in small.members:
+            self.piles[position] = large
+        self.reasons.setdefault(first, reason)
+        self.reasons.setdefault(second, reason)
+
+    def _torn(self, matches: list[tuple[int, int]]) -> set[tuple[int, int]]:
+        """The matches in which one side fits a third paper too, which the other side cannot join."""
+        fits: dict[_Pile, set[_Pile]] = defaultdict(set)
+        for first, second in matches:
+            fits[self.piles[first]].add(self.piles[second])
+            fits[self.piles[second]].add(self.piles[first])
+
+        def has_rival(one: _Pile, other: _Pile) -> bool:
+            return any(self._conflict(other, third) for third in fits[one] if third is not other)
+
+        sides = {pair: (self.piles[pair[0]], self.piles[pair[1]]) for pair in matches}
+        return {pair for pair, (one, other) in sides.items() if has_rival(one, other) or has_rival(other, one)}
+
+    def _can_join(self, first: int, second: int) -> bool:
+        ours, theirs = self.piles[first], self.piles[second]
+        return ours is not theirs and not self._conflict(ours, theirs)
+
+    def _conflict(self, ours: _Pile, theirs: _Pile) -> bool:
+        others = self._witnesses(theirs).values()
+        return not ours.splits.isdisjoint(theirs.splits) or any(
+            self.verdict(one, other).against for one in self._witnesses(ours).values() for other in others
+        )
+
+    def _witnesses(self, pile: _Pile) -> dict[Hashable, int]:
+        if not pile.witnesses:
+            pile.witnesses[self._described[pile.members[0]].facts] = pile.members[0]
+        return pile.witnesses
+
+    def _pairs_in(
+        self, crowd: Sequence[int], divisions: Sequence[Callable[[Description], Hashable]]
+    ) -> Iterator[tuple[int, int]]:
+        """All the pairs of a few records. Of many, those that agree in more than the clue, so that time stays linear."""
+        if len(crowd) <= _CROWD:
+            yield from combinations(crowd, 2)
+            return
+        for first, second in pairwise(sorted(crowd, key=self._content)):
+            if not divisions or "" != self._records[first].id == self._records[second].id:
+                yield min(first, second), max(first, second)
+        if divisions:
+            parts = defaultdict(list)
+            for position in crowd:
+                parts[divisions[0](self._described[position])].append(position)
+            for part in parts.values():
+                yield from self._pairs_in(part, divisions[1:])
+
+    def _content_of(self, position: int) -> tuple[str, str, str]:
+        paper = self._records[position]
+        return paper.id, paper.title, repr(paper)
+
+
+def _without_blurbs(records: Sequence[Paper]) -> list[Paper]:
+    """An abstract under three or more titles is a book's blurb or a publisher's notice, and no evidence."""
+    sharing = defaultdict(list)
+    for paper in records:
+        if paper.abstract and paper.title:
+            sharing[paper.abstract].append(paper)
+    blurbs = {
+        abstract
+        for abstract, papers in sharing.items()
+        if len(papers) > 2
+        and len({paper.id or paper.title for paper in papers}) > 2
+        and len({title_letters(read_title(paper.title).text) for paper in papers if not is_preprint(paper)}) > 2
+    }
+    return [replace(paper, abstract="") if paper.title and paper.abstract in blurbs else paper for paper in records]

@@ -1,0 +1,96 @@
+"""What two records have in common."""
+
+from functools import cached_property
+
+from explorer.identity.description import Description
+from explorer.identity.places import same_venue
+from explorer.identity.titles import Likeness, likeness, spelled_alike
+
+
+class Pair:
+    """Every answer is the same with the records swapped. None means that one of them does not say."""
+
+    def __init__(self, first: Description, second: Description) -> None:
+        self.first, self.second = first, second
+        self.both = first, second
+
+    def shares(self, kind: str) -> bool | None:
+        """Whether they have the same public id of this kind."""
+        ours, theirs = self.first.public_ids.get(kind), self.second.public_ids.get(kind)
+        return not ours.isdisjoint(theirs) if ours and theirs else None
+
+    def agrees(self, detail: str) -> bool | None:
+        """Whether they have the same volume, issue, page or other detail of a `Place`."""
+        ours, theirs = getattr(self.first.place, detail), getattr(self.second.place, detail)
+        return ours == theirs if ours and theirs else None
+
+    @cached_property
+    def titles(self) -> Likeness | None:
+        if not (self.first.paper.title and self.second.paper.title):
+            return None
+        if self.first.paper.title == self.second.paper.title:
+            return Likeness.SAME
+        return likeness(self.first.title, self.second.title)
+
+    @cached_property
+    def same_first_author(self) -> bool | None:
+        if not self._names_compare:
+            return None
+        ours, theirs = self.first.people[0], self.second.people[0]
+        # Files disagree on which part of a name comes last, and on whether "Le Quintrec" is one word.
+        if ours[-1] in theirs or theirs[-1] in ours or "".join(ours).endswith(theirs[-1]):
+            return True
+        return "".join(theirs).endswith(ours[-1]) or spelled_alike(ours[-1], theirs[-1], 0.85)
+
+    @cached_property
+    def share_an_author(self) -> bool | None:
+        if self.same_first_author is not False:
+            return self.same_first_author
+        return any(person[-1] in other.name_words for one, other in (self.both, self.both[::-1]) for person in one.people)
+
+    @cached_property
+    def same_venue(self) -> bool | None:
+        ours, theirs = self.first.paper.venue, self.second.paper.venue
+        return (ours == theirs or same_venue(ours, theirs)) if ours and theirs else None
+
+    @cached_property
+    def years_apart(self) -> int:
+        ours, theirs = self.first.paper.year, self.second.paper.year
+        return abs(ours - theirs) if ours and theirs else 0
+
+    @cached_property
+    def same_page(self) -> bool:
+        """Whether they begin on one page of one volume. Page 1 says little: many journals begin every paper there."""
+        if not self.agrees("page") or self.first.place.page == 1:
+            return False
+        return bool(self.agrees("volume")) or not self.years_apart
+
+    @cached_property
+    def same_abstract(self) -> bool:
+        return bool(self.first.abstract) and self.first.abstract == self.second.abstract
+
+    @cached_property
+    def abstract_overlap(self) -> float | None:
+        """The share of the shorter abstract's terms that the longer has too."""
+        ours, theirs = self.first.paper.abstract, self.second.paper.abstract
+        if not (ours and theirs):
+            return None
+        return 1.0 if ours == theirs else overlap(self.first.abstract_terms, self.second.abstract_terms)
+
+    @property
+    def has_preprint(self) -> bool:
+        return self.first.is_preprint or self.second.is_preprint
+
+    @property
+    def is_generic(self) -> bool:
+        return self.first.title.is_generic or self.second.title.is_generic
+
+    @property
+    def _names_compare(self) -> bool:
+        """A name in Chinese or Cyrillic letters cannot be compared with its spelling in Latin ones."""
+        ours, theirs = self.first.people, self.second.people
+        return bool(ours and theirs) and (ours[0][-1][0] < "\u0370") == (theirs[0][-1][0] < "\u0370")
+
+
+def overlap(ours: set[str], theirs: set[str]) -> float:
+    return len(ours & theirs) / min(len(ours), len(theirs)) if ours and theirs else 0.0
