@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from explorer.errors import InvalidArgument
 from explorer.progress import Progress, silent
 from explorer.storage import locations
 from explorer.storage.store import Store
+
+Place = str | os.PathLike[str]
+"""An index's name or path."""
 
 
 class Opening:
@@ -21,7 +26,7 @@ class Opening:
     @classmethod
     def open(
         cls,
-        index: str | os.PathLike[str] | None = None,
+        index: Place | Sequence[Place] | None = None,
         *,
         create: bool = False,
         model: str | None = None,
@@ -32,7 +37,7 @@ class Opening:
 
         With `samples=False`, the sample papers are opened only if they are named.
         """
-        name = locations.choose(index, writing=create or not samples)
+        name = locations.choose(_only(index), writing=create or not samples)
         opened = cls(locations.locate(name), model=model, progress=progress)
         exists = opened.exists
         if name == locations.SEEDS and not create:
@@ -47,9 +52,9 @@ class Opening:
         return opened
 
     @staticmethod
-    def locate(index: str | os.PathLike[str] | None = None) -> Path:
+    def locate(index: Place | Sequence[Place] | None = None) -> Path:
         """The folder that a name or path stands for, whether or not an index is there yet."""
-        return locations.locate(locations.choose(index, writing=True))
+        return locations.locate(locations.choose(_only(index), writing=True))
 
     @staticmethod
     def names() -> list[str]:
@@ -91,3 +96,11 @@ class Opening:
             None,
             Embedding(self._model),
         )
+
+
+def _only(index: Place | Sequence[Place] | None) -> Place | None:
+    if index is None or isinstance(index, str | os.PathLike):
+        return index
+    if len(index) != 1:
+        raise InvalidArgument(f"This works on one index at a time, and {len(index)} were given. Name one.")
+    return index[0]
