@@ -1,1 +1,0 @@
-"""The JSON routes. Each parses, makes one call and presents; none reaches the network."""
