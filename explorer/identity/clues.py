@@ -1,4 +1,4 @@
-"""Clues find the few records that are worth comparing with a given one. Indexes store them: changing one needs a migration."""
+"""Clues find the few records that are worth comparing with a given one."""
 
 import hashlib
 
@@ -7,6 +7,9 @@ from explorer.identity.identifiers import public_ids
 from explorer.identity.places import place_of
 from explorer.identity.titles import letters, read_title, title_letters, translations, words_of
 from explorer.paper import Paper
+
+VERSION = 2
+"""Indexes store clues. Raise this when `clues_of` changes, so that they work theirs out again."""
 
 _OPENING = 16  # letters of a title: few enough to end before most subtitles and misprints
 

@@ -37,7 +37,9 @@ def combine(records: Sequence[Paper]) -> Paper:
         citation_names=signed.citation_names,
         year=year,
         venue=issued.venue or _first(each.venue for each in ranked) or "",
-        date=max((each.date for each in (issued, *ranked) if each.date.startswith(str(year or ""))), key=len, default=""),
+        date=max(
+            (each.date for each in (issued, *ranked) if each.date.startswith(str(year or ""))), key=len, default=""
+        ),
         doi=_best(ranked, lambda each: (bool(each.doi), not is_preprint_doi(each.doi))).doi,
         url=_first(each.url for each in ranked) or "",
         arxiv_id=_first(each.arxiv_id for each in ranked) or "",

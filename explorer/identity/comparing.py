@@ -12,7 +12,14 @@ from explorer.text.terms import terms_of
 
 __all__ = ["Verdict", "compare", "judge", "same_title", "same_work"]
 
-_ONE_WORK_IDS = {"arxiv": "arXiv id", "pmid": "PMID", "openreview": "OpenReview id", "preprint": "preprint DOI"}
+_ONE_WORK_IDS = {
+    "arxiv": "arXiv id",
+    "pmid": "PMID",
+    "openreview": "OpenReview id",
+    "preprint": "preprint DOI",
+    "openalex": "OpenAlex id",
+    "s2": "Semantic Scholar id",
+}
 _SHORT_ABSTRACT = 300  # letters: anything shorter may be a publisher's notice
 
 # How well a match is attested. A record that fits two different papers joins the one that it fits better.
@@ -49,7 +56,9 @@ def same_work(known: Paper, reference: Paper) -> bool:
         return False
     elsewhere = any(place_differences(pair))
     if pair.shares("doi"):
-        return not elsewhere and not content_difference(pair) and not any(each.is_meeting_abstract for each in pair.both)
+        return (
+            not elsewhere and not content_difference(pair) and not any(each.is_meeting_abstract for each in pair.both)
+        )
     if pair.titles != Likeness.SAME:
         return False
     # One title twice in one journal is a series, such as a yearly report.
@@ -129,7 +138,8 @@ def _by_place(pair: Pair) -> Verdict | None:
         return _same("nearly the same title, and the same first page", _BY_PLACE)
     if not pair.same_first_author or not pair.same_page:
         return None
-    if alone and (pair.same_venue or pair.agrees("volume")):  # as when a database translates the title
+    in_one_issue = pair.agrees("issue") is not False and (pair.same_venue or pair.agrees("volume"))
+    if alone and in_one_issue:  # as when a database translates the title
         return _same("the same first author, volume and pages", _BY_PLACE)
     if pair.titles == Likeness.REWORDED and not pair.shares("doi") and not pair.same_abstract:
         return Verdict("doubtful", "the same first author and first page, but other words in their titles")
@@ -215,5 +225,5 @@ def _same(reason: str, strength: int) -> Verdict:
 
 
 def _listed(reasons: list[str]) -> str:
-    """ "different volumes and different years", from its parts."""
+    """The reasons as one phrase: "a, b and c"."""
     return " and ".join(filter(None, (", ".join(reasons[:-1]), *reasons[-1:])))

@@ -22,7 +22,8 @@ _PREPRINT_DOI = re.compile(
 )
 _NOT_A_NAME = frozenset(fold("jr et al others anonymous anon author authors unknown van von der den del").split())
 _ORGANISATION = re.compile(
-    r"\b(?:group|committee|association|society|investigators|consortium|collaborat\w+|team|network|force|council)\b"
+    r"\b(?:group|committee|association|society|investigators|consortium|collaborat\w+|team|network|force|council"
+    r"|study|trial)\b"
 )
 
 

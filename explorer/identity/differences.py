@@ -50,7 +50,7 @@ def place_differences(pair: Pair) -> Iterator[str]:
         yield "different volumes"
     elif pair.agrees("issue") is False and (pair.is_generic or not same_spot or _is_reissue(pair)):
         yield "different issues"
-    if pair.agrees("page") is False and (pair.is_generic or not (_repaged(ours, theirs) or _repaged(theirs, ours))):
+    if pair.agrees("page") is False and (pair.is_generic or not _may_be_repaged(pair)):
         yield "different first pages"
     for detail in ("edition", "chapter"):
         if pair.agrees(detail) is False:
@@ -74,7 +74,7 @@ def _circumstances(pair: Pair) -> Iterator[str]:
         is_full = other.is_preprint or other.place.length > 2 or "article" in other.place.kind
         if (is_full and not pair.agrees("volume")) or pair.same_venue is False or pair.years_apart:
             yield "the marks of a conference abstract and a full paper"
-    elif ("thesis" in first.place.kind) != ("thesis" in second.place.kind) and pair.same_venue is False:
+    elif ("thes" in first.place.kind) != ("thes" in second.place.kind) and pair.same_venue is False:
         yield "the types of a thesis and a paper"
     elif _in_two_venues(pair):
         yield "different venues"
@@ -104,10 +104,18 @@ def _in_two_venues(pair: Pair) -> bool:
     return pair.is_generic or pair.years_apart > 0 or (meetings[0] != meetings[1] and any(journals))
 
 
-def _repaged(early: Place, final: Place) -> bool:
-    """Whether other page numbers may mean the same paper: it counts from 1 until it is printed, or has a number."""
-    if final.is_numbered and not early.is_numbered:
-        return early.page == 1 or early.length > 2
+def _may_be_repaged(pair: Pair) -> bool:
+    """Whether two first pages may both be one paper's."""
+    ours, theirs = pair.first.place, pair.second.place
+    if pair.agrees("last_page") and pair.agrees("volume") and min(ours.length, theirs.length) > 2:
+        return True  # two long works cannot end on one page, so a first page is misprinted
+    if ours.is_numbered != theirs.is_numbered and pair.shares("doi"):
+        return True  # an article's number, beside the pages of its PDF
+    return _counts_from_one(ours, theirs) or _counts_from_one(theirs, ours)
+
+
+def _counts_from_one(early: Place, final: Place) -> bool:
+    """A paper's pages count from 1 until it is printed, and for good in a journal that numbers its articles."""
     return early.page == 1 and (not early.volume or early.length == final.length > 2 or not final.last_page)
 
 

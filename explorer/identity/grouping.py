@@ -49,7 +49,9 @@ def group(
             sorter.join(first, second, BY_HAND)
     sorter.join_matches()
     return [
-        Group(tuple(sorted(pile.members)), {each: sorter.reasons[each] for each in pile.members if each in sorter.reasons})
+        Group(
+            tuple(sorted(pile.members)), {each: sorter.reasons[each] for each in pile.members if each in sorter.reasons}
+        )
         for pile in dict.fromkeys(sorter.piles)
     ]
 
@@ -153,7 +155,7 @@ class _Sorter:
     def _pairs_in(
         self, crowd: Sequence[int], divisions: Sequence[Callable[[Description], Hashable]]
     ) -> Iterator[tuple[int, int]]:
-        """All the pairs of a few records. Of many, those that agree in more than the clue, so that time stays linear."""
+        """All pairs of a few records. Of many, only those that agree in more than the clue, to keep time linear."""
         if len(crowd) <= _CROWD:
             yield from combinations(crowd, 2)
             return

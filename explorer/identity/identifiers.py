@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from explorer.paper import Paper
 
-Kind = Literal["doi", "arxiv", "pmid", "openreview"]
+Kind = Literal["doi", "arxiv", "pmid", "openreview", "openalex", "s2"]
 
 _LONGEST = 500
 _WEB = r"(?:https?://)?(?:[\w-]+\.)*"
@@ -35,6 +35,14 @@ _PMID = re.compile(
 )
 _OPENREVIEW = re.compile(
     rf"(?:openreview: ?|{_WEB}openreview\.net/(?:forum|pdf|attachment)\?(?:[^&\s]+&)*?id=)([\w-]+)(?:[&#]\S*)?",
+    re.ASCII | re.IGNORECASE,
+)
+_OPENALEX = re.compile(
+    rf"(?P<prefix>openalex: ?|{_WEB}openalex\.org/(?:works/)?)?(?P<work>W\d{{1,12}})", re.ASCII | re.IGNORECASE
+)
+_SEMANTIC_SCHOLAR = re.compile(
+    rf"(?:s2: ?|(?:{_WEB}semanticscholar\.org/)?corpus ?id: ?|{_WEB}semanticscholar\.org/paper/(?:[^/\s]+/)?)"
+    r"([0-9a-f]{40}|\d{1,12})/?(?:[?#]\S*)?",
     re.ASCII | re.IGNORECASE,
 )
 
@@ -72,6 +80,15 @@ def parse_identifier(text: str, *, bare_pmid: bool = False) -> Identifier | None
         return Identifier("pmid", match["pmid"])
     if match := _OPENREVIEW.fullmatch(text):
         return Identifier("openreview", match[1])
+    return _catalogue_id(text, bare=bare_pmid)
+
+
+def _catalogue_id(text: str, *, bare: bool = False) -> Identifier | None:
+    """An id of OpenAlex or Semantic Scholar. A short W123 is likelier a user's own id, unless it is surely meant."""
+    if (match := _OPENALEX.fullmatch(text)) and (match["prefix"] or bare or len(match["work"]) > 6):
+        return Identifier("openalex", match["work"].upper())
+    if match := _SEMANTIC_SCHOLAR.fullmatch(text):
+        return Identifier("s2", match[1].lower())
     return None
 
 
@@ -87,7 +104,6 @@ def identifiers_of(paper: Paper) -> list[Identifier]:
 
 
 def public_ids(paper: Paper) -> set[str]:
-    """Every DOI, arXiv id, PMID and OpenReview id that the paper has had."""
-    return {
-        str(identifier) for identifier in (*identifiers_of(paper), *map(parse_identifier, paper.aliases)) if identifier
-    }
+    """Every public id that the paper has had. Those of OpenAlex and Semantic Scholar stand in `id` or `aliases`."""
+    found = (*identifiers_of(paper), _catalogue_id(paper.id[:_LONGEST]), *map(parse_identifier, paper.aliases))
+    return {str(identifier) for identifier in found if identifier}

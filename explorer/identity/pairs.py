@@ -46,7 +46,9 @@ class Pair:
     def share_an_author(self) -> bool | None:
         if self.same_first_author is not False:
             return self.same_first_author
-        return any(person[-1] in other.name_words for one, other in (self.both, self.both[::-1]) for person in one.people)
+        return any(
+            person[-1] in other.name_words for one, other in (self.both, self.both[::-1]) for person in one.people
+        )
 
     @cached_property
     def same_venue(self) -> bool | None:

@@ -12,19 +12,21 @@ from explorer.text.markup import fold
 _COLUMNS = {
     "volume": "volume vol volumenumber",
     "issue": "issue number issuenumber",
-    "pages": "pages page pagination startpage firstpage pagestart beginningpage",
-    "last": "endpage lastpage pageend endingpage",
-    "article": "articlenumber articleno artno eid",
-    "edition": "edition",
-    "isbn": "isbn isbns isbnissn issnisbn",
+    "pages": "pages page pagination startpage firstpage pagestart beginningpage bp",
+    "last": "endpage lastpage pageend endingpage ep",
+    "article": "articlenumber articleno artno ar",
+    "edition": "edition et",
+    "isbn": "isbn isbns isbnissn issnisbn issn bn",
     "chapter": "chapter",
-    "kind": "type typeofwork publicationtype publicationtypes documenttype itemtype entrytype referencetype genre",
+    "kind": "type typeofwork publicationtype publicationtypes documenttype itemtype entrytype referencetype genre "
+    "ty m3 pt dt",
 }
 _DETAIL_IN = {column: detail for detail, columns in _COLUMNS.items() for column in columns.split()}
 
 _NUMBER = re.compile(r"0*([1-9]\d{0,11})")
-_PAGES = re.compile(r"(?:pp?\.? ?)?([a-z]{0,8})[ .-]?(\d{1,12})(?:[a-z]{0,2} ?[-–—]+ ?[a-z]{0,3}(\d{1,12}))?")
-_MONTH = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")  # a spreadsheet took "3-12" for a date
+_PAGES = re.compile(r"(?:pp?\.? ?)?([a-z]{0,8})[ .]?(\d{1,12})(?:[a-z]{0,2} ?[-–—]+ ?[a-z]{0,3}(\d{1,12}))?")
+# A spreadsheet took "3-12" for a date, or the column counts a book's pages.
+_NOT_A_PLACE = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|^\d+ ?(?:pp?\b|pages)")
 _ISBN = re.compile(r"(?<!\d)(?:97[89])?(\d{9})[\dx](?![\dx])")
 _EDITIONS = {"first": "1", "second": "2", "third": "3", "fourth": "4", "fifth": "5", "sixth": "6"}
 _MEETING = re.compile(r"\b(?:conf|conference|congress|meeting|symposium|workshop|sessions)\b")
@@ -85,8 +87,7 @@ def same_venue(first: str, second: str) -> bool:
     if all(any(_abbreviates(word, other) or _abbreviates(other, word) for other in remaining) for word in shorter):
         return True
     shared = {*shorter} & {*longer}
-    initials = "".join(word[0] for word in longer)
-    return len(shared) >= max(3, 0.75 * len(shorter)) or (len(shorter[0]) > 2 and shorter[0][-3:] in initials)
+    return len(shared) >= max(3, 0.75 * len(shorter)) or _has_initials(first, second) or _has_initials(second, first)
 
 
 def is_meeting(venue: str) -> bool:
@@ -113,7 +114,7 @@ def _number(text: str) -> int:
 
 def _pages(text: str) -> tuple[str, int, int]:
     """The letters before the first page, the first page and the last. MEDLINE writes 1022-1032 as 1022-32."""
-    if not (match := _PAGES.match(text)) or _MONTH.search(text) or text.startswith("2-s2.0"):  # Scopus's own id
+    if not (match := _PAGES.match(text)) or _NOT_A_PLACE.search(text):
         return "", 0, 0
     prefix, first, last = match.groups("")
     return prefix, int(first), int(first[: max(0, len(first) - len(last))] + last) if last else 0
@@ -124,7 +125,14 @@ def _venue_words(venue: str) -> list[str]:
     return [word for word in fold(venue[:300]).split() if word not in _MINOR_WORDS and not word[0].isdigit()]
 
 
+def _has_initials(short: str, long: str) -> bool:
+    """Whether a name such as "ICML 2025" or "NeurIPS" stands for the other."""
+    initials = "".join(word[0] for word in _venue_words(long))
+    capitals = ("".join(filter(str.isupper, word)).lower() for word in short.split())
+    return any(len(word) > 2 and word in initials for word in capitals)
+
+
 def _abbreviates(short: str, word: str) -> bool:
-    """ "Natl" abbreviates "National": the same first letter, and the other letters in order."""
+    """The same first letter, and the other letters in order, as in "Natl" for "National"."""
     remaining = iter(word)
     return short[0] == word[0] and all(letter in remaining for letter in short)

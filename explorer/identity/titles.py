@@ -48,7 +48,9 @@ _ROLE_MARKS = {
 _CITES_ITS_ARTICLE = re.compile(
     r"\((?:retraction of )?vol\.? \d+, pg\.? .*|\([^()]*(?:\([^()]*\))? ?\(\d{4}\),? \d+.*\)$", re.IGNORECASE
 )
-_MAY_BE_ANNOTATED = re.compile(r"[\[(]|retract|withdr|errat|corr|addend|concern|re(?:pl|spon|join|\b)|comment|letter|disc")
+_MAY_BE_ANNOTATED = re.compile(
+    r"[\[(]|retract|withdr|errat|corr|addend|concern|re(?:pl|spon|join|\b)|comment|letter|disc"
+)
 _TRANSLATED = re.compile(r"(.{10,}?)\W*\[([^\[\]]{20,})\]\W*")
 
 _SECTION = re.compile(

@@ -65,7 +65,8 @@ def to_paper(row: Mapping[str, Any], *, columns: Mapping[str, str] | None = None
     extra |= {plain(name).removeprefix("extra."): plain(raw) for name, raw in rest.items()}
     extra = {name: value for name, value in extra.items() if value not in (None, "", [], {})}
     for identifier in (*found, *_mentioned(fields, extra)):
-        fields.setdefault(_ID_FIELDS[identifier.kind], identifier.value)
+        if identifier.kind in _ID_FIELDS:
+            fields.setdefault(_ID_FIELDS[identifier.kind], identifier.value)
     return Paper(**fields, extra=extra, original=original)
 
 
