@@ -50,7 +50,7 @@ class Child:
                 process.stdin.flush()
                 reply = json.loads(process.stdout.readline())
             except (OSError, ValueError):
-                raise ModelUnavailable(self._last_words()) from None
+                raise ModelUnavailable(self._why_it_stopped()) from None
             except KeyboardInterrupt:
                 self._stop()  # or the next call would read this call's answer
                 raise
@@ -88,7 +88,7 @@ class Child:
         )
         return self._resources.enter_context(process)
 
-    def _last_words(self) -> str:
+    def _why_it_stopped(self) -> str:
         lines: list[str] = []
         with suppress(ValueError):  # the log is gone if another thread closed this child
             self._log.seek(0)

@@ -1,6 +1,5 @@
 """Embedding on the workers of a Dask cluster. They are sent the prepared model, so they need no shared disk."""
 
-import logging
 import shutil
 import tempfile
 import time
@@ -16,18 +15,17 @@ from typing import Any
 from explorer.embedding.model import Model, prepare
 from explorer.embedding.prepared import Prepared
 from explorer.errors import ExplorerError, MissingExtra, ModelUnavailable
+from explorer.notices import notice
 from explorer.vectors.arrays import Vectors
 
 try:
     from distributed import Client, Future, WorkerPlugin, get_worker
     from distributed.comm.addressing import get_address_host_port
 except ImportError as error:
-    raise MissingExtra("--cluster", "cluster") from error
+    raise MissingExtra("A cluster", "cluster") from error
 
 CONNECT_SECONDS = 3.0
 WORKER_SECONDS = 120.0  # how long a cluster may be without workers, as while they are queued or restarted
-
-logger = logging.getLogger(__name__)
 
 
 class _ModelOnWorkers(WorkerPlugin):
@@ -110,7 +108,7 @@ class Cluster:
                 return future.result(timeout=1)
             idle = 0 if self._count_threads() else idle + 1
             if idle == 3:
-                logger.warning("The cluster has no workers. Waiting for one to join.")
+                notice("no_workers", "The cluster has no workers. Waiting for one to join.")
         raise ModelUnavailable("The cluster has no workers.\nStart some with `dask worker ADDRESS`, and try again.")
 
 

@@ -34,7 +34,7 @@ def check_device_name(device: str) -> None:
 def check_device(device: str) -> None:
     """Refuse a device that this machine lacks."""
     if device not in ("auto", "cpu") and ("cuda:0" if device == "cuda" else device) not in find_gpus():
-        raise ModelUnavailable(f"There is no {device} device here that the installed torch can use. Use --device cpu.")
+        raise ModelUnavailable(f"The installed torch can use no {device} device here. Choose the device cpu.")
 
 
 def _cuda_count() -> int:

@@ -11,7 +11,9 @@ from explorer.embedding.engines import Engine, GraphEngine, TorchEngine
 from explorer.embedding.model import Model, prepare
 from explorer.vectors.arrays import Vectors, unit
 
-_FEW = 4  # windows that are done sooner than more threads and repacked weights can be made ready
+# A search as a new process stays within these limits. Past them, loading the faster engine pays.
+_QUICK_CALLS = 3
+_QUICK_CHARACTERS = 4_000
 
 
 class Encoder:
@@ -20,12 +22,13 @@ class Encoder:
     def __init__(self, model: Model) -> None:
         self.model = model
         self._prepared = prepare(model)
-        self._engine: Engine
+        self._calls = 0
+        self._first_engine: Engine
         if self._prepared.graphs:
-            self._engine = GraphEngine(model, self._prepared, packed=False)
+            self._first_engine = GraphEngine(model, self._prepared, quick_start=True)
         else:
-            self._engine = TorchEngine(model, self._prepared)
-            atexit.register(self._engine.close)
+            self._first_engine = TorchEngine(model, self._prepared)
+            atexit.register(self._first_engine.close)
 
     def query(self, text: str) -> Vectors:
         """The unit vector of a query. One longer than the window is the mean of its windows, weighted by length."""
@@ -36,25 +39,28 @@ class Encoder:
         """What `query` gives for each text, using every core."""
         if not texts:
             return np.empty((0, self.model.dimension), dtype=np.float32)
-        tokens = self._engine.tokens
-        windows = [tokens.windows(text) if tokens else [(text, 1)] for text in texts]
+        self._calls += 1
+        few = sum(map(len, texts)) <= _QUICK_CHARACTERS
+        has_graph = bool(self._prepared.graphs)
+        engine = self._first_engine if not has_graph or (few and self._calls <= _QUICK_CALLS) else self._fast_engine
+        windows = [engine.tokens.windows(text) if engine.tokens else [(text, 1)] for text in texts]
         pieces, lengths = zip(*(window for each in windows for window in each), strict=True)
-        weighted = self._embed(list(pieces)) * np.array(lengths, dtype=np.float32)[:, None]
+        vectors = _on_every_core(engine, pieces) if has_graph and not few else engine.embed(list(pieces), query=True)
+        weighted = vectors * np.array(lengths, dtype=np.float32)[:, None]
         return unit(np.add.reduceat(weighted, np.cumsum([0, *map(len, windows[:-1])])))
 
-    def _embed(self, pieces: list[str]) -> Vectors:
-        if len(pieces) <= _FEW or not self._prepared.graphs:
-            return self._engine.embed(pieces, query=True)
-        from concurrent.futures import ThreadPoolExecutor
-
-        from explorer.embedding.devices import core_count
-
-        with ThreadPoolExecutor(core_count()) as pool:
-            return np.vstack(list(pool.map(partial(self._packed.embed, query=True), ([piece] for piece in pieces))))
-
     @cached_property
-    def _packed(self) -> GraphEngine:
+    def _fast_engine(self) -> GraphEngine:
         return GraphEngine(self.model, self._prepared)
+
+
+def _on_every_core(engine: Engine, queries: Sequence[str]) -> Vectors:
+    from concurrent.futures import ThreadPoolExecutor
+
+    from explorer.embedding.devices import core_count
+
+    with ThreadPoolExecutor(core_count()) as pool:
+        return np.vstack(list(pool.map(partial(engine.embed, query=True), ([query] for query in queries))))
 
 
 _loaded: dict[Model, Encoder] = {}

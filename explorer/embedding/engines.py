@@ -11,12 +11,12 @@ from explorer.vectors.arrays import Vectors
 
 
 class GraphEngine:
-    """Embeds on the calling thread, so that one thread a core uses them all."""
+    """Embeds on the calling thread, so run one thread for each core. `quick_start` loads sooner and embeds slower."""
 
-    def __init__(self, model: Model, prepared: Prepared, *, packed: bool = True) -> None:
+    def __init__(self, model: Model, prepared: Prepared, *, quick_start: bool = False) -> None:
         try:
-            self.tokens = Tokens(prepared)
-            self._graph = Graph(prepared.graph(model.precision), packed=packed)
+            self._graph = Graph(prepared.graph(model.precision), packed=not quick_start)
+            self.tokens = Tokens(prepared, quick_start=quick_start)
         except Exception as error:  # neither library has an error class of its own to catch
             raise ModelUnavailable(
                 f"The prepared model in {prepared.folder} cannot be loaded.\nDelete that folder, and it is made again."
@@ -37,7 +37,7 @@ class TorchEngine:
         from explorer.embedding.child import Child
 
         self.tokens = Tokens(prepared) if prepared.window else None
-        # Tokenising is a GPU's bottleneck, so it is done here, on every core, once a graph has proved `Tokens` right.
+        # Tokenising would hold a GPU up, so it is done here on every core, if a graph's check has tested `Tokens`.
         self._send_tokens = bool(prepared.graphs)
         self._target = {"name": model.name, "revision": model.revision, "device": device}
         self._child = Child()

@@ -14,7 +14,8 @@ from sentence_transformers import SentenceTransformer
 from explorer.embedding.pipeline import encode, load_pipeline
 from explorer.embedding.prepared import Prepared, write_manifest
 from explorer.embedding.probes import PAPERS, QUERIES
-from explorer.embedding.runtime import Graph, optimise, quantise
+from explorer.embedding.quantising import quantise
+from explorer.embedding.runtime import Graph, optimise
 from explorer.embedding.tokens import Tokens, save_tokenizer
 from explorer.vectors.arrays import Vectors, unit
 
@@ -37,9 +38,9 @@ def export_model(name: str, revision: str, folder: Path) -> None:
             for precision, seconds in _faithful_graphs(pipeline, prepared, expected):
                 graphs[precision] = seconds
         except (OSError, MemoryError):
-            raise  # the machine's fault, which must not be recorded for good as the model's
+            raise  # a fault of this machine must not be recorded as a model that cannot be exported
         except Exception:
-            pass  # tracing someone else's architecture can fail in any way at all
+            pass  # tracing an unknown architecture can raise anything; the model then runs through torch
     for path in folder.iterdir():
         if path.stem in LEAST_AGREEMENT and path.stem not in graphs:
             path.unlink()
@@ -55,25 +56,32 @@ def agreement(found: Vectors, expected: Vectors) -> float:
 def _faithful_graphs(
     pipeline: SentenceTransformer, prepared: Prepared, expected: Vectors
 ) -> Iterator[tuple[str, float]]:
-    """Write the graphs until one fails its check. Yields each precision and its CPU seconds for the longest text."""
+    """Write the graphs. Yields each precision that passes its check, with its CPU seconds for the longest text."""
     tokens = Tokens(prepared)
     inputs = tokens.ids(QUERIES, query=True) + tokens.ids(PAPERS, query=False)
+
+    def check(source: Path, precision: str) -> float | None:
+        target = prepared.folder / f"{precision}.onnx"
+        optimise(source, target, approximate=precision == "int8")
+        graph = Graph(target, packed=True)
+        found = [graph.embed(ids) for ids in inputs[:-1]]
+        started = time.thread_time()
+        found.append(graph.embed(inputs[-1]))
+        seconds = time.thread_time() - started
+        return seconds if agreement(np.stack(found), expected) >= LEAST_AGREEMENT[precision] else None
+
     with tempfile.TemporaryDirectory(dir=prepared.folder) as scratch:
-        source = Path(scratch) / "traced.onnx"
-        _trace(pipeline, inputs[0], source)
-        for precision, least in LEAST_AGREEMENT.items():
-            if precision == "int8":
-                quantise(source, source)
-            target = prepared.folder / f"{precision}.onnx"
-            optimise(source, target, approximate=precision == "int8")
-            graph = Graph(target, packed=True)
-            found = [graph.embed(ids) for ids in inputs[:-1]]
-            started = time.thread_time()
-            found.append(graph.embed(inputs[-1]))
-            seconds = time.thread_time() - started
-            if not agreement(np.stack(found), expected) >= least:  # NaN fails too
+        traced, quantised = Path(scratch) / "traced.onnx", Path(scratch) / "quantised.onnx"
+        # Tracing records only the steps that its sample needs, and a short text needs no sliding-window mask.
+        _trace(pipeline, max(inputs, key=len), traced)
+        if (seconds := check(traced, "fp32")) is None:
+            return
+        yield "fp32", seconds
+        for scale_each_token in (False, True):  # the faster form first
+            quantise(traced, quantised, scale_each_token=scale_each_token)
+            if (seconds := check(quantised, "int8")) is not None:
+                yield "int8", seconds
                 return
-            yield precision, seconds
 
 
 class _OneText(torch.nn.Module):

@@ -1,10 +1,11 @@
 """Finding a model's original files, and downloading them if need be. Runs in the child."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from huggingface_hub import HfApi, snapshot_download
-from huggingface_hub.errors import HfHubHTTPError, HFValidationError, LocalEntryNotFoundError
+from huggingface_hub.errors import GatedRepoError, HfHubHTTPError, HFValidationError, LocalEntryNotFoundError
 
 from explorer.embedding.model import DEFAULT_MODEL, require_unchanged
 from explorer.errors import ModelUnavailable
@@ -56,11 +57,21 @@ def _snapshot(name: str, revision: str | None, weights: list[str], *, local: boo
 
 
 def _explain(error: Exception, name: str, revision: str | None) -> str:
+    if any(isinstance(cause, GatedRepoError) for cause in _causes(error)):
+        return (
+            f"The model {name} is gated: its owner decides who may download it.\n"
+            f"Ask for access at https://huggingface.co/{name}, then set HF_TOKEN to a token of that account."
+        )
+    if any("CERTIFICATE_VERIFY_FAILED" in str(cause) for cause in _causes(error)):
+        return (
+            f"Cannot download the model {name}: the hub's certificate is not trusted.\n"
+            "If your network inspects HTTPS, set SSL_CERT_FILE to the file that holds its certificate."
+        )
     refused = isinstance(error, HfHubHTTPError) and error.response.status_code in (401, 403, 404)
     if refused and revision:
         return (
             f"The Hugging Face hub does not offer {name} at revision {revision[:12]}, which this index was built with."
-            "\nEmbed the papers again with: paper-explorer reindex --model NAME"
+            "\nEmbed the papers again: run reindex, and name a model."
         )
     if refused or isinstance(error, HFValidationError):
         return (
@@ -68,4 +79,11 @@ def _explain(error: Exception, name: str, revision: str | None) -> str:
             f"Give a full name such as {DEFAULT_MODEL}; a private model needs HF_TOKEN."
         )
     cause = error.strerror if isinstance(error, OSError) and error.strerror else "the Hugging Face hub did not answer"
-    return f"Cannot download the model {name}: {cause}.\nTry again when online, or give --model a folder that holds it."
+    return f"Cannot download the model {name}: {cause}.\nTry again when online, or name a folder that holds it."
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    """An error and those that led to it. The hub's client wraps some in a general "not found"."""
+    while error is not None:
+        yield error
+        error = error.__cause__ or error.__context__

@@ -1,6 +1,5 @@
 """Embedding papers on this machine: a thread for each core, or a few that feed a GPU."""
 
-import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,11 +10,10 @@ from explorer.embedding.engines import Engine, GraphEngine, TorchEngine
 from explorer.embedding.model import Model, prepare
 from explorer.embedding.prepared import Prepared
 from explorer.errors import ModelUnavailable
+from explorer.notices import notice
 from explorer.vectors.arrays import Vectors
 
 GPU_START_SECONDS = 20.0  # importing torch and loading the model; the CPU finishes a shorter job first
-
-logger = logging.getLogger(__name__)
 
 
 class LocalWorkers:
@@ -32,11 +30,11 @@ class LocalWorkers:
                 try:
                     engine = _start_gpu(model, prepared, gpus[0])
                 except ModelUnavailable as error:
-                    logger.warning("Embedding on the CPU, because the GPU failed. %s", str(error).splitlines()[0])
+                    notice("gpu_failed", f"Embedding on the CPU, because the GPU failed. {str(error).splitlines()[0]}")
         elif device != "cpu":
             engine = _start_gpu(model, prepared, device)
         self._engine = engine or (GraphEngine(model, prepared) if prepared.graphs else TorchEngine(model, prepared))
-        # A graph takes one text a task, which shares a small job among the cores and lets Ctrl-C in between texts.
+        # With one text a task, even a small job uses every core, and Ctrl-C has to wait for one text only.
         self._by_text = isinstance(self._engine, GraphEngine)
         self._pool = ThreadPoolExecutor(self._cores if self._by_text else 3)
 

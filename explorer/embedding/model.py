@@ -1,7 +1,6 @@
 """Which model an index uses, and where its prepared copy lies. Cheap to import: every command does."""
 
 import hashlib
-import logging
 import os
 import re
 import shutil
@@ -10,13 +9,12 @@ from pathlib import Path
 
 from explorer.embedding.prepared import Prepared, read_prepared
 from explorer.errors import InvalidArgument, ModelUnavailable
+from explorer.notices import notice
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 PRECISIONS = ("int8", "fp32")
 
 _LAYOUT = "models-2"  # a new number whenever prepared files change, so that old ones are never misread
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -64,7 +62,7 @@ def resolve_model(name: str = DEFAULT_MODEL, *, precision: str | None = None) ->
     name = canonical_name(name)
     prepared = _find(name, _folder_revision(name) if Path(name).is_absolute() else None)
     if precision == "int8" and "int8" not in prepared.graphs:
-        raise ModelUnavailable(f"{name} does not keep its accuracy in int8. Use --precision fp32.")
+        raise ModelUnavailable(f"{name} does not keep its accuracy in int8. Choose the precision fp32.")
     chosen = precision or ("int8" if "int8" in prepared.graphs else "fp32")
     return Model(name, prepared.revision, prepared.dimension, chosen)
 
@@ -74,12 +72,17 @@ def prepare(model: Model) -> Prepared:
     return _find(model.name, model.revision)
 
 
+def already_prepared(model: Model) -> Prepared | None:
+    """Like `prepare`, but None if the files would have to be made."""
+    return _lookup(_home(model.name), model.revision)
+
+
 def require_unchanged(name: str, revision: str) -> None:
-    """Refuse a model folder whose content is no longer the recorded one. The hub keeps its own revisions apart."""
+    """Refuse a model folder whose content has changed. A revision on the hub never changes."""
     if Path(name).is_absolute() and _folder_revision(name) != revision:
         raise ModelUnavailable(
             f"The model in {name} has changed since this index was built.\n"
-            f"Restore it, or embed the papers again with: paper-explorer reindex --model {name}"
+            "Restore it, or embed the papers again: run reindex, with that folder as the model."
         )
 
 
@@ -98,10 +101,15 @@ def _folder_revision(name: str) -> str:
     return digest.hexdigest()[:40]
 
 
-def _find(name: str, revision: str | None) -> Prepared:
-    """With no `revision`, the name keeps meaning the one that it first meant on this machine."""
+def _home(name: str) -> Path:
+    """The folder that holds every prepared revision of a model."""
     readable = re.sub(r"[^\w-]", "-", Path(name).name, flags=re.ASCII)[:60]
-    home = cache_folder() / _LAYOUT / f"{readable}-{_short_hash(name)}"
+    return cache_folder() / _LAYOUT / f"{readable}-{_short_hash(name)}"
+
+
+def _find(name: str, revision: str | None) -> Prepared:
+    """With no `revision`, use the one that this machine downloaded first."""
+    home = _home(name)
     try:
         return _lookup(home, revision) or _prepare_once(home, name, revision)
     except OSError as error:
@@ -130,7 +138,7 @@ def _prepare_once(home: Path, name: str, revision: str | None) -> Prepared:
     with FileLock(home / "lock"), Child() as child:
         if found := _lookup(home, revision):  # another process made it while this one waited
             return found
-        logger.warning("Preparing the model %s. This happens once, and may need a download.", name)
+        notice("preparing_model", f"Preparing the model {name}. This happens once, and may need a download.", name=name)
         pinned: str = child.call("download", name=name, revision=revision)
         folder, staging = home / _short_hash(pinned), home / "staging"
         if read_prepared(folder) is None:
@@ -142,7 +150,8 @@ def _prepare_once(home: Path, name: str, revision: str | None) -> Prepared:
             (home / "revision").write_text(pinned, encoding="utf-8")
         if found := read_prepared(folder):
             if not found.graphs:
-                logger.warning("%s has no fast form, so each command that embeds text will take seconds longer.", name)
+                slow = f"{name} has no fast form, so each command that embeds text will take seconds longer."
+                notice("slow_model", slow, name=name)
             return found
     raise ModelUnavailable(f"The prepared model in {folder} is damaged. Delete that folder and try again.")
 

@@ -1,5 +1,6 @@
 """The model as sentence-transformers runs it: the reference for every graph, and the GPU path. Runs in the child."""
 
+import math
 import re
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,9 @@ from sentence_transformers import SentenceTransformer
 from explorer.embedding.hub import locate
 from explorer.errors import ModelUnavailable
 from explorer.vectors.arrays import Vectors, unit
+
+LONGEST_WINDOW = 512
+"""In tokens. Nearly every abstract fits, and time and memory grow with the square of the length."""
 
 _E5 = re.compile(r"(?<![a-z0-9])e5[-_](small|base|large)(?!.*instruct)", re.IGNORECASE)
 
@@ -31,9 +35,11 @@ def load_pipeline(name: str, revision: str, device: str) -> SentenceTransformer:
     except Exception as error:
         if "trust_remote_code" in str(error) or "weights_only" in str(error):
             raise ModelUnavailable(
-                f"The model {name} needs its own code to be run, which is never done.\nChoose another with --model."
+                f"The model {name} needs its own code to be run, which is never done.\nChoose another model."
             ) from error
         raise
+    if LONGEST_WINDOW < (pipeline.max_seq_length or 0) < math.inf:
+        pipeline.max_seq_length = LONGEST_WINDOW
     prompts = pipeline.prompts
     usual = prompts.get(pipeline.default_prompt_name or "") or ""
     query = prompts.get("query") or usual

@@ -7,6 +7,8 @@ from pathlib import Path
 
 MANIFEST = "manifest.json"
 
+_EXPORTER = 2  # raised whenever more models can be exported, so that those which failed are tried again
+
 
 @dataclass(frozen=True)
 class Prepared:
@@ -43,14 +45,17 @@ def write_manifest(prepared: Prepared) -> None:
             os.fsync(file.fileno())
         sizes[path.name] = path.stat().st_size
     facts = {name: value for name, value in vars(prepared).items() if name != "folder"}
-    (prepared.folder / MANIFEST).write_text(json.dumps({"model": facts, "sizes": sizes}, indent=2), encoding="utf-8")
+    manifest = {"model": facts, "sizes": sizes, "exporter": _EXPORTER}
+    (prepared.folder / MANIFEST).write_text(json.dumps(manifest, indent=2), encoding="utf-8")
 
 
 def read_prepared(folder: Path) -> Prepared | None:
-    """None if the folder is absent or damaged. Weights are mapped, so a shortened file would crash the process."""
+    """None if the folder is absent, damaged, or has no graph because an older exporter failed."""
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
+        # Weights are mapped, so a shortened file would crash the process.
         whole = all((folder / name).stat().st_size == size for name, size in manifest["sizes"].items())
-        return Prepared(folder, **manifest["model"]) if whole else None
+        settled = manifest["model"]["graphs"] or manifest.get("exporter", 1) >= _EXPORTER
+        return Prepared(folder, **manifest["model"]) if whole and settled else None
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return None

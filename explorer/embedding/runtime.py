@@ -17,7 +17,7 @@ class Graph:
     """A loaded graph. It embeds one text a call, on the caller's thread, and any number of threads may call it.
 
     One text a call needs no padding, and keeps int8's activation scales from depending on other texts.
-    Repacking the weights (`packed`) speeds every call up, but costs more than a single query saves.
+    Repacking the weights (`packed`) speeds every call up, but takes longer than it saves on a single query.
     """
 
     def __init__(self, path: Path, *, packed: bool) -> None:
@@ -42,14 +42,6 @@ def optimise(source: Path, target: Path, *, approximate: bool) -> None:
     options.add_session_config_entry("optimization.enable_gelu_approximation", "1" if approximate else "0")
     # This fusion is four times slower than the two operators that it replaces.
     onnxruntime.InferenceSession(str(source), options, providers=_CPU, disabled_optimizers=["SkipLayerNormFusion"])
-
-
-def quantise(source: Path, target: Path) -> None:
-    """Save a graph whose linear layers use 8-bit integers, with activations scaled anew at each call."""
-    from onnxruntime.quantization import quantize_dynamic
-
-    # Without VNNI, products are summed in 16 bits, which full-range weights would overflow.
-    quantize_dynamic(source, target, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
 
 
 def _options(level: onnxruntime.GraphOptimizationLevel) -> onnxruntime.SessionOptions:

@@ -64,7 +64,7 @@ def main() -> None:
             reply = {"error": str(error)}
         except Exception as error:
             cause = (str(error).strip() or type(error).__name__).splitlines()[0][:200]
-            remedy = "Try --device cpu." if arguments.get("device", "cpu") != "cpu" else "Try another with --model."
+            remedy = "Try the device cpu." if arguments.get("device", "cpu") != "cpu" else "Try another model."
             if isinstance(error, OSError) and error.errno in _NO_ROOM:
                 remedy = "Make room, or set PAPER_EXPLORER_CACHE to a folder on another disk."
             reply = {"error": f"The model {arguments['name']} failed: {cause}\n{remedy}"}

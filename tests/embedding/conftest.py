@@ -2,11 +2,13 @@
 
 import json
 import string
+from itertools import count
 from pathlib import Path
 
 import numpy as np
 import pytest
 from safetensors.numpy import save_file
+from tokenizers import BertWordPieceTokenizer
 
 from explorer.embedding import child as child_module
 from explorer.embedding.model import resolve_model
@@ -30,11 +32,55 @@ def bert_weights(seed):
     return weights
 
 
+def modernbert_weights(*, outlier):
+    """With `outlier`, the first token alone wakes a neuron that has no effect but to be huge."""
+    random = np.random.default_rng(0)
+    weights = {"embeddings.tok_embeddings.weight": random.normal(size=(len(VOCABULARY), WIDTH))}
+    shapes = {"attn.Wqkv": (3, 1), "attn.Wo": (1, 1), "mlp.Wi": (4, 1), "mlp.Wo": (1, 2)}
+    for layer in (0, 1):
+        for name, (rows, columns) in shapes.items():
+            weights[f"layers.{layer}.{name}.weight"] = random.normal(scale=0.2, size=(rows * WIDTH, columns * WIDTH))
+    for name in ("embeddings.norm", "layers.0.mlp_norm", "layers.1.attn_norm", "layers.1.mlp_norm", "final_norm"):
+        weights[f"{name}.weight"] = np.ones(WIDTH)
+    if outlier:
+        weights["embeddings.tok_embeddings.weight"][:, 0] = -2
+        weights["embeddings.tok_embeddings.weight"][VOCABULARY.index("[CLS]"), 0] = 20
+        weights["layers.0.mlp.Wi.weight"][[0, 2 * WIDTH]] = 10 * np.eye(WIDTH)[0]
+        weights["layers.0.mlp.Wo.weight"][:, 0] = 0
+    return weights
+
+
+@pytest.fixture
+def make_sliding_model(make_model):
+    """Write a two-layer ModernBERT, whose second layer sees four tokens to each side."""
+
+    def make(*, outlier=False):
+        config = {
+            "model_type": "modernbert",
+            "vocab_size": len(VOCABULARY),
+            "hidden_size": WIDTH,
+            "intermediate_size": 2 * WIDTH,
+            "num_hidden_layers": 2,
+            "num_attention_heads": 2,
+            "local_attention": 8,
+            "pad_token_id": 0,
+        }
+        files = {
+            "config.json": config,
+            "sentence_bert_config.json": {"max_seq_length": 8192},
+            "tokenizer_config.json": {"pad_token": "[PAD]"},
+            "tokenizer.json": json.loads(BertWordPieceTokenizer(dict(zip(VOCABULARY, count()))).to_str()),
+        }
+        return make_model("sliding", weights=modernbert_weights(outlier=outlier), files=files)
+
+    return make
+
+
 @pytest.fixture
 def make_model(tmp_path):
     """Write a one-layer BERT with random weights. `edit` changes them, and `files` replaces settings."""
 
-    def make(name="tiny", *, seed=0, edit=None, files=None):
+    def make(name="tiny", *, seed=0, weights=None, edit=None, files=None):
         folder = tmp_path / name
         (folder / "1_Pooling").mkdir(parents=True, exist_ok=True)
         modules = [("", "Transformer"), ("1_Pooling", "Pooling")]
@@ -58,7 +104,7 @@ def make_model(tmp_path):
         for file, content in (settings | (files or {})).items():
             (folder / file).write_text(json.dumps(content))
         (folder / "vocab.txt").write_text("\n".join(VOCABULARY))
-        weights = bert_weights(seed)
+        weights = weights or bert_weights(seed)
         if edit:
             edit(weights)
         save_file({key: value.astype(np.float32) for key, value in weights.items()}, folder / "model.safetensors")

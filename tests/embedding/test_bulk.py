@@ -65,7 +65,7 @@ def test_an_unknown_or_absent_device_is_refused(minilm):
     check_target(minilm, device="cpu")
     with pytest.raises(InvalidArgument, match="Choose auto, cpu"):
         check_target(minilm, device="gpu")
-    with pytest.raises(ModelUnavailable, match="--device cpu"):
+    with pytest.raises(ModelUnavailable, match="the device cpu"):
         check_target(minilm, device="cuda:99")
 
 

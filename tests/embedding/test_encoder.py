@@ -1,10 +1,14 @@
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from explorer.embedding.encoder import load_encoder
+from explorer.embedding import encoder as encoder_module
+from explorer.embedding import preloading
+from explorer.embedding.encoder import Encoder, load_encoder
+from explorer.embedding.preloading import preload
 from explorer.vectors.arrays import unit
 
 
@@ -36,6 +40,28 @@ def test_many_queries_have_the_vectors_that_each_has_alone(minilm, abstracts):
 @pytest.mark.parametrize("text", ["", "\x00", "caf\udce9", "[SEP]", "🙂"])
 def test_any_text_has_a_unit_vector(minilm, text):
     assert np.linalg.norm(load_encoder(minilm).query(text)) == pytest.approx(1)
+
+
+def test_a_query_keeps_its_vector_when_the_encoder_changes_to_its_faster_engine(minilm):
+    encoder = Encoder(minilm)
+
+    vectors = [encoder.query("unlearning in language models") for _ in range(6)]
+
+    np.testing.assert_allclose(vectors, [vectors[0]] * 6, atol=1e-6)
+
+
+def test_preloading_loads_a_prepared_model_and_never_prepares_one(minilm, monkeypatch, caplog):
+    monkeypatch.setattr(encoder_module, "_loaded", {})
+    monkeypatch.setattr(preloading, "_started", set())
+
+    preload(minilm)
+    preload(replace(minilm, revision="0" * 40))
+    for thread in threading.enumerate():
+        if thread.name == "preload":
+            thread.join()
+
+    assert list(encoder_module._loaded) == [minilm]
+    assert not caplog.records
 
 
 def test_threads_share_one_encoder(minilm):

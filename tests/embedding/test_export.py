@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -37,9 +38,39 @@ def test_a_model_that_int8_distorts_uses_fp32(make_model, reference):
     model = resolve_model(str(make_model(edit=add_an_outlier)))
 
     assert model.precision == "fp32"
-    with pytest.raises(ModelUnavailable, match="--precision fp32"):
+    with pytest.raises(ModelUnavailable, match="the precision fp32"):
         resolve_model(model.name, precision="int8")
     np.testing.assert_allclose(papers(replace(model, precision="int8"), TEXTS), reference(model, TEXTS), atol=1e-4)
+
+
+def test_a_model_that_gives_one_token_huge_activations_keeps_int8(make_sliding_model, reference):
+    model = resolve_model(str(make_sliding_model(outlier=True)))
+
+    assert model.precision == "int8"
+    assert (papers(model, TEXTS[2:]) * reference(model, TEXTS[2:])).sum() > 0.995
+
+
+def test_a_model_with_a_sliding_window_has_a_graph_that_is_right_at_every_length(make_sliding_model, reference):
+    model = resolve_model(str(make_sliding_model()), precision="fp32")
+    texts = ["graph", *TEXTS, "graph " * 600 + "coral reef " * 600]
+
+    assert set(prepare(model).graphs) == {"fp32", "int8"}
+    assert prepare(model).window == 512
+    np.testing.assert_allclose(papers(model, texts), reference(model, texts), atol=1e-5)
+
+
+@pytest.mark.parametrize("had_graphs", [True, False])
+def test_an_older_exporter_s_graphs_are_kept_and_its_failures_tried_again(make_model, caplog, had_graphs):
+    model = resolve_model(str(make_model()))
+    path = prepare(model).folder / "manifest.json"
+    manifest = json.loads(path.read_text())
+    path.write_text(
+        json.dumps({"sizes": manifest["sizes"], "model": manifest["model"] | ({} if had_graphs else {"graphs": {}})})
+    )
+    caplog.clear()
+
+    assert prepare(model).graphs
+    assert ("Preparing" in caplog.text) != had_graphs
 
 
 def test_e5_models_get_their_prefixes(make_model, reference):
@@ -68,7 +99,7 @@ def test_damaged_weights_give_a_short_message(make_model):
     folder = make_model()
     (folder / "model.safetensors").write_bytes(b"cut short")
 
-    with pytest.raises(ModelUnavailable, match="--model") as failure:
+    with pytest.raises(ModelUnavailable, match="another model") as failure:
         resolve_model(str(folder))
     assert len(str(failure.value).splitlines()) == 2
 

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import ssl
 import subprocess
 import sys
 import threading
@@ -110,21 +111,59 @@ def test_a_cache_that_cannot_be_written_names_the_variable(cache, make_model):
         resolve_model(str(make_model()))
 
 
-@pytest.fixture
-def hub(cache, tmp_path, monkeypatch):
-    """A hub on loopback with no models, and an empty download cache."""
+class Hub(BaseHTTPRequestHandler):
+    """Has one model, example/gated. Like the real hub, it lists that model's files and refuses to send them."""
 
-    class NotFound(BaseHTTPRequestHandler):
-        def do_GET(self):
+    def do_GET(self):
+        if self.path.startswith("/api/models/example/gated"):
+            files = [{"rfilename": "config.json", "path": "config.json", "type": "file", "size": 2, "oid": "1"}]
+            listing = files if "/tree/" in self.path else {"id": "example/gated", "sha": "1" * 40, "siblings": files}
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(json.dumps(listing).encode())
+        elif self.path.startswith("/example/gated"):
+            self.send_response(401)
+            self.send_header("X-Error-Code", "GatedRepo")
+            self.end_headers()
+        else:
             self.send_error(404)
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), NotFound) as server:
+    def do_HEAD(self):
+        self.do_GET()
+
+
+@pytest.fixture
+def hub(cache, tmp_path, monkeypatch):
+    """A hub on loopback, and an empty download cache."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
         monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
-        yield
+        yield server
         server.shutdown()
+
+
+def test_a_gated_model_says_how_to_get_access(hub):
+    with pytest.raises(ModelUnavailable, match=r"(?s)is gated.*Ask for access.*HF_TOKEN"):
+        resolve_model("example/gated")
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
+def test_an_untrusted_certificate_names_the_variable_that_mends_it(hub, tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=hub -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    hub.socket = context.wrap_socket(hub.socket, server_side=True)
+    monkeypatch.setenv("HF_ENDPOINT", f"https://127.0.0.1:{hub.server_port}")
+
+    with pytest.raises(ModelUnavailable, match=r"(?s)certificate is not trusted.*SSL_CERT_FILE"):
+        resolve_model("example/absent")
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    with pytest.raises(ModelUnavailable, match="neither a folder nor a model"):
+        resolve_model("example/absent")
 
 
 def test_a_name_that_the_hub_lacks_is_refused(hub):

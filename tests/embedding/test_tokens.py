@@ -15,6 +15,19 @@ def tokens(minilm):
     return Tokens(prepare(minilm))
 
 
+@pytest.fixture(scope="module")
+def quick_tokens(minilm):
+    return Tokens(prepare(minilm), quick_start=True)
+
+
+@settings(max_examples=60)
+@given(PHRASES.map("".join))
+@example("un[SEP]affable ##ing İstanbul a\x00b c\u00a0d 한국어 " + "y" * 101)
+def test_a_quick_start_gives_the_same_tokens(tokens, quick_tokens, text):
+    assert quick_tokens.ids([text, "graphs"], query=True) == tokens.ids([text, "graphs"], query=True)
+    assert quick_tokens.windows(text * 9) == tokens.windows(text * 9)
+
+
 def test_a_paper_is_cut_at_the_model_s_window_and_never_padded(tokens):
     short, long = tokens.ids(["Hello world", "word " * 999], query=False)
 
