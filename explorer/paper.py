@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
+from urllib.parse import quote
 
 if TYPE_CHECKING:
     from explorer.vectors.arrays import Vectors
@@ -64,6 +65,19 @@ class Paper:
     def published(self) -> str:
         """The venue and year, as far as they are known."""
         return f"{self.venue} {self.year or ''}".strip()
+
+    @property
+    def link(self) -> str:
+        """Where the paper can be read: its web address, or else the page of one of its public ids. It may be empty."""
+        if self.url.lower().startswith(("http://", "https://")):
+            return self.url
+        pages = {
+            "https://doi.org/": self.doi,
+            "https://arxiv.org/abs/": self.arxiv_id,
+            "https://pubmed.ncbi.nlm.nih.gov/": self.pmid,
+            "https://openreview.net/forum?id=": self.openreview_id,
+        }
+        return next((site + quote(name) for site, name in pages.items() if name), "")
 
     def to_dict(self) -> dict[str, Any]:
         """The paper as JSON values."""
