@@ -8,18 +8,20 @@ import typer
 
 from explorer.cli.options import option
 from explorer.errors import InvalidArgument
-from explorer.filters import parse_date, parse_years
+from explorer.filters import parse_date, parse_phrase, parse_published, parse_years
 
 Command = TypeVar("Command", bound=Callable[..., None])
+_One = str | None
+_Many = list[str] | None
 
 
-def _checked_by(parse: Callable[[str], object]) -> Callable[[str | None], str | None]:
+def _checked_by(parse: Callable[[str], object]) -> Callable[[Any], Any]:
     """A callback that makes a malformed value a usage error."""
 
-    def check(value: str | None) -> str | None:
+    def check(value: Any) -> Any:
         try:
-            if value is not None:
-                parse(value)
+            for each in [value] if isinstance(value, str) else value or ():
+                parse(each)
         except InvalidArgument as error:
             raise typer.BadParameter(str(error)) from None
         return value
@@ -27,26 +29,28 @@ def _checked_by(parse: Callable[[str], object]) -> Callable[[str | None], str | 
     return check
 
 
-def _filter(kind: Any, name: str, **settings: Any) -> inspect.Parameter:
-    flag = option(f"--{name.replace('_', '-')}", panel="Filters", **settings)
+def _filter(name: str, kind: Any, metavar: str | None, help: str, **more: Any) -> inspect.Parameter:
+    flag = option(f"--{name.strip('_').replace('_', '-')}", panel="Filters", metavar=metavar, help=help, **more)
     default = False if kind is bool else None
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, flag])
 
 
 _FILTERS = (
-    _filter(str | None, "year", metavar="YEARS", callback=_checked_by(parse_years), help="2024, 2020-2024 or 2020-."),
-    _filter(str | None, "venue", metavar="NAME", help="Words of the venue's name."),
-    _filter(str | None, "author", metavar="NAME", help="Words of one author's name."),
-    _filter(str | None, "topic", metavar="TOPIC", help="A number or name from the topics command."),
-    _filter(Literal["liked", "disliked", "seen"] | None, "marked", metavar="MARK", help="liked, disliked or seen."),
-    _filter(bool, "unseen", help="Only papers with no mark."),
+    _filter("year", _One, "YEARS", "2024, 2020-2024 or 2020-.", callback=_checked_by(parse_years)),
+    _filter("venue", _Many, "NAME", "Words of its name. Repeat for any."),
+    _filter("author", _Many, "NAME", "Words of a name. Repeat for any."),
+    _filter("with_", _Many, "TEXT", "Has this word or phrase. Repeat for all.", callback=_checked_by(parse_phrase)),
+    _filter("without", _Many, "TEXT", "Lacks this word or phrase.", callback=_checked_by(parse_phrase)),
     _filter(
-        str | None,
-        "added_since",
-        metavar="DATE",
-        callback=_checked_by(parse_date),
-        help="Added on or after 2026-12-01.",
+        "published", _One, "DATES", "2025-03, 2025-03-14.. or 2024..2025-06.", callback=_checked_by(parse_published)
     ),
+    _filter("collection", _Many, "NAME", "In this collection. Repeat for any."),
+    _filter("topic", _One, "TOPIC", "A number or name from the topics command."),
+    _filter("cites", _Many, "ID", "Cites this paper."),
+    _filter("cited_by", _Many, "ID", "Among this paper's references."),
+    _filter("unseen", bool, None, "Has no mark."),
+    _filter("marked", Literal["liked", "disliked", "seen"] | None, "MARK", "liked, disliked or seen."),
+    _filter("added_since", _One, "DATE", "Added on or after 2026-12-01.", callback=_checked_by(parse_date)),
 )
 
 

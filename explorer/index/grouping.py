@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Unpack
 
-from explorer.filters import FilterOptions, Filters
+from explorer.filters import FilterOptions
 from explorer.index.filtering import Filtering
 
 if TYPE_CHECKING:
@@ -16,5 +16,5 @@ class Grouping(Filtering):
         """The index's topics, largest first. Filters choose which papers are counted, and leave the grouping alone."""
         from explorer.topics.topics import find_topics
 
-        within = None if self._filters(filters) == Filters() else self._keys(filters)
+        within = self._keys_if_filtered(filters)
         return find_topics(self.store, count=count, within=within, progress=self._progress)

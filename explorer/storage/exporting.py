@@ -6,7 +6,6 @@ from pathlib import Path
 from explorer.filters import Filters
 from explorer.formats.writing import export_file
 from explorer.storage.sql.database import chunks
-from explorer.storage.sql.selection import select
 from explorer.storage.store import Store
 from explorer.vectors.arrays import Vectors
 
@@ -17,7 +16,7 @@ def export(store: Store, path: Path, format: str | None, filters: Filters) -> in
             yield from (row if row.any() else None for row in store.db.vectors(chunk))
 
     with store.snapshot():
-        keys = select(store.db, filters).keys
+        keys = store.select(filters).keys
         return export_file(
             path,
             lambda: (paper for _, paper in store.db.stream(keys)),

@@ -4,10 +4,12 @@ import logging
 import os
 import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
+
+import numpy as np
 
 from explorer.embedding.model import Model
 from explorer.errors import StorageFailed
@@ -15,7 +17,7 @@ from explorer.filters import Filters
 from explorer.progress import Progress, silent
 from explorer.storage.derived import dense, keyword, keyword_folder
 from explorer.storage.sql.database import Database
-from explorer.storage.sql.selection import Selection, select
+from explorer.storage.sql.selection import Selection, Selections
 from explorer.storage.sql.sqlite import cannot_write
 
 log = logging.getLogger(__name__)
@@ -29,22 +31,23 @@ class View:
     dense: dense.DenseIndex
     keyword: keyword.KeywordIndex
     pending: int
-    _selections: dict[tuple[Filters, str], Selection] = field(default_factory=dict)
+    _selections: Selections
 
     @property
     def model(self) -> Model:
         return Model(**self.db.setting("model"))
 
     def select(self, filters: Filters) -> Selection | None:
-        """The papers that pass; None for no filter. Recent answers are remembered."""
-        if filters == Filters():
-            return None
-        question = filters, self.db.setting("marks")
-        if (answer := self._selections.get(question)) is None:
-            if len(self._selections) > 16:
-                self._selections.clear()
-            answer = self._selections[question] = select(self.db, filters)
-        return answer
+        """The papers that pass; None for no filter."""
+        return None if filters == Filters() else self._selections.select(filters, self.keyword.containing)
+
+    def copies(self, key: int) -> Collection[int]:
+        """The same paper's keys in the other indexes that are searched together."""
+        return ()
+
+    def index_name(self, key: int) -> str:
+        """The name of the index that a paper is from, when several are searched together."""
+        return ""
 
 
 class Store:
@@ -57,6 +60,7 @@ class Store:
         except OSError as error:
             raise StorageFailed(f"Cannot make an index at {folder}: {error.strerror}. Choose another place.") from error
         self.db = Database(folder)
+        self._selections = Selections(self.db)
         self._opening = threading.Lock()
         self._cached: tuple[object, View, bool] | None = None
 
@@ -72,6 +76,13 @@ class Store:
 
     def snapshot(self) -> AbstractContextManager[None]:
         return self.db.snapshot()
+
+    def select(self, filters: Filters) -> Selection:
+        """The papers that pass. The derived files are opened only if there is a phrase to look for."""
+        if (filters.with_ or filters.without) and self.model:
+            with self.view() as view:
+                return self._selections.select(filters, view.keyword.containing)
+        return self._selections.select(filters, lambda _: np.empty(0, np.int64))
 
     @contextmanager
     def view(self) -> Iterator[View]:
@@ -172,7 +183,7 @@ class Store:
             if not (whole or make_do):
                 return None
             vectors, words = dense.DenseIndex(self.db, mapped, file), keyword.KeywordIndex(self.db, index)
-            view = View(self.db, vectors, words, self.db.pending_count())
+            view = View(self.db, vectors, words, self.db.pending_count(), self._selections)
             self._cached = state, view, whole
             return view
 
