@@ -20,8 +20,8 @@ from benchmarks.data import SHARED, corpus
 from explorer import Paper, PaperIndex, read_papers
 from explorer.embedding.bulk import embed_batches
 from explorer.embedding.model import DEFAULT_MODEL, resolve_model
-from explorer.formats.writing import export_file
 from explorer.paper import Record
+from explorer.storage.exporting import export_file
 from explorer.vectors.arrays import Vectors
 
 # VmHWM, since the peak that getrusage reports includes the parent's.

@@ -12,7 +12,7 @@ from explorer.cli.options import IndexName, open_index
 
 @filtered
 def export(
-    file: Annotated[Path, typer.Argument(help=".bib, .ris, .csv, .md, .json, .jsonl, or .parquet with vectors.")],
+    file: Annotated[Path, typer.Argument(help=".bib, .ris, .csv, .md, .json, .jsonl, .parquet, or - to print.")],
     index: IndexName = None,
     output: Annotated[
         Literal["bibtex", "ris", "csv", "markdown", "json", "jsonl", "parquet", "ids"] | None,
@@ -23,4 +23,5 @@ def export(
     """Write an index, or a filtered part of it, to a file."""
     with open_index(index) as papers:
         count = papers.export(file, format=output, **filters)
-    terminal.notify(f"Wrote {terminal.counted(count)} to {file}.", colour="green")
+    if str(file) != "-":
+        terminal.notify(f"Wrote {terminal.counted(count)} to {file}.", colour="green")

@@ -1,15 +1,15 @@
 """Papers out, to a stream or a file. A format's module is imported only when it is asked for."""
 
-import gzip
 import io
 import json
-import os
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import repeat
-from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, TextIO
+from pathlib import PurePath
+from typing import IO, TYPE_CHECKING, Any, TextIO, cast
 
-from explorer.errors import ExplorerError, InvalidArgument
+from explorer.errors import InvalidArgument
+from explorer.formats.records.citation import Entry
 from explorer.paper import Paper
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 TEXT_FORMATS = ("json", "jsonl", "csv", "bibtex", "ris", "markdown", "ids")
 _SUFFIXES = {"bib": "bibtex", "md": "markdown", "ndjson": "jsonl"}
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class _Counted:
@@ -41,12 +42,12 @@ def write_papers(
 ) -> int:
     """Write papers in one of `TEXT_FORMATS`, and return how many there were.
 
-    `details` runs parallel to `papers`: a hit's rank and the like, for JSON and CSV, or the `group` and `note` of a
-    Markdown entry. Hits are for citing, so with `details` BibTeX and RIS leave out what they have no field for.
-    BibTeX keys keep clear of `taken_keys`. Only CSV holds all papers at once, to learn its columns.
+    `details` runs parallel to `papers`, and holds what a hit adds to its paper. JSON and CSV show all of it. The other
+    formats show the `query` and `index`, and Markdown also the hit's `group` and `note`. Hits are for citing, so with
+    `details` BibTeX and RIS leave out what they have no field for. BibTeX keys keep clear of `taken_keys`.
     """
-    counted = _Counted(papers)
-    entries: Iterable[tuple[Paper, Mapping[str, Any]]] = zip(counted, details or repeat({}), strict=False)
+    out, counted = _safe(out), _Counted(papers)
+    entries: Iterable[Entry] = zip(counted, map(_renamed, details) if details else repeat({}), strict=False)
     if format == "ids":
         out.writelines(f"{paper.id}\n" for paper in counted)
     elif format == "jsonl":
@@ -56,24 +57,19 @@ def write_papers(
         out.writelines(f"{',' if number else ''}\n{_json(*entry)}" for number, entry in enumerate(entries))
         out.write("\n]\n" if counted.count else "]\n")
     elif format == "csv":
-        from explorer.formats.tables import delimited
+        from explorer.formats.tables import csv_writing
 
         entries = list(entries)
-        scalars = {
-            name: None
-            for _, row in entries
-            for name, value in row.items()
-            if not isinstance(value, list | tuple | dict)
-        }
-        delimited.write(entries, out, details=list(scalars), extras=_extra_names(paper for paper, _ in entries))
+        names = list({name: None for _, row in entries for name in row if name != "why"})
+        csv_writing.write(entries, out, details=names, extras=_extra_names(paper for paper, _ in entries))
     elif format == "bibtex":
         from explorer.formats.bibtex import writing as bibtex_writing
 
-        bibtex_writing.write(counted, out, taken_keys=taken_keys, complete=details is None)
+        bibtex_writing.write(entries, out, taken_keys=taken_keys, complete=details is None)
     elif format == "ris":
         from explorer.formats.tagged import ris
 
-        ris.write(counted, out, complete=details is None)
+        ris.write(entries, out, complete=details is None)
     elif format == "markdown":
         from explorer.formats.documents import markdown
 
@@ -83,75 +79,72 @@ def write_papers(
     return counted.count
 
 
-def export_file(
-    path: Path,
-    papers: Callable[[], Iterable[Paper]],
-    *,
-    format: str | None = None,
-    vectors: "Callable[[], Iterable[Vectors | None]] | None" = None,
-    model: str = "",
-) -> int:
-    """Stream papers into a file, which is replaced only once it is complete, and return how many there were.
-
-    The format follows the suffix unless it is given, and `.gz` compresses. `papers` may be called twice. Parquet alone
-    takes `vectors`, one for each paper, with the name of their `model`.
-    """
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix[1:]
+def format_of_name(name: str, format: str | None = None) -> str:
+    """The format given or, failing that, the one that a file's suffix stands for."""
+    suffix = PurePath(name.lower().removesuffix(".gz")).suffix[1:]
     format = format or _SUFFIXES.get(suffix, suffix)
     if format not in (*TEXT_FORMATS, "parquet"):
         raise InvalidArgument(
-            f"Cannot tell a format for {path}. End its name in .bib, .ris, .csv, .md, .json, .jsonl or .parquet."
+            f"Cannot tell a format for {name}. End its name in .bib, .ris, .csv, .md, .json, .jsonl or .parquet."
         )
-    target = Path(os.path.realpath(path))
-    partial = target.with_name(f".{target.name[:100]}.{os.getpid()}.partial")
-    try:
-        if target.exists() and not target.is_file():
-            raise InvalidArgument(f"Cannot write {path}: it is not a file. Give the name of a file.")
-        with partial.open("wb") as file:
-            if path.suffix.lower() == ".gz":
-                with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
-                    count = _export(packed, format, papers, vectors, model)
-            else:
-                count = _export(file, format, papers, vectors, model)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            partial.chmod(target.stat().st_mode)
-        partial.replace(target)
-    except OSError as error:
-        raise ExplorerError(f"Cannot write {path}: {error.strerror or error}. Choose another place.") from None
-    finally:
-        if os.path.lexists(partial):
-            partial.unlink()
-    return count
+    return format
 
 
-def _export(
-    file: IO[bytes] | gzip.GzipFile,
+def write_file(
+    file: IO[bytes] | io.BufferedIOBase,
     format: str,
     papers: Callable[[], Iterable[Paper]],
-    vectors: "Callable[[], Iterable[Vectors | None]] | None",
-    model: str,
+    *,
+    vectors: "Callable[[], Iterable[Vectors | None]] | None" = None,
+    model: str = "",
 ) -> int:
-    extras = _extra_names(papers()) if format == "csv" else []
-    counted = _Counted(papers())
+    """Stream papers into an open file, and return how many there were. `papers` may be called twice.
+
+    Parquet alone takes `vectors`, one for each paper, with the name of their `model`.
+    """
     if format == "parquet":
         from explorer.formats.tables import parquet
 
+        counted = _Counted(papers())
         parquet.write(zip(counted, vectors() if vectors else repeat(None), strict=bool(vectors)), file, model=model)
         return counted.count
     # Excel takes a CSV file for UTF-8 only if it has a byte-order mark.
-    out = io.TextIOWrapper(file, "utf-8-sig" if format == "csv" else "utf-8", newline="")
+    out = io.TextIOWrapper(cast(IO[bytes], file), "utf-8-sig" if format == "csv" else "utf-8", newline="")
     try:
-        if format == "csv":
-            from explorer.formats.tables import delimited
-
-            delimited.write(((paper, {}) for paper in counted), out, details=(), extras=extras)
-        else:
-            write_papers(counted, out, format)
+        return stream_papers(papers, out, format)
     finally:
         out.detach()
+
+
+def stream_papers(papers: Callable[[], Iterable[Paper]], out: TextIO, format: str) -> int:
+    """Like `write_papers`, in level memory: for CSV, a first pass over the papers finds the columns."""
+    if format != "csv":
+        return write_papers(papers(), out, format)
+    from explorer.formats.tables import csv_writing
+
+    extras, counted = _extra_names(papers()), _Counted(papers())
+    csv_writing.write(zip(counted, repeat({})), _safe(out), details=(), extras=extras)
     return counted.count
+
+
+class _Terminal(io.StringIO):
+    """Passes text on to a terminal, with its control characters spelled out as JSON spells them."""
+
+    def __init__(self, out: TextIO) -> None:
+        super().__init__()
+        self._out = out
+
+    def write(self, text: str) -> int:
+        return self._out.write(_CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text))
+
+
+def _safe(out: TextIO) -> TextIO:
+    return _Terminal(out) if hasattr(out, "isatty") and out.isatty() else out
+
+
+def _renamed(details: Mapping[str, Any]) -> dict[str, Any]:
+    """A hit's `note` must not pass for the user's note on the paper, nor any other detail for one of its fields."""
+    return {f"hit_{name}" if name in Paper.__annotations__ else name: value for name, value in details.items()}
 
 
 def _extra_names(papers: Iterable[Paper]) -> list[str]:

@@ -14,7 +14,10 @@ class Exporting(Filtering):
     def export(
         self, path: str | os.PathLike[str], *, format: str | None = None, **filters: Unpack[FilterOptions]
     ) -> int:
-        """Write papers to a file in the format that its suffix names, and return their number."""
+        """Write papers to a file in the format that its suffix names, and return their number.
+
+        The path "-" is standard output, where the format is JSON Lines unless it is given.
+        """
         from explorer.storage.exporting import export
 
-        return export(self.store, Path(path), format, self._filters(filters))
+        return export(self.store, Path(path), format, self._filters(filters), samples=self._is_stand_in)

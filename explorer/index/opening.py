@@ -19,6 +19,9 @@ Place = str | os.PathLike[str]
 
 
 class Opening:
+    _is_stand_in = False
+    """Whether these are the sample papers, opened because no index was named."""
+
     def __init__(self, path: Path, *, model: str | None = None, progress: Progress = silent) -> None:
         """Unlike `open`, this leaves the disk alone until the index is first used."""
         self.path, self._model, self._progress = Path(path).resolve(), model, progress
@@ -39,6 +42,7 @@ class Opening:
         """
         name = locations.choose(_only(index), writing=create or not samples)
         opened = cls(locations.locate(name), model=model, progress=progress)
+        opened._is_stand_in = name == locations.SEEDS and locations.choose(index, writing=True) != name
         exists = opened.exists
         if name == locations.SEEDS and not create:
             if not exists or not opened.store.model or opened.store.db.pending_count():

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from explorer import read_papers
-from explorer.formats.writing import export_file
 from explorer.paper import Record
+from explorer.storage.exporting import export_file
 from explorer.text.markup import clean
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"

@@ -7,7 +7,7 @@ import pytest
 
 from explorer import Paper, read_papers
 from explorer.formats import source
-from explorer.formats.writing import export_file
+from explorer.storage.exporting import export_file
 from tests.formats.library import ABSTRACTS, AUTHORS, TITLES
 
 

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import os
 import shutil
 import subprocess
@@ -12,7 +13,8 @@ from hypothesis import strategies as st
 from explorer import Paper, read_papers
 from explorer.errors import ExplorerError, InvalidArgument
 from explorer.formats.records.fields import tidy
-from explorer.formats.writing import export_file, write_papers
+from explorer.formats.writing import TEXT_FORMATS, write_papers
+from explorer.storage.exporting import export_file
 from tests.formats.library import SAMPLES
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 40))
@@ -146,3 +148,49 @@ def test_a_failed_export_leaves_the_old_file_whole(tmp_path):
 def test_an_unknown_suffix_is_refused_with_the_known_ones(tmp_path):
     with pytest.raises(InvalidArgument, match=r"\.bib, \.ris"):
         export_file(tmp_path / "a.docx", list)
+
+
+HITS = [
+    {"rank": 1, "query": "reefs @home", "index": "mine", "note": "near yours", "near": [{"id": "a"}], "why": {}},
+    {"rank": 1, "query": "bees", "index": "icml"},
+]
+NOTED = [Paper(id="r", title="Reefs", note="Ask Ada.\n\n*Twice*", collections=("thesis",)), Paper(id="b", title="Bees")]
+
+
+def test_csv_and_json_show_all_that_a_hit_adds_and_keep_its_note_apart_from_the_users():
+    row = next(csv.DictReader(io.StringIO(written(NOTED, "csv", details=HITS))))
+    value = json.loads(written(NOTED, "json", details=HITS))[0]
+
+    assert (row["query"], row["index"], row["hit_note"]) == ("reefs @home", "mine", "near yours")
+    assert json.loads(row["near"]) == value["near"] == [{"id": "a"}]
+    assert (value["hit_note"], value["note"]) == ("near yours", NOTED[0].note)
+
+
+def test_markdown_has_the_notes_under_a_heading_for_each_query():
+    assert written(NOTED, "markdown", details=HITS).splitlines() == [
+        *("# reefs @home", "", "- **Reefs** · from mine", "  - near yours", "  - Collections: thesis"),
+        *("  > Ask Ada.", "  >", r"  > \*Twice\*", "", "# bees", "", "- **Bees** · from icml"),
+    ]
+
+
+@pytest.mark.parametrize("format", ["bibtex", "ris"])
+def test_citation_formats_name_the_query_and_the_index(titles, format):
+    text = written(NOTED, format, details=HITS)
+
+    assert "query: bees" in text
+    assert "index: icml" in text
+    assert titles(text) == ["Reefs", "Bees"]
+
+
+@pytest.mark.parametrize("format", TEXT_FORMATS)
+def test_a_terminal_gets_no_control_characters(format):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    text, out = "a\x1b]0;b\x07\x9b2J", Terminal()
+
+    write_papers([Paper(id=text, title=text, note=text, extra={text: text})], out, format)
+
+    assert "2J" in out.getvalue()
+    assert out.getvalue().replace("\n", "").isprintable()

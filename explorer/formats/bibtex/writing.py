@@ -8,7 +8,7 @@ from typing import TextIO
 from urllib.parse import quote
 
 from explorer.formats.bibtex.fields import REMAINDER, VERBATIM, to_row
-from explorer.formats.records.citation import citation_details, usual_kind
+from explorer.formats.records.citation import Entry, citation_details, found_by, usual_kind
 from explorer.formats.records.names import family_first, family_name
 from explorer.formats.records.remainder import remainder
 from explorer.paper import Paper
@@ -41,13 +41,15 @@ _IN_BOOKS = {"inproceedings", "incollection", "inbook", "conference"}
 _RESERVED = {"title", "subtitle", "author", "abstract", "year", "doi", "url", "ids", "crossref", "entrytype", REMAINDER}
 
 
-def write(papers: Iterable[Paper], out: TextIO, *, taken_keys: Collection[str], complete: bool) -> None:
+def write(entries: Iterable[Entry], out: TextIO, *, taken_keys: Collection[str], complete: bool) -> None:
     """Entries whose keys are valid, and differ from each other and from `taken_keys` in any letter case.
 
     With `complete`, what BibTeX has no field for is written too.
     """
     taken = dict.fromkeys(map(str.lower, taken_keys), 1)
-    for paper in papers:
+    for paper, details in entries:
+        # BibTeX has no comments as such: it skips whatever stands between entries, up to the next @.
+        out.writelines(f"% {line.replace('@', '(at)')}\n" for line in found_by(details))
         key = _unique(_key(paper), taken)
         kind = str(paper.extra.get("entrytype"))
         if not re.fullmatch("(?!comment|string|preamble)[a-z]+", kind):

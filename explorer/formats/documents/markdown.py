@@ -1,28 +1,39 @@
 """A reading list, ready to paste."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TextIO
 from urllib.parse import quote
 
+from explorer.formats.records.citation import Entry
 from explorer.paper import Paper
 
 
-def write(entries: Iterable[tuple[Paper, Mapping[str, Any]]], out: TextIO) -> None:
-    """One list item a paper, with its `note` below it, and a heading wherever its `group` changes."""
-    group, started = None, False
+def write(entries: Iterable[Entry], out: TextIO) -> None:
+    """One list item a paper, with its notes below it, and a heading wherever the query or the group changes."""
+    headings: dict[str, str] = {}
+    gap = ""
     for paper, details in entries:
-        if details.get("group") not in (None, "", group):
-            group = details["group"]
-            out.write(("\n" if started else "") + f"## {_escape(str(group))}\n\n")
-        started = True
-        title, link = _escape(paper.label), _link(paper)
-        authors = ", ".join(paper.authors[:3]) + (" et al" if len(paper.authors) > 3 else "")
-        facts = [fact for fact in (authors, paper.published) if fact]
-        out.write(f"- [{title}]({link})" if link else f"- **{title}**")
-        out.write("".join(f" · {_escape(fact)}" for fact in facts) + "\n")
-        if details.get("note"):
-            out.write(f"  - {_escape(str(details['note']))}\n")
+        for name, level in (("query", "#"), ("group", "##")):
+            if details.get(name) and details[name] != headings.get(name):
+                headings = {"query": headings.get("query", ""), name: details[name]}
+                out.write(f"{gap}{level} {_escape(str(details[name]))}\n\n")
+                gap = ""
+        out.writelines(f"{line}\n" for line in _item(paper, details))
+        gap = "\n"
+
+
+def _item(paper: Paper, details: Mapping[str, Any]) -> Iterator[str]:
+    title, link = _escape(paper.label), _link(paper)
+    authors = ", ".join(paper.authors[:3]) + (" et al" if len(paper.authors) > 3 else "")
+    facts = (authors, paper.published, details.get("index") and f"from {details['index']}")
+    opening = f"- [{title}]({link})" if link else f"- **{title}**"
+    yield opening + "".join(f" · {_escape(fact)}" for fact in facts if fact)
+    if details.get("hit_note"):
+        yield f"  - {_escape(str(details['hit_note']))}"
+    if paper.collections:
+        yield f"  - Collections: {_escape(', '.join(paper.collections))}"
+    yield from (f"  > {_escape(line)}".rstrip() for line in paper.note.splitlines())
 
 
 def _link(paper: Paper) -> str:

@@ -1,10 +1,15 @@
 """What kind of work a paper is, and its pages, as reference managers need them."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from explorer.formats.records.columns import column_key
 from explorer.formats.records.values import as_text
 from explorer.paper import Paper
+
+Entry = tuple[Paper, Mapping[str, Any]]
+"""A paper to be written, with what its hit adds to it."""
 
 _MEETING = re.compile(
     r"(?i:\b(?:conference|workshop|symposium|congress|meeting|neurips|advances in neural)\b)"
@@ -12,6 +17,11 @@ _MEETING = re.compile(
 )
 _JOURNALS = {"JMLR", "TMLR", "TACL", "JAIR", "PNAS", "JAMA", "BMJ", "NEJM", "TPAMI", "IJCV", "CELL", "NATURE", "LANCET"}
 _SYNONYMS = {"issue": ("issuenumber", "number"), "pages": ("page", "pagination")}
+
+
+def found_by(details: Mapping[str, Any]) -> list[str]:
+    """Lines that say which of several queries found a hit, and in which of several indexes."""
+    return [f"{name}: {' '.join(str(details[name]).split())}" for name in ("query", "index") if details.get(name)]
 
 
 def usual_kind(venue: str) -> str:

@@ -2,21 +2,16 @@
 
 import csv
 import io
-import json
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, TextIO
 
 from explorer.formats.limits import LARGEST_RECORD
-from explorer.formats.records.columns import FIELDS, column_key, plan_columns
-from explorer.formats.records.fields import to_paper
 from explorer.formats.source import TOO_LARGE, Broken, Item, Source
 from explorer.formats.tables.table import SAMPLE_ROWS, find_header, is_sideways, read_table
 from explorer.formats.tagged import wos
-from explorer.paper import Paper
 
 _SEPARATORS = ",\t;|"
 _SAMPLE = 50_000
@@ -122,40 +117,3 @@ def _mended(line: str, layout: Layout) -> list[str] | None:
 
 def _is_balanced(cells: list[str]) -> bool:
     return not any(cell.startswith('"') and cell.count('"') % 2 for cell in cells)
-
-
-def write(
-    entries: Iterable[tuple[Paper, Mapping[str, Any]]], out: TextIO, *, details: Sequence[str], extras: Sequence[str]
-) -> None:
-    """A table with the columns `details`, then a paper's fields, then `extras`."""
-    own = (*details, *FIELDS)
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(map(_cell, [*own, *(_extra_column(name, own) for name in extras)]))
-    for paper, detail in entries:
-        fields = [
-            _listed(name, value) if isinstance(value := getattr(paper, name), tuple) else value for name in FIELDS
-        ]
-        writer.writerow(map(_cell, [*map(detail.get, details), *fields, *map(paper.extra.get, extras)]))
-
-
-def _extra_column(name: str, own: tuple[str, ...]) -> str:
-    """A name under which the column is not mistaken for one of ours."""
-    is_field = any(name in names for names in plan_columns((*FIELDS, name)).values())
-    clashes = column_key(name) in map(column_key, own) or name.startswith("extra.")
-    return f"extra.{name}" if is_field or clashes else name
-
-
-def _listed(field: str, items: tuple[str, ...]) -> str:
-    """Items between semicolons or, where that would be read back as other items, as JSON."""
-    text = "; ".join(items)
-    is_plain = not items or getattr(to_paper({field: text}), field) == items
-    return text if is_plain else json.dumps(items, ensure_ascii=False)
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False)
-    if not isinstance(value, str):
-        return value
-    # A spreadsheet would run it as a formula; the apostrophe says that it is text.
-    return ("'" if re.match(r"'*[=+\-@\t\r]", value) else "") + value.replace("\r\n", "\n").replace("\r", "\n")

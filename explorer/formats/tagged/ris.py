@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
-from explorer.formats.records.citation import citation_details, usual_kind
+from explorer.formats.records.citation import Entry, citation_details, found_by, usual_kind
 from explorer.formats.records.names import family_first
 from explorer.formats.records.remainder import remainder, with_remainder
 from explorer.formats.records.values import as_year
@@ -72,14 +72,15 @@ def _pmid(tags: Tags) -> str:
     return take_one(tags, "PM", "AN") if re.search("pubmed|medline|nlm", provider) else take_one(tags, "PM")
 
 
-def write(papers: Iterable[Paper], out: TextIO, *, complete: bool) -> None:
+def write(entries: Iterable[Entry], out: TextIO, *, complete: bool) -> None:
     """With `complete`, what RIS has no tag for is written too."""
-    for paper in papers:
+    for paper, details in entries:
         tags = {
             tag: kept for tag, values in _to_tags(paper).items() if (kept := [" ".join(v.split()) for v in values if v])
         }
         if complete and (rest := remainder(paper, to_row(dict(tags)))):
             tags["C8"] = [*tags.get("C8", []), _OURS + rest]
+        tags["N1"] = [*tags.get("N1", []), *found_by(details)]
         out.writelines(f"{tag}  - {value}\n" for tag, values in tags.items() for value in values)
         out.write("ER  - \n\n")
 
