@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -14,7 +15,7 @@ from explorer.cli.terminal import counted, notify, show, show_json, style, width
 
 if TYPE_CHECKING:
     from explorer.topics.comparison import Comparison
-    from explorer.topics.topics import Topics
+    from explorer.topics.topics import Topic, Topics
 
 _LONGEST_HEAD = 7
 
@@ -31,6 +32,9 @@ def topics(
     between: Annotated[
         tuple[str, str] | None, typer.Option(metavar="A B", help="Compare these two years or venues instead.")
     ] = None,
+    within: Annotated[
+        str | None, typer.Option(metavar="N", help="Divide this topic into subtopics, and keep the saved grouping.")
+    ] = None,
     index: IndexName = None,
     output: ReportFormat = "table",
     **filters: Any,
@@ -40,26 +44,24 @@ def topics(
     Other commands take a topic's number or name as --topic.
     """
     with open_index(index) as papers:
-        found = papers.topics(count, **filters)
+        found = papers.topics(count, within=within, **filters)
         mention_pending(papers)
     if not found:
         notify("No papers match.")
     if between and not by:
         by = "year" if all(name.isdecimal() for name in between) else "venue"
     if by and found:
-        from explorer.topics.comparison import compare
-
-        comparison = compare(found, by, between)
+        comparison = found.compare(by, between)
         if len(comparison.totals) == 1:
             notify(f"These papers have only one {by}, so there is nothing to compare it with.")
         if output == "json":
             show_json([row.to_dict() for row in comparison.rows])
         else:
-            show(_comparison_table(comparison, by))
+            show(chain(_heading(found), _comparison_table(found, comparison, by)))
     elif output == "json":
         show_json([topic.to_dict() for topic in found])
     else:
-        show(_topic_list(found))
+        show(chain(_heading(found), _topic_list(found)))
 
 
 def _cell(text: str, columns: int) -> str:
@@ -72,6 +74,18 @@ def _cell(text: str, columns: int) -> str:
     )
 
 
+def _heading(found: Topics) -> Iterator[str]:
+    if found and found.within:
+        divided = " and ".join(f"{number} ({label})" for number, label in found.within.items())
+        yield from wrap(f"Subtopics of {divided}", width())
+        yield ""
+
+
+def _number(found: Topics, topic: Topic) -> str:
+    """A subtopic's number is not shown, because --topic would take it for a topic's."""
+    return style("  -  " if found.within else f"{topic.id:>3}  ", fg="green")
+
+
 def _topic_list(found: Topics) -> Iterator[str]:
     total, examples = sum(topic.size for topic in found), 3 if len(found) <= 12 else 1
     for number, topic in enumerate(found):
@@ -79,12 +93,12 @@ def _topic_list(found: Topics) -> Iterator[str]:
             yield ""
         size = f"{counted(topic.size)} {topic.size / total:6.1%}"
         label = _cell(topic.label, min(width(), 80) - len(size) - 6)
-        yield style(f"{topic.id:>3}  ", fg="green") + style(label, bold=True) + f" {size}"
+        yield _number(found, topic) + style(label, bold=True) + f" {size}"
         for paper in topic.typical[:examples]:
             yield "     " + style(_cell(paper.label, width() - 5).rstrip(), dim=True)
 
 
-def _comparison_table(comparison: Comparison, by: str) -> Iterator[str]:
+def _comparison_table(found: Topics, comparison: Comparison, by: str) -> Iterator[str]:
     first, second, totals = comparison.first, comparison.second, comparison.totals
     # The years before show whether a change is a trend.
     earlier = [year for year in totals if year < min(first, second)][-1:] if by == "year" else []
@@ -111,7 +125,7 @@ def _comparison_table(comparison: Comparison, by: str) -> Iterator[str]:
         points = round(100 * row.difference, 1)
         difference = f"{points:+.1f}" if by == "year" else f"{heads[-1] if points > 0 else heads[0]} {abs(points):4.1f}"
         yield (
-            style(f"{row.topic.id:>3}  ", fg="green")
+            _number(found, row.topic)
             + style(_cell(row.topic.label, room), bold=True)
             + columns([f"{row.shares[name]:.1%}" for name in shown])
             + style(f"{difference if points else '-':>{tail}}", fg="cyan" if points > 0 else "magenta")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from explorer.maps import tsne
 from explorer.maps.tsne import Points
+from explorer.notices import notice
 from explorer.progress import Progress, silent
 from explorer.storage.derived import cache
 from explorer.storage.derived.contents import CHUNK, Contents, read_contents
@@ -21,12 +21,11 @@ from explorer.vectors.neighbours import StoredVectors, nearest
 if TYPE_CHECKING:
     from explorer.storage.store import Store
 
-log = logging.getLogger(__name__)
-
 SAMPLE = 50_000
 """t-SNE sees at most this many papers. The others are placed among their neighbours."""
 
 _GROWTH_BEFORE_REFIT = 4
+_NEIGHBOURS = 10
 _FEW = 100
 _TASK = "Placing papers on the map"
 
@@ -44,7 +43,7 @@ class Layout:
 
 
 def lay_out(store: Store, *, progress: Progress = silent) -> Layout:
-    """The map's points. A paper keeps its place until it is edited or the index has outgrown the map fourfold."""
+    """The map's points. A paper keeps its place until it is edited, or the index has grown to four times its size."""
     with store.snapshot(), cache.working_on(store, "layout"):
         saved, state = cache.load(store, "layout"), store.db.state()
         if saved and saved["state"] == state:
@@ -58,7 +57,7 @@ def lay_out(store: Store, *, progress: Progress = silent) -> Layout:
             xy[here] = saved["xy"][there]
         if len(xy) > _GROWTH_BEFORE_REFIT * min(fitted, _placed(xy).sum()):
             if _placed(xy).any():
-                log.warning("The index has outgrown its map, so all papers get new places.")
+                notice("map_redrawn", "The index has grown too much for its map, so all papers get new places.")
             sample, fitted, edition = contents.sample(SAMPLE), len(xy), state
             xy[:] = np.nan
             xy[sample] = tsne.fit(store.db.vectors(contents.keys[sample]), progress)
@@ -67,6 +66,14 @@ def lay_out(store: Store, *, progress: Progress = silent) -> Layout:
         history = {"state": state, "fitted": fitted, "edition": edition}
         cache.save(store, "layout", {"xy": xy.copy(), **history, **vars(contents)})
         return Layout(contents.keys, xy, edition)
+
+
+def place_among(store: Store, layout: Layout, vectors: Vectors) -> tuple[Points, Keys, Scores]:
+    """Where papers from outside the index would lie on a map that has some, with the keys and cosines of each one's
+    ten nearest papers. Nothing is saved."""
+    rows = np.linspace(0, len(layout.keys) - 1, min(len(layout.keys), SAMPLE)).astype(np.int64)
+    neighbours, cosines = nearest(vectors, store.db.vectors(layout.keys[rows]), _NEIGHBOURS)
+    return _among(layout.xy[rows[neighbours]], cosines) + _offsets(vectors), layout.keys[rows[neighbours]], cosines
 
 
 def _placed(xy: Points) -> NDArray[np.bool_]:
@@ -79,7 +86,7 @@ def _place_the_rest(store: Store, contents: Contents, xy: Points, progress: Prog
     placed = _placed(xy)[rows]
     landmarks, missing = rows[placed][:SAMPLE], rows[~placed]
     known, newcomers = store.db.vectors(contents.keys[landmarks]), StoredVectors(store.db, contents.keys[missing])
-    neighbours, cosines = nearest(newcomers, known, 10, done=lambda done: progress(_TASK, done, len(missing)))
+    neighbours, cosines = nearest(newcomers, known, _NEIGHBOURS, done=lambda done: progress(_TASK, done, len(missing)))
     for chunk in chunks(np.arange(len(missing)), CHUNK):
         xy[missing[chunk]] = _among(xy[landmarks[neighbours[chunk]]], cosines[chunk]) + _offsets(newcomers[chunk])
 
@@ -87,24 +94,24 @@ def _place_the_rest(store: Store, contents: Contents, xy: Points, progress: Prog
     if len(xy) <= SAMPLE and len(missing) > max(_FEW, len(xy) // 20):
         order = np.concatenate([landmarks, missing])
         vectors = store.db.vectors(contents.keys[order])
-        start = _strangers_outside(vectors, xy[order], len(landmarks))
+        start = _new_subjects_to_edge(vectors, xy[order], len(landmarks))
         xy[order] = tsne.settle(vectors, start, pinned=len(landmarks), progress=progress)
 
 
-def _strangers_outside(vectors: Vectors, xy: Points, old: int) -> Points:
-    """Move to the rim the newcomers that are near no old paper. Old points cannot make way, and would be buried."""
+def _new_subjects_to_edge(vectors: Vectors, xy: Points, old: int) -> Points:
+    """Move new papers that are near no old one to the edge. Old points are fixed, so new ones would cover them."""
     rows, _ = nearest(vectors[old:], vectors, 20)
-    strange = np.flatnonzero((rows >= old).all(axis=1))
+    unrelated = np.flatnonzero((rows >= old).all(axis=1))
     middle = xy[:old].mean(axis=0)
     radius = 1.3 * np.linalg.norm(xy[:old] - middle, axis=1).max()
-    # The bearing comes from the neighbours' vectors, so that one subject's papers take the same.
+    # The direction comes from the neighbours' vectors, so that the papers of one subject stay together.
     steps, moved = _offsets(vectors - vectors[:old].mean(axis=0)), xy.copy()
-    moved[old + strange] = middle + radius * unit(steps[rows[strange]].mean(axis=1)) + steps[old + strange]
+    moved[old + unrelated] = middle + radius * unit(steps[rows[unrelated]].mean(axis=1)) + steps[old + unrelated]
     return moved
 
 
 def _among(neighbours: Points, cosines: Scores) -> Points:
-    """Where each paper's neighbours are thickest. Their mean would often fall in the gap between two groups."""
+    """The spot where most of each paper's neighbours lie. Their mean would often fall in the gap between two groups."""
     weights = np.exp(20 * (cosines - cosines[:, :1]))
     apart = ((neighbours[:, :, None] - neighbours[:, None]) ** 2).sum(axis=3)
     support = (weights[:, None] / (1 + apart / 4)).sum(axis=2)

@@ -20,7 +20,7 @@ _TASK = "Laying out the map"
 
 
 def fit(vectors: Vectors, progress: Progress) -> Points:
-    """A point for each vector. Starting from the principal components keeps far groups far, and runs alike."""
+    """A point for each vector. Starting from principal components keeps distant groups apart, and is repeatable."""
     start = _principal_components(vectors)
     if len(vectors) < _FEWEST:
         return (start * 10).astype(np.float32)
@@ -28,7 +28,7 @@ def fit(vectors: Vectors, progress: Progress) -> Points:
 
 
 def settle(vectors: Vectors, start: Points, *, pinned: int, progress: Progress) -> Points:
-    """Move the points from `start` to where they fit, save for the first `pinned` ones."""
+    """Move the points from `start` to where they fit, except the first `pinned` ones."""
     if len(vectors) < _FEWEST:
         return start
     # A little exaggeration draws a new subject's papers together, out of the old groups that they started in.
@@ -42,7 +42,7 @@ def _principal_components(vectors: Vectors) -> NDArray[np.float64]:
     axes = np.linalg.eigh((centred.T @ centred).astype(np.float64))[1][:, [-1, -2]]
     axes *= np.sign(axes.sum(axis=0))
     points: NDArray[np.float64] = centred @ axes
-    # t-SNE cannot part points that start in the very same place.
+    # t-SNE cannot separate points that start in the very same place.
     return points + np.random.default_rng(0).normal(scale=1e-3, size=points.shape)
 
 

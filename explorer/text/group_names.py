@@ -25,13 +25,13 @@ class _Candidate(NamedTuple):
 def name_groups(groups: Sequence[Sequence[Paper]], *, background: Sequence[Paper] = ()) -> list[str]:
     """A different name for each group, such as "reward hacking, RLHF": up to three phrases that many of its papers
     use, above all in their titles, and that the other groups and the background use less."""
-    read = [_spread(group) for group in (*groups, background)]
+    read = [_sample(group) for group in (*groups, background)]
     terms = find_terms([paper for group in read for paper in group])
     ranked = list(_rank_phrases(terms, [len(group) for group in read]))[:-1]
 
     names = [""] * len(groups)
     leads: set[str] = set()
-    # The group with the strongest claim on a phrase gets to open its name with it.
+    # No two names open with the same phrase, and the group with the highest score chooses first.
     for number in sorted(range(len(groups)), key=lambda n: -ranked[n][0].score if ranked[n] else 0):
         name = _compose(terms, ranked[number], leads) or _fallback(groups[number])
         leads.add(_key(name.split(", ")[0]))
@@ -40,7 +40,7 @@ def name_groups(groups: Sequence[Sequence[Paper]], *, background: Sequence[Paper
     return names
 
 
-def _spread(papers: Sequence[Paper]) -> Sequence[Paper]:
+def _sample(papers: Sequence[Paper]) -> Sequence[Paper]:
     if len(papers) <= PAPERS_READ:
         return papers
     return [papers[n * len(papers) // PAPERS_READ] for n in range(PAPERS_READ)]
@@ -65,7 +65,7 @@ def _rank_phrases(terms: Terms, sizes: list[int]) -> Iterator[list[_Candidate]]:
         titled = (here - _ABSTRACT_WEIGHT * users) / (1 - _ABSTRACT_WEIGHT)
         scores = inside * precision**2.5 * terms.fitness[used]
         scores *= np.sqrt(np.minimum(1, 4 * (titled + 0.25) / (users + 1)))
-        # A lone word that no title has is seldom a subject, and what only one paper says is not the group's.
+        # Discount a single word that is in no title, and a phrase that only one or two papers use.
         scores *= np.where((terms.words[used, 1] == 0) & (titled < 0.5), 0.3, 1) * (1 - 0.99 / users)
         best = np.argsort(-scores, kind="stable")[:25]
         yield [_Candidate(int(used[n]), scores[n], inside[n]) for n in best if scores[n] > 0]
@@ -85,7 +85,7 @@ def _compose(terms: Terms, ranked: list[_Candidate], taken: set[str]) -> str:
             fits = len(", ".join([*chosen, text])) <= _NAME_WIDTH if chosen else _key(text) not in taken
             if fits and not any(_repeats(text, other) or _repeats(other, text) for other in chosen):
                 chosen[text] = best.share
-    # The map shows the first phrase alone, so one that few of the papers use gives way to a term that most do.
+    # The map shows only the first phrase, so move a far more widely used one to the front.
     leading = next(iter(chosen.values()), 0)
     wider = [text for text, share in chosen.items() if share > 3 * leading and " " in text and _key(text) not in taken]
     return ", ".join(dict.fromkeys([*wider[:1], *chosen]))

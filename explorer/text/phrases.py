@@ -76,7 +76,7 @@ class Terms:
 
 def find_terms(papers: Sequence[Paper]) -> Terms:
     """Every run of up to three subject words, and every "X of Y", in the papers' titles and abstracts."""
-    texts = [_opening(text) for paper in papers for text in (paper.title, paper.abstract)]
+    texts = [_first_characters(text) for paper in papers for text in (paper.title, paper.abstract)]
     parts = [[*_TOKEN.findall(text), "."] for text in texts]
     tokens = [*chain.from_iterable(parts), ".", "."]
     part = np.repeat(np.arange(len(parts)), [len(found) for found in parts])
@@ -95,8 +95,8 @@ def find_terms(papers: Sequence[Paper]) -> Terms:
     codes = (words[:, 0] * len(stems) + words[:, 1]) * len(stems) + words[:, 2]
     _, sample, phrase = np.unique(codes, return_index=True, return_inverse=True)
 
-    fitness = _wholeness(phrase, before=word[start - 1], after=word[start + length])
-    fitness *= _shapeliness(words[sample], list(stems), np.bincount(phrase))
+    fitness = _completeness(phrase, before=word[start - 1], after=word[start + length])
+    fitness *= _noun_phrase_score(words[sample], list(stems), np.bincount(phrase))
 
     in_prose = np.array([not _is_headline(text) for text in texts], dtype=bool)[part]
     sentence_end = np.array([text in ".:?!" for text in forms])[form]
@@ -105,7 +105,7 @@ def find_terms(papers: Sequence[Paper]) -> Terms:
     return Terms(phrase, part[start] // 2, part[start] % 2 == 0, start, words[sample], fitness, tokens, cases)
 
 
-def _opening(text: str) -> str:
+def _first_characters(text: str) -> str:
     return text if len(text) <= _CHARACTERS_READ else text[:_CHARACTERS_READ].rpartition(" ")[0]
 
 
@@ -119,9 +119,9 @@ def _subject_stem(token: str) -> str:
     return "" if is_adverb or found in _BREAK_STEMS or found.endswith(("n't", "'re", "'ve", "'ll")) else found
 
 
-def _wholeness(phrase: Numbers, *, before: Numbers, after: Numbers) -> NDArray[np.float64]:
-    """Near 1 for a phrase that stands alone. Low for a piece of a longer one ("large language"), which keeps the same
-    neighbour, and for a modifier ("causal"), which seldom ends a run of subject words."""
+def _completeness(phrase: Numbers, *, before: Numbers, after: Numbers) -> NDArray[np.float64]:
+    """Near 1 for a phrase that stands alone. Low for part of a longer one ("large language"), which nearly always has
+    the same word beside it, and for a modifier ("causal"), which is nearly always followed by another subject word."""
     uses = np.bincount(phrase)
     bound = np.zeros(len(uses), dtype=np.int64)
     for neighbour in (before, after):
@@ -129,18 +129,18 @@ def _wholeness(phrase: Numbers, *, before: Numbers, after: Numbers) -> NDArray[n
         pairs, counts = np.unique(phrase[joined] * base + neighbour[joined], return_counts=True)
         np.maximum.at(bound, pairs // base, counts)
     ends = np.bincount(phrase, weights=after == _BREAK)
-    wholeness: NDArray[np.float64] = (1 - (bound / (uses + 0.5)) ** 2) * np.minimum(
+    completeness: NDArray[np.float64] = (1 - (bound / (uses + 0.5)) ** 2) * np.minimum(
         1, 2.5 * (ends + 0.1) / (uses + 0.5)
     )
-    return wholeness
+    return completeness
 
 
-def _shapeliness(words: Numbers, stems: list[str], uses: Numbers) -> NDArray[np.float64]:
+def _noun_phrase_score(words: Numbers, stems: list[str], uses: Numbers) -> NDArray[np.float64]:
     """Near 1 for what reads as a noun phrase about something in particular; 0 for a lone vague word."""
     length = np.count_nonzero(words, axis=1)
-    telling = np.array([len(text) > 1 and text not in _VAGUE_STEMS for text in stems])[words] & (words > _OF)
-    shape = np.where(length == 1, 0.6 * telling[:, 0], np.where(telling.any(axis=1), 1, 0.3))
-    # What looks like a verb or an adjective must prove itself by use, as "scaling laws" and "retrieval" do.
+    specific = np.array([len(text) > 1 and text not in _VAGUE_STEMS for text in stems])[words] & (words > _OF)
+    shape = np.where(length == 1, 0.6 * specific[:, 0], np.where(specific.any(axis=1), 1, 0.3))
+    # Discount a phrase that opens with -ing or ends like an adjective, less so if it is often used ("scaling laws").
     opens_with_verb = np.array([text.endswith("ing") for text in stems])[words[:, 0]] & (length > 1)
     modifier = np.array([text.endswith(("ed", "al", "ive", "ous", "ble", "ic")) for text in stems])
     doubtful = opens_with_verb | modifier[words[np.arange(len(words)), length - 1]]
@@ -155,7 +155,7 @@ def _is_headline(text: str) -> bool:
 
 
 def _usual_case(forms: list[str], counts: list[int]) -> dict[str, str]:
-    """Each word's spelling in mid-sentence. Lower case wins from a minority: authors capitalise what they define."""
+    """Each word's spelling in mid-sentence. Lower case counts five times: authors capitalise what they define."""
     best: defaultdict[str, tuple[int, str]] = defaultdict(lambda: (0, ""))
     for text, count in zip(forms, counts, strict=True):
         if count:

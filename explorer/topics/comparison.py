@@ -1,11 +1,15 @@
 """How two venues or two years differ, topic by topic."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from explorer.errors import InvalidArgument
 from explorer.text.markup import fold
-from explorer.topics.topics import Facet, Topic, Topics
+
+if TYPE_CHECKING:
+    from explorer.topics.topics import Facet, Topic, Topics
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class Comparison:
     rows: list[Row]
 
 
-def compare(topics: Topics, by: Facet, between: tuple[str, str] | None = None) -> Comparison:
+def compare(topics: Topics, by: Facet, between: tuple[str | int, str | int] | None) -> Comparison:
     """Compare two venues or years: by default the two largest venues, or the last two years.
 
     Shares are compared rather than counts, since in a growing field every topic has more papers each year.
@@ -39,8 +43,10 @@ def compare(topics: Topics, by: Facet, between: tuple[str, str] | None = None) -
     """
     totals = topics.totals(by)
     if not totals:
-        raise InvalidArgument(f"None of these papers has a {by}, so there is nothing to compare. Leave out --by.")
-    pair = [_named(name, totals, by) for name in between or ()] or (
+        raise InvalidArgument(f"None of these papers has a {by}, so there is nothing to compare.")
+    if between is not None and (isinstance(between, str) or len(between) != 2):
+        raise InvalidArgument(f"Give exactly two {by}s to compare.")
+    pair = [_named(str(name), totals, by) for name in between or ()] or (
         list(totals)[-2:] if by == "year" else list(totals)[:2]
     )
     first, second, shares = pair[0], pair[-1], topics.shares(by)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from explorer.notices import notice
 from explorer.progress import Progress
 from explorer.storage.derived import cache
 from explorer.storage.derived.contents import CHUNK, Contents, read_contents
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 SAMPLE = 20_000
 """Topics are fitted on at most this many papers. The others join the topic whose centre is nearest."""
 
+_MOST_SUBTOPICS = 12
 _PAPERS_FOR_NAMES = 15_000
 _TASK = "Finding topics"
 
@@ -56,17 +58,44 @@ def group(store: Store, asked: int | Literal["as before"], progress: Progress) -
         saved = Grouping(**arrays) if arrays else None
         if asked == "as before":
             asked = saved.asked if saved else 0
-        if saved and saved.asked != asked:
-            saved = None
-        if saved and saved.state == store.db.state():
+        if saved and saved.asked == asked and saved.state == store.db.state():
             return saved
         contents = read_contents(store)
-        if saved and 4 * len(np.setxor1d(saved.fitted_prints, contents.prints)) < len(saved.fitted_prints):
+        if saved and saved.asked == asked and _little_changed(saved, contents):
             grouping = _update(store, saved, contents, progress)
         else:
             grouping = _fit(store, asked, contents, progress)
+            if saved and len(saved.keys) and not np.array_equal(saved.labels, grouping.labels):
+                _say_renumbered(saved, grouping)
         cache.save(store, "topics", vars(grouping))
         return grouping
+
+
+def subgroup(store: Store, keys: Keys, asked: int, progress: Progress) -> Grouping:
+    """A grouping of only these papers, which is not saved."""
+    contents = read_contents(store)
+    chosen = np.isin(contents.keys, keys)
+    count = asked or min(default_count(len(keys)), _MOST_SUBTOPICS)
+    return _fit(store, count, Contents(contents.keys[chosen], contents.prints[chosen]), progress)
+
+
+def _little_changed(saved: Grouping, contents: Contents) -> bool:
+    return 4 * len(np.setxor1d(saved.fitted_prints, contents.prints)) < len(saved.fitted_prints)
+
+
+def _say_renumbered(old: Grouping, new: Grouping) -> None:
+    before, after = len(old.names), len(new.names)
+    effect = "Topic numbers from before no longer apply, in filters or on the map."
+    if old.asked == new.asked:
+        notice("topics_renumbered", f"Many papers have changed, so the topics are numbered anew. {effect}", count=after)
+    else:
+        notice(
+            "topics_renumbered",
+            f"The saved grouping had {before} topics, and is renumbered to have {after}. {effect}",
+            remedy=f"To go back, pass count={before}.",
+            count=after,
+            earlier_count=before,
+        )
 
 
 def _fit(store: Store, asked: int, contents: Contents, progress: Progress) -> Grouping:

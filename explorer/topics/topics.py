@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, overload
 
@@ -12,11 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.errors import InvalidArgument, MissingExtra
+from explorer.notices import Notice
 from explorer.paper import Paper
 from explorer.progress import Progress, silent
 from explorer.text.markup import fold
 from explorer.text.phrases import stem
-from explorer.topics.grouping import Grouping, group
+from explorer.topics.comparison import Comparison, compare
+from explorer.topics.grouping import Grouping, group, subgroup
 from explorer.vectors.arrays import Keys
 
 if TYPE_CHECKING:
@@ -67,13 +70,20 @@ class Topics(Sequence[Topic]):
 
     def __init__(self, topics: Sequence[Topic], grouping: Grouping) -> None:
         self._topics, self._grouping = tuple(topics), grouping
+        self.within: dict[int, str] = {}
+        """For subtopics, the number and name of each topic that was divided."""
+        self.notices: list[Notice] = []
 
     @overload
     def __getitem__(self, position: int) -> Topic: ...
     @overload
     def __getitem__(self, position: slice) -> Topics: ...
     def __getitem__(self, position: int | slice) -> Topic | Topics:
-        return Topics(self._topics[position], self._grouping) if isinstance(position, slice) else self._topics[position]
+        if not isinstance(position, slice):
+            return self._topics[position]
+        part = copy(self)
+        part._topics = self._topics[position]
+        return part
 
     def __len__(self) -> int:
         return len(self._topics)
@@ -101,6 +111,10 @@ class Topics(Sequence[Topic]):
         totals = self.totals(by)
         return {topic.id: {name: topic.counts(by).get(name, 0) / n for name, n in totals.items()} for topic in self}
 
+    def compare(self, by: Facet, between: tuple[str | int, str | int] | None = None) -> Comparison:
+        """How two venues or years differ: by default the two largest venues, or the last two years."""
+        return compare(self, by, between)
+
     def to_dataframe(self, *, by: Facet | None = None) -> pd.DataFrame:
         """A row for each topic, with its most typical paper or, given `by`, its share of each venue or year."""
         try:
@@ -125,16 +139,29 @@ _LEFT = 'style="text-align:left"'
 
 
 def find_topics(
-    store: Store, *, count: int | None = None, within: Keys | None = None, progress: Progress = silent
+    store: Store,
+    *,
+    count: int | None = None,
+    within: int | str | None = None,
+    among: Keys | None = None,
+    progress: Progress = silent,
 ) -> Topics:
     """Group the embedded papers into `count` topics, by default a number that suits the index's size.
 
-    This becomes the current grouping. `within` limits the papers that are counted and listed, not the grouping.
+    This becomes the saved grouping, unless `within` names one of its topics to divide instead.
+    `among` limits the papers that are counted and listed, not the grouping.
     """
     if count is not None and (not isinstance(count, int | np.integer) or not 1 <= count <= MOST_TOPICS):
         raise InvalidArgument(f"The number of topics must be from 1 to {MOST_TOPICS}, not {count!r}.")
     with store.snapshot():
-        return _describe(store, group(store, int(count or 0), progress), within)
+        if within is None:
+            return _describe(store, group(store, int(count or 0), progress), among)
+        saved = group(store, "as before", progress)
+        numbers = _numbers_of(saved, within)
+        parts = subgroup(store, saved.keys[np.isin(saved.labels + 1, numbers)], int(count or 0), progress)
+        topics = _describe(store, parts, among)
+        topics.within = {number: str(saved.names[number - 1]) for number in numbers}
+        return topics
 
 
 def current_topics(store: Store, *, within: Keys | None = None, progress: Progress = silent) -> Topics:
@@ -147,6 +174,10 @@ def topic_keys(store: Store, topic: int | str) -> Keys:
     """The papers of a current topic, given by its number or its label. Words select every label that has them all."""
     with store.snapshot():
         grouping = group(store, "as before", store.progress)
+    return grouping.keys[np.isin(grouping.labels + 1, _numbers_of(grouping, topic))]
+
+
+def _numbers_of(grouping: Grouping, topic: int | str) -> list[int]:
     present = {int(label) + 1: str(grouping.names[label]) for label in np.flatnonzero(np.bincount(grouping.labels))}
     text = str(topic).strip().removeprefix("#")
     if text.removeprefix("-").isdecimal():
@@ -158,7 +189,7 @@ def topic_keys(store: Store, topic: int | str) -> Keys:
         close = [f"{number} ({name})" for number, name in present.items() if _roots(text) & _roots(name)]
         hint = f"Did you mean {' or '.join(close[:2])}? " if close else ""
         raise InvalidArgument(f"No topic {text[:80]!r} in this index.\n{hint}List them with: paper-explorer topics")
-    return grouping.keys[np.isin(grouping.labels + 1, chosen)]
+    return chosen
 
 
 def _words(text: str) -> set[str]:
@@ -169,10 +200,10 @@ def _roots(text: str) -> set[str]:
     return {word[:5] for word in _words(text)}
 
 
-def _describe(store: Store, grouping: Grouping, within: Keys | None) -> Topics:
+def _describe(store: Store, grouping: Grouping, among: Keys | None) -> Topics:
     order = np.lexsort((-grouping.closeness, grouping.labels))
-    if within is not None:
-        order = order[np.isin(grouping.keys[order], within)]
+    if among is not None:
+        order = order[np.isin(grouping.keys[order], among)]
     labels, starts = np.unique(grouping.labels[order], return_index=True)
     topics = []
     for label, keys in zip(labels.tolist(), np.split(grouping.keys[order], starts[1:]), strict=False):

@@ -26,7 +26,7 @@ def cluster(vectors: Vectors, count: int) -> Labels:
 
 
 def _smooth(vectors: Vectors, neighbours: int) -> Vectors:
-    """Draw each vector towards its neighbours. What they share is the subject; a paper's own wording averages out."""
+    """Move each vector towards its neighbours, which keeps the subject that they share and weakens its own wording."""
     if not neighbours:
         return vectors
     rows, _ = nearest(vectors, vectors, neighbours + 1)

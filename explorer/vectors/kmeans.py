@@ -1,5 +1,6 @@
-"""Spherical k-means (Dhillon and Modha, 2001), seeded, in numpy alone."""
+"""Spherical k-means, by FAISS, and the centres of labelled vectors."""
 
+import faiss
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,10 +10,23 @@ Labels = NDArray[np.int64]
 
 
 def kmeans(vectors: Vectors, count: int, *, tries: int = 1, rounds: int = 40) -> Labels:
-    """The tightest of several groupings into `count` groups, none empty. There must be that many vectors."""
-    random = np.random.default_rng(0)
-    found = [_refine(vectors, _spread_out(vectors, count, random), rounds) for _ in range(tries)]
-    return max(found, key=lambda labels: float(np.linalg.norm(sums_of(vectors, labels), axis=1).sum()))
+    """The tightest of several seeded groupings into `count` groups, none empty. There must be that many vectors."""
+    found = faiss.Kmeans(
+        vectors.shape[1],
+        count,
+        spherical=True,
+        niter=rounds,
+        nredo=tries,
+        init_method=faiss.ClusteringInitMethod_KMEANS_PLUS_PLUS,
+        min_points_per_centroid=1,  # or FAISS prints advice
+        max_points_per_centroid=len(vectors),  # or it fits a sample
+    )
+    found.train(vectors)
+    labels: Labels = found.assign(vectors)[1]
+    # Identical vectors all go to one centre, which can leave others with none.
+    for empty in np.flatnonzero(np.bincount(labels, minlength=count) == 0):
+        labels[np.argmax(labels == np.bincount(labels).argmax())] = empty
+    return labels
 
 
 def centres_of(vectors: Vectors, labels: Labels) -> Vectors:
@@ -23,36 +37,3 @@ def centres_of(vectors: Vectors, labels: Labels) -> Vectors:
 def sums_of(vectors: Vectors, labels: Labels) -> Vectors:
     members: Vectors = (labels == np.arange(labels.max(initial=-1) + 1)[:, None]).astype(np.float32)
     return members @ vectors
-
-
-def _spread_out(vectors: Vectors, count: int, random: np.random.Generator) -> Vectors:
-    """Greedy k-means++: draw a few vectors far from the centres so far, and keep the one that helps most."""
-    chosen = []
-    distances = np.full(len(vectors), 2.0)
-    for _ in range(count):
-        drawn = random.choice(len(vectors), 5, p=distances / distances.sum())
-        options = np.clip(1 - vectors[drawn] @ vectors.T, 1e-9, distances)
-        best = options.sum(axis=1).argmin()
-        chosen.append(drawn[best])
-        distances = options[best]
-    return vectors[chosen]
-
-
-def _refine(vectors: Vectors, centres: Vectors, rounds: int) -> Labels:
-    labels = np.full(len(vectors), -1)
-    for _ in range(rounds):
-        previous, labels = labels, _assign(vectors, centres)
-        if np.array_equal(previous, labels):
-            break
-        centres = centres_of(vectors, labels)
-    return labels
-
-
-def _assign(vectors: Vectors, centres: Vectors) -> Labels:
-    """Each vector's nearest centre. A centre left with none takes the worst fit from the largest group."""
-    cosines = vectors @ centres.T
-    labels: Labels = cosines.argmax(axis=1)
-    for empty in np.flatnonzero(np.bincount(labels, minlength=len(centres)) == 0):
-        largest = np.bincount(labels).argmax()
-        labels[np.where(labels == largest, cosines[:, largest], np.inf).argmin()] = empty
-    return labels

@@ -15,6 +15,15 @@ def test_the_numbers_that_topics_prints_are_filters_for_other_commands(cli, seed
     assert (len(topics), sorted(listed)) == (4, sorted(topics[2]["paper_ids"]))
 
 
+def test_subtopics_show_no_numbers_and_only_regrouping_is_announced(cli, index):
+    add_three_subjects(index).topics(3)
+
+    parts, again = cli("topics", "-i", "mine", "--within", 2), cli("topics", "-i", "mine")
+
+    assert parts.stdout.startswith("Subtopics of 2 (dark matter)\n\n  -  ")
+    assert (parts.stderr, "had 3 topics" in again.stderr) == ("", True)
+
+
 def test_one_command_says_what_grew(cli, index):
     add_three_subjects(index)
 

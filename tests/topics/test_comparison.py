@@ -1,7 +1,6 @@
 import pytest
 
 from explorer.errors import InvalidArgument
-from explorer.topics.comparison import compare
 from tests.subjects import add_about, add_three_subjects
 
 
@@ -17,7 +16,7 @@ def differences(comparison):
 
 @pytest.mark.parametrize("by", ["year", "venue"])
 def test_the_last_two_years_or_the_two_largest_venues_are_compared_by_share(topics, by):
-    assert differences(compare(topics, by)) == [
+    assert differences(topics.compare(by)) == [
         ("gut microbiome", 0.5),
         ("dark matter", 0.25),
         ("coral bleaching", -0.75),
@@ -25,7 +24,7 @@ def test_the_last_two_years_or_the_two_largest_venues_are_compared_by_share(topi
 
 
 def test_any_two_can_be_named_by_words_in_any_case(topics):
-    comparison = compare(topics, "venue", ("skies", "DARK"))
+    comparison = topics.compare("venue", ("skies", "DARK"))
 
     assert (comparison.first, comparison.second) == ("Skies", "Dark Skies")
     assert differences(comparison)[-1] == ("dark matter", -0.5)
@@ -33,11 +32,11 @@ def test_any_two_can_be_named_by_words_in_any_case(topics):
 
 def test_an_unknown_year_is_answered_with_those_there_are(topics):
     with pytest.raises(InvalidArgument, match="2024; 2025; 1999"):
-        compare(topics, "year", ("2020", "2025"))
+        topics.compare("year", (2020, 2025))
 
 
 def test_papers_with_no_year_cannot_be_compared_by_year(index):
     add_about(index, "Solar Wind", 3)
 
     with pytest.raises(InvalidArgument, match="None of these papers has a year"):
-        compare(index.topics(), "year")
+        index.topics().compare("year")

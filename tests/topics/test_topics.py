@@ -104,6 +104,42 @@ def test_small_changes_add_up_to_new_topics(three):
     assert any("solar wind" in label for label in labels)
 
 
+def test_subtopics_divide_one_topic_and_leave_the_saved_grouping_alone(three):
+    two = three.topics(2)
+    (mixed,) = (topic for topic in two if len(subjects_of(topic.paper_ids)) == 2)
+    saved = (three.path / "topics.npz").read_bytes()
+
+    parts = three.topics(2, within=mixed.id)
+
+    assert [len(subjects_of(part.paper_ids)) for part in parts] == [1, 1]
+    assert all(part.label.startswith(*subjects_of(part.paper_ids)) for part in parts)
+    assert sorted(name for part in parts for name in part.paper_ids) == sorted(mixed.paper_ids)
+    assert (parts.within, parts[:1].within, parts.notices) == ({mixed.id: mixed.label}, parts.within, [])
+    assert (three.path / "topics.npz").read_bytes() == saved
+
+
+def test_subtopics_take_a_name_and_filters(three):
+    assert sum(part.size for part in three.topics(within="dark matter", year=2025)) == 10
+    with pytest.raises(InvalidArgument, match="No topic '9'"):
+        three.topics(within=9)
+
+
+def test_renumbering_is_announced_with_the_count_that_goes_back(index):
+    first = add_three_subjects(index).topics(3)
+    assert first.notices == index.topics(3).notices == []
+
+    (notice,) = index.topics().notices
+
+    assert (notice.kind, notice.facts["earlier_count"]) == ("topics_renumbered", 3)
+    assert index.topics(3) == first
+
+
+def test_a_filter_that_regroups_a_changed_index_says_so(three):
+    add_about(three, "Solar Wind", 40)
+
+    assert "topics_renumbered" in [notice.kind for notice in three.similar("dark-1", topic=1).notices]
+
+
 def test_an_edited_paper_moves_to_its_new_topic(three):
     edited = Paper(id="coral-0", title="Coral Bleaching, 0", abstract="On second thoughts, this is about galaxies.")
     three.add([edited], vectors=[direction("Dark Matter")])
