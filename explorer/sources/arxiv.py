@@ -4,7 +4,6 @@ The first run lists a query newest submission first. Once that is complete, a ru
 revision and stops where the last run began, which finds new papers and new versions of old ones alike.
 """
 
-import logging
 import re
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,16 +13,25 @@ from typing import Any
 
 from explorer.formats.records.fields import tidy
 from explorer.formats.xml.reading import parse_xml
+from explorer.identity.identifiers import Identifier
+from explorer.notices import notice
 from explorer.paper import Paper
 from explorer.sources.arxiv_query import grouped, to_search
 from explorer.sources.client import Client, Hiccup, Refused, Service
 from explorer.sources.listing import Batch, walk
-from explorer.sources.page import Order, Page
+from explorer.sources.page import Order, Page, in_batches
 
-log = logging.getLogger(__name__)
-
-ARXIV = Service("arXiv", "PAPER_EXPLORER_ARXIV_URL", "https://export.arxiv.org", "/api/query", interval=3)
+ARXIV = Service(
+    "arXiv",
+    "PAPER_EXPLORER_ARXIV_URL",
+    "https://export.arxiv.org",
+    "/api/query",
+    interval=3,
+    throttling=(429, 406),
+    throttled_pause=5,
+)
 PAGE_SIZE = 500
+IDS_A_REQUEST = 100
 DEPTH = 9_000  # arXiv documents 30,000 results a query, but its users report errors from 10,000 on
 OVERLAP = timedelta(days=7)  # a paper is dated when submitted, and listed only after moderation
 
@@ -49,8 +57,12 @@ class _Listing:
             last = until or f"{datetime.now(UTC) + timedelta(days=1):%Y%m%d}2359"
             search = f"{grouped(search)} AND submittedDate:[{first} TO {last}]"
         query = {"search_query": search, "sortBy": by, "sortOrder": "descending"}
-        read = _read_feed if probe else partial(_read_page, first=start == 0 and until is None)
-        return self.client.get("", {**query, "start": start, "max_results": size}, read)
+        may_be_empty = start == 0 and until is None and by == "submittedDate"  # any other page follows known papers
+        read = _read_feed if probe else partial(_read_page, may_be_empty=may_be_empty)
+        request = partial(self.client.get, "", {**query, "start": start, "max_results": size}, read)
+        feed = request()
+        # arXiv at times finds nothing for a good query, so an empty answer is believed only the second time.
+        return feed if feed.papers or probe else request()
 
 
 def pages(order: Order) -> Iterator[Page]:
@@ -58,18 +70,22 @@ def pages(order: Order) -> Iterator[Page]:
     return _pages(to_search(order.query), order)
 
 
-def look_up(ids: Sequence[str]) -> dict[str, Paper]:
-    """The latest version of each paper that arXiv knows. Unknown ids are left out."""
+def look_up(identifiers: Sequence[Identifier]) -> Iterator[Paper | None]:
+    """For each id, the latest version of its paper, or None if arXiv has none."""
+    with Client(ARXIV) as client:
+        for ids in in_batches([each.value for each in identifiers], IDS_A_REQUEST):
+            yield from map(_by_id(client, ids).get, ids)
+
+
+def _by_id(client: Client, ids: Sequence[str]) -> dict[str, Paper]:
     try:
-        with Client(ARXIV) as client:
-            papers = client.get("", {"id_list": ",".join(ids), "max_results": len(ids)}, _read_feed).papers
+        return client.get("", {"id_list": ",".join(ids), "max_results": len(ids)}, _read_feed).papers
     except Refused as refusal:
         if refusal.status != 400:
             raise
         # One id that arXiv finds malformed fails the whole batch.
         half = len(ids) // 2
-        return look_up(ids[:half]) | look_up(ids[half:]) if half else {}
-    return {each: papers[each] for each in ids if each in papers}
+        return _by_id(client, ids[:half]) | _by_id(client, ids[half:]) if half else {}
 
 
 def _pages(search: str, order: Order) -> Iterator[Page]:
@@ -91,7 +107,8 @@ def _everything(listing: _Listing, earlier: Mapping[str, Any], limit: int | None
         nonlocal newest
         start, until = (cursor["start"], cursor["until"]) if cursor else (0, None)
         if cursor and start >= DEPTH:
-            start, until = 0, cursor["oldest"]
+            # arXiv may read a minute as its first second, so the next window takes in one minute more.
+            start, until = 0, f"{datetime.strptime(cursor['oldest'], '%Y%m%d%H%M') + timedelta(minutes=1):%Y%m%d%H%M}"
         feed = listing.feed(start, size, by="submittedDate", until=until)
         newest = newest if cursor else max(feed.revised, default="")
         end = start + len(feed.revised)
@@ -102,6 +119,8 @@ def _everything(listing: _Listing, earlier: Mapping[str, Any], limit: int | None
 
     for page in walk(ARXIV.name, ask, size=PAGE_SIZE, limit=limit, place=place):
         yield replace(page, checkpoint={"since": listing.since, "newest": newest, **page.checkpoint})
+    if not newest:
+        notice("arxiv_found_nothing", "arXiv has spells in which it finds nothing. If in doubt, retry in ten minutes.")
 
 
 def _has_not_shifted(listing: _Listing, cursor: Mapping[str, Any]) -> bool:
@@ -128,13 +147,14 @@ def _changes(listing: _Listing, earlier: Mapping[str, Any], limit: int | None) -
         yield replace(page, checkpoint=dict(earlier))
         if len(revised) >= DEPTH:
             return False
-    log.warning("--limit %s was reached first; run again without it for all that is new on arXiv.", limit)
+    text = f"Stopped at the limit of {limit} papers. Fetch again with no limit for all that is new on arXiv."
+    notice("catch_up_limited", text, limit=limit)
     return True
 
 
-def _read_page(body: bytes, *, first: bool) -> _Feed:
+def _read_page(body: bytes, *, may_be_empty: bool) -> _Feed:
     feed = _read_feed(body)
-    if not feed.papers and (feed.announced or not first):
+    if not feed.papers and (feed.announced or not may_be_empty):
         raise Hiccup("sent an empty page before the end of its listing")
     return feed
 
@@ -155,6 +175,7 @@ def _read_feed(body: bytes) -> _Feed:
             abstract=summary,
             authors=tuple(name.text for name in entry.iterfind("{*}author/{*}name") if name.text),
             year=int(submitted[:4]) if submitted else None,
+            date=submitted[:10],
             venue="arXiv",
             url=f"https://arxiv.org/abs/{arxiv_id}",
             doi=next(iter(entry.findtext("{*}doi", "").split()), ""),  # an erratum's DOI may follow
@@ -166,7 +187,7 @@ def _read_feed(body: bytes) -> _Feed:
 
 
 def _moment(text: str) -> str:
-    """A timestamp in the one spelling in which timestamps are compared; empty if there is none."""
+    """A timestamp in ISO form without its zone, so that two compare as text; empty if there is none."""
     return datetime.fromisoformat(text.strip()).replace(tzinfo=None).isoformat() if text.strip() else ""
 
 

@@ -7,7 +7,14 @@ from explorer.errors import InvalidArgument
 _DIVIDED = {"astro-ph", "cond-mat", "cs", "econ", "eess", "math", "nlin", "physics", "q-bio", "q-fin", "stat"}
 _UNDIVIDED = {"gr-qc", "hep-ex", "hep-lat", "hep-ph", "hep-th", "math-ph", "nucl-ex", "nucl-th", "quant-ph"}
 _FIELD = re.compile(r"(?:^|[\s(])(?:ti|au|abs|co|jr|cat|rn|id|all|submittedDate):\S")
+_PUNCTUATION = ".:;?!'"
 _OPERATORS = ("AND", "OR", "ANDNOT")
+# Lucene's English stop words. arXiv does not index them, so a query that requires one finds nothing.
+_STOP_WORDS = re.compile(
+    "a|an|and|are|as|at|be|but|by|for|if|in|into|is|it|no|not|of|on|or|such|that|the|their|then|there|these|they|this"
+    "|to|was|will|with",
+    re.IGNORECASE,
+)
 
 
 def to_search(query: str) -> str:
@@ -28,6 +35,8 @@ def to_search(query: str) -> str:
     for token in tokens:
         if token in _OPERATORS:
             operator = token
+        elif _STOP_WORDS.fullmatch(token.strip('"').strip(_PUNCTUATION)):
+            continue
         elif token in categories and operator != "ANDNOT":
             operator = "AND"
         else:
@@ -37,12 +46,12 @@ def to_search(query: str) -> str:
     if terms.startswith(" ANDNOT") and subjects:
         return grouped(subjects) + terms
     if not (subjects or terms) or terms.startswith(" ANDNOT"):
-        raise InvalidArgument("Give arXiv a category, such as cs.LG, or words to search for.")
+        raise InvalidArgument("Give arXiv a category, such as cs.LG, or words to search for. It ignores words like 'of'.")
     return f"{grouped(subjects)} AND {grouped(terms)}" if subjects and terms else subjects or terms
 
 
 def grouped(search: str) -> str:
-    """`search` as one operand."""
+    """`search`, in brackets if it has several terms."""
     return f"({search})" if " " in search else search
 
 
@@ -59,5 +68,5 @@ def _category(token: str) -> str | None:
 
 
 def _phrase(token: str) -> str:
-    words = token.strip('"')
+    words = token.strip('"') if token.startswith('"') else token.strip(_PUNCTUATION)
     return f"all:{words}" if words.isalnum() else f'all:"{words}"'

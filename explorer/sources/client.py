@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from email.utils import mktime_tz, parsedate_tz
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 from urllib.parse import quote_plus
 
 import httpx
@@ -16,27 +16,39 @@ import tenacity
 
 from explorer import __version__
 from explorer.errors import FetchFailed, UnreadableFile
+from explorer.notices import notice
 
-log = logging.getLogger(__name__)
 T = TypeVar("T")
+Parameters = Mapping[str, str | int]
 
 ATTEMPTS = 5
 LONGEST_WAIT = 60  # seconds; a service that asks for more is told to the user, not slept through
 TIMEOUT = httpx.Timeout(45, connect=10)
 
+# Where an error reply gives its reason: in arXiv's Atom, in PubMed's XML, and in the others' JSON.
+_REASON_STARTS = ("<summary>", "<ERROR>", r'"message":\s*"', r'"error":\s*"')
 _last_request: dict[str, float] = {}
 
 
 @dataclass(frozen=True)
 class Service:
-    """`variable` can replace `base`; `interval` is the least number of seconds between two requests."""
+    """Where a service is, and how it behaves. The environment variable `variable` can replace `base`."""
 
     name: str
     variable: str
     base: str
     path: str
     interval: float
+    """The least number of seconds between two requests."""
     key_variable: str = ""
+    key_header: str = ""
+    """The header that carries the key. Without one, the key is the parameter `api_key`."""
+    throttling: tuple[int, ...] = (429,)
+    """The statuses that mean "too many requests"."""
+    throttled_pause: float = 1
+    """Seconds to wait after the first of those. The pause doubles with each attempt."""
+    passing_error: str = ""
+    """Words in an error reply which show that the service failed, although the status blames the request."""
 
 
 class Refused(FetchFailed):
@@ -47,12 +59,19 @@ class Refused(FetchFailed):
         self.status = status
 
 
-class Hiccup(Exception):
-    """A reply that asking again may mend. The message continues a sentence that starts with the service's name."""
+class ComeBackLater(FetchFailed):
+    """The service asks for a longer wait than a command should sleep through."""
 
-    def __init__(self, what: str, *, wait: float = 0) -> None:
+
+class Hiccup(Exception):
+    """A failure that is worth another attempt. The message continues a sentence that starts with the service's name.
+
+    `wait` is the number of seconds that the service asked for.
+    """
+
+    def __init__(self, what: str, *, wait: float = 0, throttled: bool = False) -> None:
         super().__init__(what)
-        self.wait = wait
+        self.wait, self.throttled = wait, throttled
 
 
 class Client:
@@ -63,9 +82,13 @@ class Client:
         self._key = os.environ.get(service.key_variable, "").strip()
         self._answered = False
         self._root = _root(service)
+        headers = {"User-Agent": f"paper-explorer/{__version__}"}
+        if self._key and service.key_header:
+            headers[service.key_header] = self._key
         try:
+            # A redirect would carry a key in a header to whichever host it names.
             self._http = httpx.Client(
-                headers={"User-Agent": f"paper-explorer/{__version__}"}, timeout=TIMEOUT, follow_redirects=True
+                headers=headers, timeout=TIMEOUT, follow_redirects=service.key_header not in headers
             )
         except (ImportError, OSError, ValueError, httpx.InvalidURL):
             raise FetchFailed("Cannot use this machine's proxy or certificate settings. Check *_PROXY.") from None
@@ -78,24 +101,43 @@ class Client:
         logging.getLogger("httpx").removeFilter(self._is_free_of_key)
         self._http.close()
 
-    def get(self, path: str, params: Mapping[str, str | int], read: Callable[[bytes], T]) -> T:
+    def get(self, path: str, params: Parameters, read: Callable[[bytes], T]) -> T:
         """Return what `read` makes of the reply. A body that it cannot read is asked for again, like a server error."""
+        return self._ask("GET", path, read, params=self._with_key(params))
+
+    def post_form(self, path: str, form: Parameters, read: Callable[[bytes], T]) -> T:
+        """Like `get`, for parameters that are too long for an address."""
+        return self._ask("POST", path, read, data=self._with_key(form))
+
+    def post_json(self, path: str, params: Parameters, body: object, read: Callable[[bytes], T]) -> T:
+        return self._ask("POST", path, read, params=self._with_key(params), json=body)
+
+    def _with_key(self, params: Parameters) -> Parameters:
+        return {**params, "api_key": self._key} if self._key and not self._service.key_header else params
+
+    def _ask(self, method: str, path: str, read: Callable[[bytes], T], **request: Any) -> T:
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(Hiccup),
             stop=tenacity.stop_after_attempt(ATTEMPTS) | tenacity.stop_after_delay(2 * LONGEST_WAIT),
-            wait=lambda state: max(_hiccup(state).wait, 2 ** (state.attempt_number - 1)),
+            wait=self._pause,
             before_sleep=self._announce_retry,
             sleep=time.sleep,
             reraise=True,
         )
         try:
-            result: T = retrying(self._attempt, path, params, read)
+            result: T = retrying(self._attempt, method, path, read, request)
         except Hiccup as hiccup:
-            raise FetchFailed(f"{self._say(hiccup)}.\nRun the same command again later.") from None
+            when = f"in a few minutes (a block can last hours){self._key_hint()}" if hiccup.throttled else "later"
+            raise FetchFailed(f"{self._say(hiccup)}.\nRun the same command again {when}.") from None
         return result
 
-    def _attempt(self, path: str, params: Mapping[str, str | int], read: Callable[[bytes], T]) -> T:
-        reply = self._send(path, params)
+    def _pause(self, state: tenacity.RetryCallState) -> float:
+        hiccup = _hiccup(state)
+        first = self._service.throttled_pause if hiccup.throttled and not hiccup.wait else 1
+        return max(hiccup.wait, first * 2.0 ** (state.attempt_number - 1))
+
+    def _attempt(self, method: str, path: str, read: Callable[[bytes], T], request: Mapping[str, Any]) -> T:
+        reply = self._send(method, path, request)
         self._check(reply)
         try:
             return read(reply.content)
@@ -103,17 +145,20 @@ class Client:
             is_page = re.search(rb"<(!doctype )?html", reply.content[:1000], re.IGNORECASE)
             raise Hiccup(f"sent {'a web page' if is_page else 'something unreadable'} in place of papers") from None
 
-    def _send(self, path: str, params: Mapping[str, str | int]) -> httpx.Response:
+    def _send(self, method: str, path: str, request: Mapping[str, Any]) -> httpx.Response:
         name = self._service.name
         if name in _last_request:
             time.sleep(max(0, _last_request[name] + self._service.interval - time.monotonic()))
         try:
-            reply = self._http.get(
-                self._root + path, params={**params, **({"api_key": self._key} if self._key else {})}
-            )
+            reply = self._http.request(method, self._root + path, **request)
         except httpx.InvalidURL:
             raise FetchFailed(f"The query is too long to send to {name}. Shorten it.") from None
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError):
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                raise FetchFailed(
+                    f"The certificate that answers for {name} is not trusted.\n"
+                    "If your network inspects HTTPS, set SSL_CERT_FILE to a file with its root certificate."
+                ) from None
             if self._answered:
                 raise Hiccup("can no longer be reached over the network") from None
             host = httpx.URL(self._root).host
@@ -135,25 +180,30 @@ class Client:
         if wait > LONGEST_WAIT:
             length = f"{wait / 3600:.0f} hours" if wait >= 7200 else f"{wait / 60:.0f} minutes"
             then = datetime.now() + timedelta(seconds=wait)
-            key_hint = f", or set {variable}" if variable and not self._key else ""
-            raise FetchFailed(
+            raise ComeBackLater(
                 f"{self._service.name} asks for a wait of {length} (HTTP {status}).\n"
-                f"Run the same command again after {then:%H:%M on %Y-%m-%d}{key_hint}."
+                f"Run the same command again after {then:%H:%M on %Y-%m-%d}{self._key_hint()}."
             )
-        if status in (408, 429) or status >= 500:
-            raise Hiccup(f"is {'limiting requests' if status == 429 else 'failing'} (HTTP {status})", wait=wait)
+        if status in self._service.throttling:
+            raise Hiccup(f"is limiting requests (HTTP {status})", wait=wait, throttled=True)
+        passing = self._service.passing_error
+        if status == 408 or status >= 500 or (passing and passing in reply.text):
+            raise Hiccup(f"is failing (HTTP {status})", wait=wait)
         if status in (401, 403) and variable:
             remedy = f"Check the API key in {variable}." if self._key else f"Get a free API key, and set {variable}."
         elif status in (401, 403):
             remedy = "Try again later, or from another network."
+        elif status in (413, 414):
+            remedy = "The query is too long. Shorten it."
         else:
             remedy = "Check the query." if status == 400 else f"Check the address, if {self._service.variable} is set."
-        # arXiv explains itself in an Atom summary, the others in JSON.
-        said = [
-            re.search(start + r'([^<"]+)', reply.text) for start in ("<summary>", r'"message":\s*"', r'"error":\s*"')
-        ]
+        said = [re.search(start + r'([^<"]+)', reply.text) for start in _REASON_STARTS]
         reason = next((f": {match[1]}" for match in said if match), "")
         raise Refused(f"{self._say(f'refused the request (HTTP {status}){reason}')}.\n{remedy}", status)
+
+    def _key_hint(self) -> str:
+        variable = self._service.key_variable
+        return f", or set {variable}" if variable and not self._key else ""
 
     def _say(self, what: object) -> str:
         """One short printable line. Services echo a key in their errors, so it is taken out."""
@@ -164,16 +214,16 @@ class Client:
         return f"{self._service.name} {' '.join(words)[:250].rstrip('.')}"
 
     def _announce_retry(self, state: tenacity.RetryCallState) -> None:
-        # One stumble is routine; a user needs telling only when the fetch looks stuck.
+        # One failed attempt is routine. Tell the user only when the fetch would otherwise look stuck.
         if state.attempt_number == 3 or state.upcoming_sleep >= 10:
-            log.warning("%s; trying again.", self._say(_hiccup(state)))
+            notice("retrying", f"{self._say(_hiccup(state))}; trying again.", service=self._service.name)
 
     def _is_free_of_key(self, record: logging.LogRecord) -> bool:
         return not self._key or "api_key=" not in record.getMessage()
 
 
 def _root(service: Service) -> str:
-    """The service's address up to and including its usual path, of which a replaced base may hold any leading part."""
+    """The base address followed by the service's path. A replaced base may already end in some of that path."""
     base = os.environ.get(service.variable, "").strip().rstrip("/") or service.base
     try:
         usable = base.lower().startswith(("http://", "https://")) and bool(httpx.URL(base).host)
@@ -194,7 +244,7 @@ def _hiccup(state: tenacity.RetryCallState) -> Hiccup:
 
 
 def _wait_asked(headers: httpx.Headers) -> float:
-    """Seconds until the service wants to hear from us: Retry-After in either form, or the reset of a spent quota."""
+    """The seconds to wait: Retry-After, as a number or a date, or the time until a spent allowance is renewed."""
     spent = headers.get("x-ratelimit-remaining") == "0"
     asked = headers.get("retry-after") or (headers.get("x-ratelimit-reset", "") if spent else "")
     if re.fullmatch(r"[0-9]{1,9}(\.[0-9]*)?", asked):

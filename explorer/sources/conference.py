@@ -1,7 +1,6 @@
 """The ICML, ICLR and NeurIPS sites, which publish their programme as one JSON file with a row for each event."""
 
 import json
-import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,14 +11,14 @@ from urllib.parse import urljoin
 from explorer.errors import FetchFailed, InvalidArgument
 from explorer.formats.records.fields import tidy
 from explorer.identity.identifiers import parse_identifier
+from explorer.notices import notice
 from explorer.paper import Paper
 from explorer.sources.client import Client, Refused, Service
 from explorer.sources.page import Order, Page, as_record, shortfall, wanted
 from explorer.text.markup import fold
 
-log = logging.getLogger(__name__)
-
 _VENUES = {"icml": "ICML", "iclr": "ICLR", "neurips": "NeurIPS"}
+_MADE_UP_FORUM = re.compile(r"\d{4}-[A-Za-z]+-.{8,}")  # some orals link to one, such as 2025-Oral--4871-29ca3cc8
 Row = dict[str, Any]
 
 
@@ -50,16 +49,17 @@ def _pages(order: Order) -> Iterator[Page]:
             except FetchFailed as error:
                 failure = error
 
-    # A poster's row is the fuller one, so it goes first and its oral's row only fills gaps.
+    # A poster's row has more fields than its oral's, so it goes first and the oral's row only fills gaps.
     in_order = sorted(rows, key=lambda row: row.get("eventtype") != "Poster")
-    papers = _each_once([_to_paper(row, abstracts, site, venue, int(order.query)) for row in in_order])
+    papers = _each_once([(_to_paper(row, abstracts, site, venue, int(order.query)), _submission(row)) for row in in_order])
     papers = papers[: wanted(name, len(papers), order.limit)]
     yield Page([as_record(paper, name, position) for position, paper in enumerate(papers, 1)], len(papers), {})
 
     if len(rows) < announced and len(papers) != order.limit:
         raise shortfall(service.name, len(rows), announced)
     if isinstance(failure, Refused) and failure.status == 404:
-        log.warning("%s has not published most abstracts of %s. Fetch it again later for them.", service.name, name)
+        text = f"{service.name} has not published most abstracts of {name}. Fetch it again later for them."
+        notice("abstracts_not_out", text, conference=name)
     elif failure:
         raise FetchFailed(f"The titles are kept, but their abstracts did not arrive: {failure}")
 
@@ -72,7 +72,10 @@ def _read_rows(body: bytes) -> tuple[list[Row], int]:
 
 def _to_paper(row: Row, abstracts: Row, site: str, venue: str, year: int) -> Paper:
     apart = abstracts.get(str(row.get("id")))
-    forum = parse_identifier(_text(row.get("paper_url")))
+    link = _text(row.get("paper_url"))
+    forum = parse_identifier(link)
+    if forum and forum.kind == "openreview" and _MADE_UP_FORUM.fullmatch(forum.value):
+        link, forum = "", None
     page = _text(row.get("virtualsite_url"))
     paper = Paper(
         title=_text(row.get("name")),
@@ -80,7 +83,7 @@ def _to_paper(row: Row, abstracts: Row, site: str, venue: str, year: int) -> Pap
         authors=tuple(name for author in _items(row.get("authors")) if (name := _text(author, "fullname"))),
         year=year,
         venue=venue,
-        url=_text(row.get("paper_url")) or (urljoin(site, page) if page else ""),
+        url=link or (urljoin(site, page) if page else ""),
         openreview_id=forum.value if forum and forum.kind == "openreview" else "",
         keywords=tuple(word for each in _items(row.get("keywords")) if (word := _text(each))),
         extra={column: row[column] for column in ("topic", "decision") if _text(row.get(column))},
@@ -98,25 +101,33 @@ def _items(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
 
 
-def _each_once(events: list[Paper]) -> list[Paper]:
+def _submission(row: Row) -> int:
+    """The paper's number within its track, or 0. An oral's row has its poster's number, negated."""
+    number = str(row.get("sourceid"))
+    return int(number) if re.fullmatch(r"-?[0-9]{1,12}", number) else 0
+
+
+def _each_once(events: list[tuple[Paper, int]]) -> list[Paper]:
+    """Join the events of one paper: they share a forum, a title or a submission number."""
     papers: list[Paper] = []
     places: dict[str, list[int]] = defaultdict(list)
-    for event in events:
+    for event, number in events:
         names = [name for name in (event.openreview_id, fold(event.title)) if name]
-        place = next((place for name in names for place in places[name] if _is_same(papers[place], event)), None)
+        candidates = (place for name in (*names, f"#{-number}") for place in places[name])
+        place = next((place for place in candidates if _is_same(papers[place], event)), None)
         if place is None:
             place = len(papers)
             papers.append(event)
         else:
             known = papers[place]
             papers[place] = replace(known, **{key: value for key, value in vars(event).items() if not vars(known)[key]})
-        for name in names:
+        for name in [*names, f"#{number}"] if number else names:
             places[name].append(place)
     return papers
 
 
 def _is_same(one: Paper, other: Paper) -> bool:
-    """For two events that share a title or a forum: different teams do choose the same title."""
+    """A shared title or number needs a shared author too: two teams can choose one title, and tracks reuse numbers."""
     if one.openreview_id and one.openreview_id == other.openreview_id:
         return True
     return not (one.authors and other.authors) or bool(set(one.authors) & set(other.authors))

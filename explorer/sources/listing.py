@@ -33,9 +33,9 @@ def walk(
 ) -> Iterator[Page]:
     """Yield each listed paper once, and fail if they are fewer than announced.
 
-    Each checkpoint but the last is a `place` to resume from, which the caller passes only if the listing has not
-    shifted since. The last is `{"complete": bool}`, true if nothing was left out. `open_ended` is for a caller that
-    means to stop early, to whom the service's count is no forecast.
+    A page's checkpoint can be passed back as `place` to resume there; the caller must first check that the listing
+    has not changed. The last page's checkpoint is `{"complete": bool}`, true if nothing was left out. A caller that
+    will stop early passes `open_ended`, so that the service's count is not reported as the total to expect.
     """
     if not place or (limit is not None and place["done"] >= limit):
         place = {"cursor": None, "done": 0}
@@ -52,7 +52,7 @@ def walk(
         seen.update(batch.papers)
         records = [as_record(paper, service, position) for position, paper in enumerate(fresh, done + 1)]
         done += len(fresh)
-        # A listing that grows while it is read can repeat a page; one that repeats two is going in circles.
+        # One page of repeats is normal when a listing grows while it is read. After two in a row, give up.
         stalls = 0 if fresh else stalls + 1
         if batch.cursor is None or done == limit or stalls == 2 or done >= announced == batch.announced:
             break

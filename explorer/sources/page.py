@@ -1,15 +1,15 @@
-"""What a fetch asks for, and the pieces in which the answer arrives."""
+"""What a fetch asks for, and the pages in which the answer arrives."""
 
-import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, TypeVar
 
 from explorer.errors import FetchFailed
+from explorer.notices import notice
 from explorer.paper import Paper, Record, Skipped
 
-log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,10 @@ class Page:
     checkpoint: dict[str, Any]
 
 
+def in_batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
 def as_record(paper: Paper, source: str, position: int) -> Record | Skipped:
     """Services list withdrawn and deleted works too, as an id with no text."""
     if paper.text:
@@ -44,14 +48,16 @@ def as_record(paper: Paper, source: str, position: int) -> Record | Skipped:
 
 
 def wanted(service: str, announced: int, limit: int | None) -> int:
-    """How many of the announced papers to take. Says so when that is not all, or is none, or is very many."""
+    """How many of the announced papers to take. Gives a notice if that is not all, or none, or very many."""
     if limit is not None and limit < announced:
-        log.warning("%s lists %s papers; taking the first %s.", service, f"{announced:,}", f"{limit:,}")
+        text = f"{service} lists {announced:,} papers; taking the first {limit:,}."
+        notice("listing_limited", text, service=service, listed=announced, limit=limit)
         return limit
     if announced == 0:
-        log.warning("%s lists no papers for this query.", service)
+        notice("listing_empty", f"{service} lists no papers for this query.", service=service)
     elif announced > 20_000:
-        log.warning("%s lists %s papers. To take fewer, stop and give --since or --limit.", service, f"{announced:,}")
+        remedy = "To take fewer, stop and pass limit=."
+        notice("listing_long", f"{service} lists {announced:,} papers.", remedy=remedy, listed=announced)
     return announced
 
 

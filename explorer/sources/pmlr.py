@@ -44,7 +44,7 @@ def _pages(volume: str, limit: int | None) -> Iterator[Page]:
 def _read_entries(body: bytes) -> list[Record | Skipped]:
     """Every entry after the leading one, which describes the volume."""
     starts = [entry.start() for entry in _ENTRY.finditer(body) if entry[1].lower() != b"proceedings"]
-    # A volume announces no count, so an unclosed last entry is the one sign that it was cut short.
+    # A volume does not say how many entries it has, so only an unclosed last entry shows that it was cut short.
     if body.lstrip().startswith(b"<") or not body.rstrip().endswith(b"}"):
         raise ValueError("not a whole BibTeX file")
     return list(read_papers(io.BytesIO(body[starts[0] :])).records())

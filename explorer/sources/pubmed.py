@@ -1,17 +1,16 @@
 """PubMed, through E-utilities: ESearch lists the ids, and EFetch gives the papers."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from explorer.errors import FetchFailed
 from explorer.formats.xml.pubmed import article_to_paper
 from explorer.formats.xml.reading import parse_xml
+from explorer.identity.identifiers import Identifier
+from explorer.notices import notice
 from explorer.paper import Paper
 from explorer.sources.client import Client, Hiccup, Refused, Service
-from explorer.sources.page import Order, Page, as_record, cut_short, shortfall, wanted
-
-log = logging.getLogger(__name__)
+from explorer.sources.page import Order, Page, as_record, cut_short, in_batches, shortfall, wanted
 
 PUBMED = Service(
     "PubMed",
@@ -20,9 +19,11 @@ PUBMED = Service(
     "/entrez/eutils",
     interval=0.34,
     key_variable="NCBI_API_KEY",
+    passing_error="proxy_stream",
 )
 PAGE_SIZE = 200  # more ids than this need a POST
 MOST_IDS = 9_999  # that ESearch gives for one query
+LONGEST_GET = 1_000  # characters of a query; a longer one is posted, since it can get HTTP 414
 _COMMON = {"db": "pubmed", "tool": "paper-explorer"}
 
 
@@ -33,9 +34,9 @@ def pages(order: Order) -> Iterator[Page]:
         stored = set(order.checkpoint.get("stored", ())) & set(ids)
         waiting = [pmid for pmid in ids if pmid not in stored]
         total = expected - len(stored)
-        for start in range(0, len(waiting), PAGE_SIZE):
+        for pmids in in_batches(waiting, PAGE_SIZE):
             try:
-                papers = _fetch(client, waiting[start : start + PAGE_SIZE])
+                papers = _fetch(client, pmids)
             except FetchFailed as error:
                 raise cut_short(error, len(stored), expected) from None
             fresh = [paper for pmid, paper in papers.items() if pmid not in stored]
@@ -53,16 +54,11 @@ def pages(order: Order) -> Iterator[Page]:
         )
 
 
-def look_up(pmids: Sequence[str]) -> dict[str, Paper]:
-    """The papers that PubMed knows. Unknown ids are left out."""
-    try:
-        with Client(PUBMED) as client:
-            return _fetch(client, pmids)
-    except Refused as refusal:
-        # EFetch answers so when none of the ids is valid, but also when the key is not.
-        if refusal.status != 400 or "key" in str(refusal).lower():
-            raise
-        return {}
+def look_up(identifiers: Sequence[Identifier]) -> Iterator[Paper | None]:
+    """For each PMID, its paper, or None if PubMed has none."""
+    with Client(PUBMED) as client:
+        for pmids in in_batches([each.value for each in identifiers], PAGE_SIZE):
+            yield from map(_fetch(client, pmids).get, pmids)
 
 
 def _search(client: Client, order: Order) -> tuple[list[str], int]:
@@ -74,7 +70,8 @@ def _search(client: Client, order: Order) -> tuple[list[str], int]:
 
     def ask(start: int) -> tuple[list[str], int]:
         params: dict[str, str | int] = {**query, "retstart": start, "retmax": most - start}
-        return client.get("/esearch.fcgi", params, partial(_read_ids, first=start == 0))
+        send = client.post_form if len(order.query) > LONGEST_GET else client.get
+        return send("/esearch.fcgi", params, partial(_read_ids, first=start == 0))
 
     ids, announced = ask(0)
     expected = wanted(PUBMED.name, announced, order.limit)
@@ -94,12 +91,18 @@ def _read_ids(body: bytes, *, first: bool) -> tuple[list[str], int]:
     if first and announced and not ids:
         raise Hiccup("sent an empty page before the end of its listing")
     if first and (unknown := [each.text for each in root.iterfind("ErrorList/*")]):
-        log.warning("PubMed found nothing for, and so ignored: %s", ", ".join(map(repr, unknown)))
+        text = f"PubMed ignored what it could not find: {', '.join(map(repr, unknown))}."
+        notice("terms_ignored", text, terms=unknown)
     return ids, announced
 
 
 def _fetch(client: Client, pmids: Sequence[str]) -> dict[str, Paper]:
-    return client.get("/efetch.fcgi", {**_COMMON, "id": ",".join(pmids), "retmode": "xml"}, _read_articles)
+    try:
+        return client.get("/efetch.fcgi", {**_COMMON, "id": ",".join(pmids), "retmode": "xml"}, _read_articles)
+    except Refused as refusal:
+        if "ID list is empty" not in str(refusal):  # which is how EFetch says that none of the ids is valid
+            raise
+        return {}
 
 
 def _read_articles(body: bytes) -> dict[str, Paper]:
