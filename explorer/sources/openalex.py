@@ -70,8 +70,8 @@ def look_up(identifiers: Sequence[Identifier]) -> Iterator[Paper | None]:
         yield from (_one(client, identifier) for identifier in identifiers)
 
 
-def find(client: Client, identifiers: Sequence[Identifier]) -> list[Paper | None]:
-    """Like `look_up`, but many times faster, for a credit or two for each hundred ids."""
+def find(client: Client, identifiers: Sequence[Identifier]) -> Iterator[tuple[Identifier, Paper | None]]:
+    """Each id with its paper, in any order. It is many times faster than `look_up`, for about a credit in 80 ids."""
     found: dict[Identifier, Paper] = {}
     # Whatever the filters do not bring is asked for singly below, which works even when the allowance is spent.
     with suppress(Refused, ComeBackLater):
@@ -81,7 +81,8 @@ def find(client: Client, identifiers: Sequence[Identifier]) -> list[Paper | None
                 for identifier in _ids_of(paper):
                     # Where OpenAlex holds a paper twice, often only one copy has the references.
                     found[identifier] = max(found.get(identifier, paper), paper, key=lambda one: len(one.references))
-    return [found.get(identifier) or _one(client, identifier) for identifier in identifiers]
+    yield from ((identifier, found[identifier]) for identifier in identifiers if identifier in found)
+    yield from ((identifier, _one(client, identifier)) for identifier in identifiers if identifier not in found)
 
 
 def _to_search(text: str) -> str:

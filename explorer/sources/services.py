@@ -1,11 +1,11 @@
-"""The two ways to ask outside services for papers. A service's module, and the HTTP client, load only when used."""
+"""Asking outside services for papers, by a query or by id. A service's module and the HTTP client load when used."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime, timedelta
 from importlib import import_module
 from typing import Any
 
-from explorer.errors import InvalidArgument
+from explorer.errors import FetchFailed, InvalidArgument
 from explorer.identity.identifiers import Identifier
 from explorer.paper import Paper, Record, Skipped
 from explorer.sources.page import Order, Page, as_record
@@ -21,10 +21,16 @@ _MODULES = {
     "pubmed": "pubmed",
     "openalex": "openalex",
 }
-SOURCES = tuple(_MODULES)
+SOURCES = ("zotero", *_MODULES, "references", "around")
 
-# For each kind of id: the module that resolves it, the service's name, and how many ids go in one request.
-_RESOLVERS = {"arxiv": ("arxiv", "arXiv", 100), "pmid": ("pubmed", "PubMed", 200), "doi": ("openalex", "OpenAlex", 1)}
+# For each kind of id: the module that looks it up, and the service's name.
+_RESOLVERS = {
+    "arxiv": ("arxiv", "arXiv"),
+    "pmid": ("pubmed", "PubMed"),
+    "doi": ("openalex", "OpenAlex"),
+    "openalex": ("openalex", "OpenAlex"),
+    "s2": ("semantic_scholar", "Semantic Scholar"),
+}
 
 
 def fetch_pages(
@@ -46,33 +52,47 @@ def fetch_pages(
     if not query:
         raise InvalidArgument("Say what to fetch, as in: fetch icml 2025, fetch pmlr 267 or fetch arxiv cs.LG")
     if limit is not None and limit < 1:
-        raise InvalidArgument(f"--limit must be at least 1, not {limit}.")
+        raise InvalidArgument(f"The limit must be at least 1, not {limit}.")
     if since is not None:
         since = date(since.year, since.month, since.day)  # a datetime is a date too
         if _MODULES[source] in ("conference", "pmlr"):
-            raise InvalidArgument(f"--since is for arxiv, pubmed and openalex; {source} has one undated list.")
+            raise InvalidArgument(f"A start date is for arxiv, pubmed and openalex; {source} has one undated list.")
         if since > datetime.now(UTC).date() + timedelta(days=1):
-            raise InvalidArgument(f"--since {since} is in the future.")
+            raise InvalidArgument(f"The start date, {since}, is in the future.")
     order = Order(source, query, since, limit, checkpoint or {})
     pages: Iterator[Page] = import_module(f"explorer.sources.{_MODULES[source]}").pages(order)
     return pages
 
 
 def look_up(identifiers: Sequence[Identifier]) -> Iterator[Record | Skipped]:
-    """Yield exactly one result for each id, in order. An unknown id is Skipped; a failing service is FetchFailed."""
+    """Yield one result for each id, in order. An unknown id is Skipped.
+
+    A service that fails does not stop the others. Its remaining ids get no result, and FetchFailed is raised at the end.
+    """
+    answers: dict[str, Iterator[Paper | None]] = {}
     found: dict[Identifier, Paper | None] = {}
+    failures: dict[str, FetchFailed] = {}
+    unanswered = 0
     for position, identifier in enumerate(identifiers, 1):
         source = str(identifier)
         if identifier.kind not in _RESOLVERS:
             yield Skipped(source, position, "OpenReview needs a login; fetch the conference, or add its exported JSON")
             continue
-        module, service, batch_size = _RESOLVERS[identifier.kind]
+        module, service = _RESOLVERS[identifier.kind]
+        if module not in answers:
+            own = dict.fromkeys(each for each in identifiers if _RESOLVERS.get(each.kind) == (module, service))
+            answers[module] = import_module(f"explorer.sources.{module}").look_up(list(own))
+        if identifier not in found and service not in failures:
+            try:
+                found[identifier] = next(answers[module])
+            except FetchFailed as error:
+                failures[service] = error
         if identifier not in found:
-            waiting = (other for other in identifiers if other.kind == identifier.kind and other not in found)
-            batch = list(dict.fromkeys(waiting))[:batch_size]
-            papers = import_module(f"explorer.sources.{module}").look_up([each.value for each in batch])
-            found |= {each: papers.get(each.value) for each in batch}
-        if paper := found[identifier]:
+            unanswered += 1
+        elif paper := found[identifier]:
             yield as_record(paper, source, position)
         else:
             yield Skipped(source, position, f"{service} has no paper with this id")
+    if failures:
+        count = f"{unanswered:,} of the {len(identifiers):,} ids could not be looked up: " if found else ""
+        raise FetchFailed(count + "\n".join(map(str, failures.values())))

@@ -26,6 +26,7 @@ def work_to_row(work: Row) -> Row:
         "abstract": work.get("abstract") or _uninverted(work.get("abstract_inverted_index")),
         "authors": [dig(person, "author", "display_name") or dig(person, "raw_author_name") for person in people],
         "year": work.get("publication_year") or work.get("publication_date"),
+        "date": work.get("publication_date"),
         "venue": dig(work, "primary_location", "source", "display_name")
         or dig(work, "primary_location", "raw_source_name")
         or dig(work, "host_venue", "display_name"),
@@ -39,13 +40,16 @@ def work_to_row(work: Row) -> Row:
         "pages": "-".join(
             dict.fromkeys(filter(None, (as_text(dig(work, "biblio", end)) for end in ("first_page", "last_page"))))
         ),
+        "references": [as_text(cited).rpartition("/")[2] for cited in as_list(work.get("referenced_works")) or []],
+        "citation_count": work.get("cited_by_count"),
+        "citation_names": (),
         "is_retracted": work.get("is_retracted") or None,
         **{name: work.get(name) for name in ("type", "language", "cited_by_count")},
     }
 
 
 def _uninverted(index: Any) -> str:
-    """An abstract comes as each word's positions."""
+    """OpenAlex gives an abstract as a map from each word to its positions."""
     if not isinstance(index, dict):
         return ""
     placed = ((as_text(place).zfill(9), word) for word, places in index.items() for place in as_list(places) or [])
