@@ -1,7 +1,7 @@
 """Synthetic papers for sizes that cannot be embedded here. Each is blended from three real ones, text and vector alike.
 
-They have real words, venues and authors, years spread evenly from 1996 to 2025, and vectors that lie where real ones
-do. They are no test of quality.
+They have real words, venues and authors, dates spread evenly from 1996 to 2025, and vectors that lie where real ones
+do. Each has 30 references, and one in 70 is in a collection. They are no test of quality.
 """
 
 from collections.abc import Iterator
@@ -19,9 +19,9 @@ _BLOCK = 5_000
 
 
 def real_papers(names: str) -> tuple[list[Paper], Vectors]:
-    """The papers that have text in the corpora that a pattern such as * names, and their vectors."""
-    found = sorted(path.name.removesuffix(".jsonl.gz") for path in (SHARED / "corpora").glob(f"{names}.jsonl.gz"))
-    papers = [paper for paper in corpus(*found) if paper.text]
+    """The papers that have text in the corpora that some patterns name, such as "icml-2025,iclr-*"; and their vectors."""
+    paths = (path for name in names.split(",") for path in (SHARED / "corpora").glob(f"{name}.jsonl.gz"))
+    papers = [paper for paper in corpus(*sorted(path.name.removesuffix(".jsonl.gz") for path in paths)) if paper.text]
     return papers, vectors_for(papers)
 
 
@@ -30,10 +30,13 @@ class Blend:
     real: list[Paper]
     parents: NDArray[np.int64]
     vectors: NDArray[np.float16]
+    cited: NDArray[np.int32]
+    """A row of papers' numbers for each paper. Those past the last paper stand for works outside the index."""
 
     def papers(self) -> Iterator[dict[str, object]]:
         for number, rows in enumerate(self.parents):
             first, second, third = (self.real[row] for row in rows)
+            year = 1996 + number * 7 % 30
             yield {
                 "id": f"synthetic-{number}",
                 "title": f"{_cut(first.title, 0, 0.6)} {_cut(second.title, 0.6, 1)} {number}",
@@ -43,7 +46,10 @@ class Blend:
                 + f" Synthetic paper {number}.",
                 "authors": [*first.authors[:2], *second.authors[-1:], *third.authors[:1]],
                 "venue": first.venue,
-                "year": 1996 + number * 7 % 30,
+                "year": year,
+                "date": f"{year}-{1 + number // 30 % 12:02}-{1 + number // 360 % 28:02}",
+                "collections": ["review"] if number % 70 == 0 else [],
+                "references": [f"synthetic-{other}" for other in self.cited[number].tolist()],
             }
 
 
@@ -61,7 +67,17 @@ def blend(real: list[Paper], vectors: Vectors, count: int) -> Blend:
         rows = parents[start : start + _BLOCK]
         shares = random.dirichlet(_SHARES, len(rows)).astype(np.float32)
         blended[start : start + _BLOCK] = unit(np.einsum("ij,ijk->ik", shares, vectors[rows]))
-    return Blend(real, parents, blended)
+    return Blend(real, parents, blended, _citations(first, random))
+
+
+def _citations(subjects: NDArray[np.int64], random: np.random.Generator) -> NDArray[np.int32]:
+    """Ten references to papers on the same subject, ten that favour a few famous papers, and ten to outside works."""
+    count = len(subjects)
+    by_subject = np.argsort(subjects, kind="stable")
+    near = by_subject[(np.argsort(by_subject)[:, None] + random.integers(-50, 50, (count, 10))) % count]
+    famous = count ** np.sqrt(random.random((count, 10))) - 1
+    outside = random.integers(count, 3 * count, (count, 10))
+    return np.hstack([part.astype(np.int32) for part in (near, famous, outside)])
 
 
 def _cut(text: str, start: float, end: float) -> str:
