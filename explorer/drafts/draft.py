@@ -3,23 +3,23 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from explorer.errors import UnreadableFile
+from explorer.drafts.project import Project
+from explorer.paper import Paper
 from explorer.text.markup import clean
 from explorer.text.sentences import sentences
 
-LARGEST_SOURCE = 5_000_000
-"""Characters in a draft, with the files that it includes. A long thesis has about one million."""
-
-PASSAGE = 700  # characters: a paragraph's one thought, and well inside 256 tokens
+PASSAGE = 700  # characters: about one paragraph, and well inside a model's 256 tokens
 _FRAGMENT = 60  # a paragraph shorter than this, such as an item of a list, joins its neighbour
 
 _WORD = re.compile(r"[^\W\d_]{3,}|[\u0590-\u109f\uac00-\ud7a3]")  # scripts with short words or with vowel marks
 _NUMBER = r"(?:(?:\d+|[A-Z]|[IVX]+)(?:\.\d+)*\.?\s+)?"
 REFERENCES = re.compile(
-    rf"{_NUMBER}(?i:references?(?: list| cited| and notes)?|bibliography|(?:works|literature) cited|参考文献):?"
+    rf"{_NUMBER}(?i:r[eé]f[eéê]r[eéê]n(?:ces?|cias)(?: list| cited| and notes| bibliogr\w+)?|list of references"
+    r"|bibliogra(?:phy|phie|f[ií][ae])|(?:works|literature) cited|cited (?:works|literature)"
+    r"|literatur(?:verzeichnis)?|список литературы|参考文献|참고 ?문헌):?"
 )
 ABSTRACT = re.compile(r"abstract:?|摘要", re.IGNORECASE)
 _FORMALITY = re.compile(
@@ -43,6 +43,7 @@ class Draft:
 
     A draft with no marked abstract has its first paragraph for one.
     `references` is the text of a reference list that the draft carries itself, and `links` its DOIs and addresses.
+    `entries` are the records that it carries, as in Word's citation fields. `bibliographies` are files of `project`.
     """
 
     title: str = ""
@@ -52,6 +53,8 @@ class Draft:
     bibliographies: tuple[Path, ...] = ()
     references: str = ""
     links: tuple[str, ...] = ()
+    entries: tuple[Paper, ...] = ()
+    project: Project | None = field(default=None, compare=False, repr=False)
 
 
 def outline(title: str, paragraphs: Iterable[tuple[str, str]]) -> Draft:
@@ -72,12 +75,6 @@ def outline(title: str, paragraphs: Iterable[tuple[str, str]]) -> Draft:
     if not passages and _is_prose(title):
         passages = [Passage("Title", title)]
     return Draft(title, abstract, tuple(passages), references="\n".join(references))
-
-
-def within_limit(text: str) -> str:
-    if len(text) > LARGEST_SOURCE:
-        raise UnreadableFile(f"The draft is over {LARGEST_SOURCE:,} characters. Give one chapter at a time.")
-    return text
 
 
 def links_in(text: str) -> tuple[str, ...]:

@@ -1,13 +1,16 @@
 """A typeset draft, less what the typesetting added: page numbers, running heads and a review copy's line numbers."""
 
 import re
+import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from explorer.drafts.draft import Draft, within_limit
+from explorer.drafts.draft import Draft
+from explorer.drafts.limits import within_limit
 from explorer.drafts.prose import read_prose
+from explorer.errors import UnreadableFile
 from explorer.formats.documents.pdf import page_texts
 from explorer.formats.reading import read_papers
 
@@ -17,7 +20,17 @@ _RUN = 4  # numbers that count up, for them to be line numbers
 _REACH = 8  # other numbers that may come between two of them
 
 
-def read_pdf(path: Path) -> Draft:
+def read_pdf(data: bytes, name: str) -> Draft:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "draft.pdf")
+        path.write_bytes(data)
+        try:
+            return _read_file(path)
+        except UnreadableFile as error:
+            raise UnreadableFile(str(error).replace(str(path), name)) from None
+
+
+def _read_file(path: Path) -> Draft:
     pages = page_texts(path)
     unnumbered = without_line_numbers(pages)
     text = within_limit(join_pages(unnumbered))

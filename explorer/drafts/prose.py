@@ -25,8 +25,8 @@ def read_prose(source: str, *, title: str | None = None) -> Draft:
     spaced = "\n".join(" ".join(line.split()) for line in source.strip().splitlines())
     lines = _RUN_IN_ABSTRACT.sub("Abstract\n", spaced).splitlines()
     if title is None:
-        stands_alone = len(lines) > 1 and (not lines[1] or _is_heading(lines[1]) or len(lines[1]) > 2 * len(lines[0]))
-        is_title = stands_alone and len(lines[0]) < 200 and not lines[0].endswith(".") and not _is_heading(lines[0])
+        stands_alone = len(lines) > 1 and (not lines[1] or is_heading(lines[1]) or len(lines[1]) > 2 * len(lines[0]))
+        is_title = stands_alone and len(lines[0]) < 200 and not lines[0].endswith(".") and not is_heading(lines[0])
         title = lines.pop(0) if is_title else ""
 
     blocks: list[tuple[str, list[str]]] = [("", [])]
@@ -34,12 +34,12 @@ def read_prose(source: str, *, title: str | None = None) -> Draft:
     for number, line in enumerate(lines):
         section = blocks[-1][0]
         if REFERENCES.fullmatch(section):  # entries can be numbered just as headings are
-            is_heading = _looks_like(line, _USUAL, _APPENDIX)
-        elif section.lower().endswith("checklist"):  # and so are its questions
-            is_heading = _looks_like(line, _APPENDIX, REFERENCES)
+            opens_section = _looks_like(line, _USUAL, _APPENDIX)
+        elif section.lower().endswith("checklist"):  # so can a checklist's questions
+            opens_section = _looks_like(line, _APPENDIX, REFERENCES)
         else:
-            is_heading = _is_heading(line)
-        if is_heading or (number >= references_start and _opens_appendix(lines, number)):
+            opens_section = is_heading(line)
+        if opens_section or (number >= references_start and _opens_appendix(lines, number)):
             blocks.append((line.rstrip(":"), []))
             if REFERENCES.fullmatch(line):
                 references_start = min(references_start, number + 1)
@@ -55,7 +55,7 @@ def read_prose(source: str, *, title: str | None = None) -> Draft:
     return replace(draft, references="\n".join(lines[references_start:]), links=links_in(source))
 
 
-def _is_heading(line: str) -> bool:
+def is_heading(line: str) -> bool:
     return _looks_like(line, _USUAL, _NUMBERED, _APPENDIX, REFERENCES)
 
 

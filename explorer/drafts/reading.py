@@ -1,73 +1,105 @@
-"""Reading a draft of any kind."""
+"""Reading a draft of any kind. Each reader is imported only when it is needed, since some load slow libraries."""
 
 import re
+from collections import ChainMap
+from collections.abc import Mapping, MutableMapping
+from dataclasses import replace
 from pathlib import Path
+from typing import TypeAlias, cast
 
-from explorer.drafts.draft import LARGEST_SOURCE, Draft, within_limit
+from explorer.drafts.archive import Archive, inner_name
+from explorer.drafts.draft import Draft
+from explorer.drafts.limits import within_limit
+from explorer.drafts.main_file import main_file
+from explorer.drafts.project import SUPPORTED, BareText, Bundle, Folder, Project, as_text, with_unix_lines
 from explorer.drafts.prose import read_prose
-from explorer.drafts.tex import read_latex
 from explorer.errors import UnreadableFile
-from explorer.formats.decoding import decode
 
-_KINDS = dict.fromkeys((".tex", ".ltx"), "latex") | dict.fromkeys((".md", ".markdown", ".qmd", ".rmd"), "markdown")
+DraftSource: TypeAlias = str | Path | Mapping[str, bytes]
+"""The draft's text, its file, or the content of its files by name."""
+
+_KINDS = {
+    **dict.fromkeys((".tex", ".ltx"), "latex"),
+    **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd"), "markdown"),
+    ".typ": "typst",
+}
 # In order: Markdown may hold a \cite, and LaTeX never a Markdown heading.
 _SIGNS = (
     ("latex", r"^[ \t]*\\(?:documentclass|begin\{document\})"),
-    ("markdown", r"\A\s*---[ \t]*\n[\w-]+:|^#{1,6} +\w|\[-?@\w|^={3,}$"),
+    ("typst", r"^#(?:set [a-z.]+\(|show[ :]|import \"|include \"[^\"\n]+\.typ\"|bibliography\()"),
+    ("markdown", r"\A\s*---[ \t]*\n[\w-]+:|^#{1,6} +\w|\[-?@\w|^={3,}$|\{\{< include "),
+    ("typst", r"^={1,4} +[^\W\d][^=\n]*$"),
     ("latex", r"\\(?:(?:sub)*section\*?|begin|input|title|[a-z]{0,20}cite[a-z]{0,20})[\[{]"),
 )
-_SUPPORTED = "Give the draft as LaTeX, Markdown, plain text or PDF."
+_BIBLIOGRAPHIES = (".bib", ".ris", ".json", ".nbib", ".enw")
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 
 
-def read_draft(source: str | Path) -> Draft:
-    """Read the file at a Path, or take a str as the draft itself. Raises UnreadableFile if there is no prose in it."""
-    path = source if isinstance(source, Path) else None
+def read_draft(source: DraftSource) -> Draft:
+    """Raises UnreadableFile if there is no prose in it. Only a Path ever causes a file on disk to be read."""
     if isinstance(source, str):
-        draft = _from_text(source, None)
-    elif (data := _read_bytes(source)).startswith(b"%PDF-"):
-        from explorer.drafts.pdf import read_pdf
-
-        draft = read_pdf(source)
+        name, draft = "The draft", replace(_from_text(source, BareText()), bibliographies=())
+    elif isinstance(source, Mapping):
+        name, draft = "The draft", _from_files(_unpacked(source), "the files given")
     else:
-        draft = _from_text(_as_text(data, source), source)
+        name, draft = str(source), _from_file(Folder(Path(source)))
     if not draft.passages:
-        raise UnreadableFile(
-            f"{path or 'The draft'} has no text to compare. Comments, the preamble and references do not count."
-        )
+        raise UnreadableFile(f"{name} has no text to compare. Comments, the preamble and references do not count.")
     return draft
 
 
-def _from_text(text: str, path: Path | None) -> Draft:
+def _from_file(project: Project) -> Draft:
+    main = project.main
+    if main.suffix.lower() in (".bib", ".ris"):
+        raise UnreadableFile(f"{main} is a list of papers, not a draft. Give it as the bibliography, beside a draft.")
+    data = project.data(main)
+    if data.startswith(b"%PDF-"):
+        from explorer.drafts.pdf import read_pdf
+
+        return read_pdf(data, str(main))
+    if not data.startswith(_ZIP):
+        return _from_text(as_text(data, main), project)
+    archive = Archive(data, str(main))
+    if "[Content_Types].xml" in archive:
+        from explorer.drafts.word import read_word
+
+        return read_word(archive, str(main))
+    if "mimetype" in archive or isinstance(project, Bundle):  # OpenDocument, or an archive in an archive
+        raise UnreadableFile(f"{main} is a kind of document that cannot be read. {SUPPORTED}")
+    return _from_files(archive, str(main))
+
+
+def _from_files(files: Mapping[str, bytes], label: str) -> Draft:
+    """If the draft names none of the bibliographies that came with it, they are all its own."""
+    project = Bundle(files, main_file(files, label))
+    draft = _from_file(project)
+    given = [Path(name) for name in files if name.lower().endswith(_BIBLIOGRAPHIES) and "/." not in f"/{name}"]
+    if given and not project.find(draft.bibliographies):
+        return replace(draft, bibliographies=tuple(given), keys=draft.keys or None, project=project)
+    return draft
+
+
+def _unpacked(files: Mapping[str, bytes]) -> Mapping[str, bytes]:
+    """The files, with those in any .zip among them."""
+    loose = {inner_name(name) or Path(name).name: data for name, data in files.items()}
+    archives = [Archive(loose.pop(name), name) for name in list(loose) if name.lower().endswith(".zip")]
+    if len(archives) > 1:
+        raise UnreadableFile("Give one .zip at a time.")
+    return ChainMap(loose, *cast(list[MutableMapping[str, bytes]], archives))
+
+
+def _from_text(text: str, project: Project) -> Draft:
     if text.startswith("%PDF-"):
         raise UnreadableFile("A PDF cannot be read as text. Give its path instead.")
-    text = re.sub(r"\r\n?", "\n", within_limit(text).removeprefix("\ufeff"))
-    kind = _KINDS.get(path.suffix.lower()) if path else None
-    kind = kind or next((name for name, sign in _SIGNS if re.search(sign, text, re.MULTILINE)), "prose")
-    if kind == "latex":
-        return read_latex(text, path, lambda file: re.sub(r"\r\n?", "\n", _as_text(_read_bytes(file), file)))
-    if kind == "markdown":
-        from explorer.drafts.markdown import read_markdown  # its two libraries are slow to import
-
-        return read_markdown(text, path)
-    return read_prose(text)
-
-
-def _read_bytes(path: Path) -> bytes:
-    if path.suffix.lower() in (".bib", ".ris"):
-        raise UnreadableFile(f"{path} is a list of papers, not a draft. Give it to --cited, or to recommend --like.")
-    try:
-        if path.is_dir():
-            raise UnreadableFile(f"{path} is a folder. Give the draft's main file.")
-        with path.open("rb") as file:
-            return file.read(4 * LARGEST_SOURCE + 4)  # a character takes at most four bytes
-    except (OSError, ValueError) as error:
-        raise UnreadableFile(f"Cannot read {path}: {getattr(error, 'strerror', error)}. Check the path.") from None
-
-
-def _as_text(data: bytes, path: Path) -> str:
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"{\\rtf")):
-        raise UnreadableFile(f"{path} is an archive or a word processor's file. {_SUPPORTED}")
-    try:
-        return decode(data)
-    except UnreadableFile:
-        raise UnreadableFile(f"{path} is not text. {_SUPPORTED}") from None
+    text = with_unix_lines(within_limit(text).removeprefix("\ufeff"))
+    signs = (kind for kind, sign in _SIGNS if re.search(sign, text, re.MULTILINE))
+    match _KINDS.get(project.main.suffix.lower()) or next(signs, "prose"):
+        case "latex":
+            from explorer.drafts.latex.reading import read_latex as read
+        case "markdown":
+            from explorer.drafts.markdown import read_markdown as read
+        case "typst":
+            from explorer.drafts.typst import read_typst as read
+        case _:
+            return read_prose(text)
+    return replace(read(text, project), project=project)

@@ -1,24 +1,20 @@
 """Which of an index's papers a draft already knows: those it cites, those only in its bibliography, and itself."""
 
-import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
+from explorer.drafts.bibliography import named_entries
 from explorer.drafts.draft import Draft
 from explorer.drafts.references import ReferenceList
-from explorer.errors import UnreadableFile
-from explorer.formats.reading import read_papers
+from explorer.identity.clues import id_clue
 from explorer.identity.identifiers import parse_identifier
-from explorer.identity.rules import id_clue
 from explorer.ingest.lookup import versions
-from explorer.paper import Paper, Record
+from explorer.notices import notice
+from explorer.paper import Paper
 from explorer.storage.sql.database import Database, chunks
 from explorer.storage.store import View
 from explorer.text.terms import terms_of
 from explorer.vectors.arrays import Vectors
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -32,8 +28,9 @@ class Citations:
 
 def find_citations(db: Database, draft: Draft, bibliography: Iterable[Paper] | None, *, own: set[int]) -> Citations:
     """Match the draft's references in the index, and say how that went. `bibliography` defaults to its own."""
-    entries = list(_entries(draft.bibliographies) if bibliography is None else bibliography)
-    keys = _keys_that_count(draft, entries)
+    entries = [*draft.entries, *(named_entries(draft) if bibliography is None else bibliography)]
+    # Whoever gives a bibliography for a draft that cites nothing by key means all of it.
+    keys = _keys_that_count(draft, entries) if draft.keys or bibliography is None else None
     cited: set[int] = set()
     shelved: dict[int, str] = {}
     matched = []
@@ -45,16 +42,7 @@ def find_citations(db: Database, draft: Draft, bibliography: Iterable[Paper] | N
         else:
             shelved |= dict.fromkeys(found, entry.id)
     listed = _listed(db, draft) - cited - own  # a preprint bears its own arXiv id
-
-    if matched:
-        log.warning("Matched %d of %d cited references in this index.", sum(matched), len(matched))
-    if listed or (draft.references and not matched):
-        log.warning("Matched %d %sof the references in the draft's own text.", len(listed), "more " * bool(matched))
-    if not (matched or listed or draft.references):
-        advice = (
-            "The draft cites none of its bibliography" if entries else "Found no references; name them with --cited"
-        )
-        log.warning("%s. No paper is left out as cited.", advice)
+    _report(matched, len(listed), has_list=bool(draft.references), has_entries=bool(entries))
     return Citations(cited | listed, shelved, {entry.id for entry in entries if entry.id} | set(draft.keys or ()))
 
 
@@ -70,16 +58,20 @@ def own_versions(view: View, draft: Draft, vector: Vectors) -> set[int]:
     return same
 
 
-def _entries(files: Iterable[Path]) -> Iterator[Paper]:
-    for file in files:
-        try:
-            for record in read_papers(file).records():
-                if isinstance(record, Record):
-                    yield record.paper
-                else:
-                    log.warning("Skipped %s", record)
-        except UnreadableFile as error:
-            log.warning("Going on without a bibliography that the draft names. %s", error)
+def _report(matched: list[bool], listed: int, *, has_list: bool, has_entries: bool) -> None:
+    """`matched` tells for each cited entry whether the index has it. `listed` more were found in the draft's text."""
+    if matched:
+        text = f"Matched {sum(matched)} of {len(matched)} cited references in this index."
+        notice("references_matched", text, matched=sum(matched), cited=len(matched))
+    if listed or (has_list and not matched):
+        text = f"Matched {listed} {'more ' if matched else ''}of the references in the draft's own text."
+        notice("listed_references_matched", text, matched=listed)
+    if matched or listed or has_list:
+        return
+    if has_entries:
+        notice("nothing_cited", "The draft cites none of its bibliography. No paper is left out as cited.")
+    else:
+        notice("no_references", "Found no references. No paper is left out as cited.", remedy="Pass them as cited=.")
 
 
 def _keys_that_count(draft: Draft, entries: list[Paper]) -> set[str] | None:
@@ -90,10 +82,11 @@ def _keys_that_count(draft: Draft, entries: list[Paper]) -> set[str] | None:
     undefined = sorted(key for key in draft.keys if key.casefold() not in defined)
     if entries and undefined and len(undefined) == len(draft.keys):
         # A RIS or CSV export of the same references has ids of its own.
-        log.warning("The bibliography has none of the draft's cite keys, so all of it counts as cited.")
+        notice("cite_keys_unknown", "The bibliography has none of the draft's cite keys, so all of it counts as cited.")
         return None
     if entries and undefined:
-        log.warning("Cited but not in the bibliography (%d): %s", len(undefined), ", ".join(map(repr, undefined[:8])))
+        text = f"Cited but not in the bibliography ({len(undefined)}): {', '.join(map(repr, undefined[:8]))}"
+        notice("cite_keys_missing", text, keys=undefined[:100])
     return {key.casefold() for key in draft.keys}
 
 

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer.drafts.draft import LARGEST_SOURCE, PASSAGE
+from explorer.drafts.draft import PASSAGE
+from explorer.drafts.limits import LARGEST_SOURCE
 from explorer.drafts.reading import read_draft
 from explorer.errors import UnreadableFile
 
@@ -24,10 +25,11 @@ PROSE = [
     "plain words here. ",
     "蜜蜂很忙。",
 ]
-PIECES = [*"{}[]()%$\\#@~*`\n\0 ", *COMMANDS.split(), *PROSE]
+TYPST = ["\n= ", "#let a = ", "#a", "#if ", "#f(", "#include ", '"', "/*", "//", "#heading[", "title: ", "<x>"]
+PIECES = [*"{}[]()%$\\#@~*`\n\0 ", *COMMANDS.split(), *PROSE, *TYPST]
 
 
-@pytest.mark.parametrize("suffix", [".tex", ".md", ".txt"])
+@pytest.mark.parametrize("suffix", [".tex", ".md", ".txt", ".typ"])
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(text=st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=40).map("".join))
 def test_any_text_gives_a_draft_or_a_clear_error(tmp_path_factory, suffix, text):
@@ -59,8 +61,9 @@ def test_passages_fit_a_window_and_lose_no_word(shape):
     [
         ("empty.txt", b"", "no text"),
         ("bare.tex", b"\\documentclass{article}\n\\begin{document}\n% to do\n\\end{document}", "no text"),
-        ("paper.docx", b"PK\x03\x04 zipped", "LaTeX, Markdown, plain text or PDF"),
-        ("refs.bib", b"@article{a, title={Bees}}", "--cited"),
+        ("paper.docx", b"PK\x03\x04 zipped", "damaged or cut short"),
+        ("paper.doc", b"\xd0\xcf\x11\xe0 an old Word file", r"LaTeX, Word \(.docx\), Typst"),
+        ("refs.bib", b"@article{a, title={Bees}}", "as the bibliography"),
         ("broken.pdf", b"%PDF-1.5 and no more", "PDF"),
         ("absent.tex", None, "No such file"),
         ("", None, "is a folder"),

@@ -1,6 +1,7 @@
 import pytest
 
-from explorer.drafts import tex_source
+from explorer.drafts import project
+from explorer.drafts.latex import expanding
 from explorer.drafts.reading import read_draft
 from explorer.errors import UnreadableFile
 
@@ -130,7 +131,7 @@ def test_macros_and_switches_decide_what_is_included(tmp_path, caplog):
 
 @pytest.mark.parametrize(("files", "times"), [(30, 1), (12, 3)])
 def test_files_that_include_each_other_without_end_are_refused(tmp_path, monkeypatch, files, times):
-    monkeypatch.setattr(tex_source, "_MOST_INPUTS", 50)
+    monkeypatch.setattr(project, "MOST_INCLUDES", 50)
     for number in range(files):
         (tmp_path / f"{number}.tex").write_text(rf"Words \input{{{number + 1}}}" * times)
 
@@ -149,7 +150,7 @@ def test_text_never_causes_a_file_to_be_read(tmp_path, monkeypatch, caplog):
 
 
 def test_included_files_count_towards_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(tex_source, "LARGEST_SOURCE", 100)
+    monkeypatch.setattr(project, "LARGEST_SOURCE", 100)
     (tmp_path / "main.tex").write_text(r"\input{long}")
     (tmp_path / "long.tex").write_text("word " * 30)
 
@@ -158,7 +159,7 @@ def test_included_files_count_towards_the_limit(tmp_path, monkeypatch):
 
 
 def test_a_macro_that_multiplies_itself_stays_bounded(monkeypatch):
-    monkeypatch.setattr(tex_source, "LARGEST_SOURCE", 10_000)
+    monkeypatch.setattr(expanding, "LARGEST_SOURCE", 10_000)
 
     assert len(prose(read_draft(r"\title{Bees}\def\more{" + r"\more " * 500 + r"} \more"))) < 11_000
 

@@ -1,13 +1,14 @@
 """A LaTeX draft: its prose by section, the keys that it cites and where their entries are."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from explorer.drafts.draft import Draft, links_in, outline
-from explorer.drafts.tex_source import expanded, first_file
-from explorer.drafts.tex_syntax import Arguments, arguments_of, document_of, rewrite, without_comments
+from explorer.drafts.latex.expanding import expanded
+from explorer.drafts.latex.syntax import Arguments, arguments_of, document_of, rewrite, without_comments
+from explorer.drafts.project import Project
 from explorer.text.markup import clean
 
 _NOTE = r"(?:\s{0,20}(?:\[[^\[\]]{0,300}\]|\([^()]{0,300}\)|<[^<>]{0,300}>)){0,4}"
@@ -19,7 +20,7 @@ _CITE = re.compile(
     rf"|(?:{_AFFIX}(?:[cC]ite|cquote){_AFFIX}|bibentry)\*?{_NOTE}{_KEYS})"
 )
 _REFERENCES = re.compile(r"\\begin\s*\{thebibliography\}.*?(?:\\end\s*\{thebibliography\}|\Z)", re.DOTALL)
-# One that is never closed ends with its section.
+# An environment that is never closed ends with its section.
 _ENVIRONMENT = r"(?s)\\begin\s*\{(%s)\*?\}.*?(?:\\end\s*\{\1\*?\}|(?=\\(?:section|chapter)\b)|\Z)"
 _NOT_PROSE = re.compile(
     _ENVIRONMENT % "equation|(?:fl)?align|alignat|gather|multline|(?:IEEE)?eqnarray|displaymath|tabular[xy]?|longtable"
@@ -50,9 +51,8 @@ _LAYOUT = re.compile(
 )
 
 
-def read_latex(source: str, path: Path | None, read: Callable[[Path], str]) -> Draft:
-    """`read` gives the text of a file that the draft at `path` includes."""
-    text = expanded(source, path, read)
+def read_latex(source: str, project: Project) -> Draft:
+    text = expanded(source, project)
     body = document_of(text)
     preamble = text[: text.find(body)]
     if abstract := re.search(r"\\abstract\b|\\begin\s*\{abstract\}", preamble):  # where some classes want it
@@ -62,10 +62,10 @@ def read_latex(source: str, path: Path | None, read: Callable[[Path], str]) -> D
     keys = cite_keys(body) | cite_keys(" ".join(re.findall(r"\\nocite\{[^{}]*\}", preamble)))
     references = "\n".join(_REFERENCES.findall(body))
 
-    files, missing = _bibliographies(text, path)
+    files, missing = _bibliographies(text, project)
     # Sources from arXiv come with the typeset list and without the .bib.
-    if path and missing and (typeset := first_file([path.with_suffix(".bbl")])):
-        references, missing = without_comments(read(typeset)), []
+    if missing and (typeset := project.find([project.main.with_suffix(".bbl")])):
+        references, missing = without_comments(project.text(typeset)), []
     titles = (title for name in _TITLES for title in arguments_of(name, text))
     draft = outline(_prose(next(titles, "")), _paragraphs(body))
     entries = re.split(r"\\bibitem|\\entry", re.sub(r"\\(?:newblock|field|bibinfo|emph|textit)\b", ". ", references))
@@ -92,19 +92,18 @@ def without_citations(text: str) -> str:
     return _CITE.sub("", text)
 
 
-def _bibliographies(text: str, path: Path | None) -> tuple[list[Path], list[Path]]:
+def _bibliographies(text: str, project: Project) -> tuple[list[Path], list[Path]]:
     """The files that the draft names: those that exist, and those that do not."""
-    if path is None:
-        return [], []
     lists = arguments_of("bibliography|nobibliography|addbibresource|addglobalbib", text)
     files, missing = [], []
     for name in dict.fromkeys(filter(None, (name.strip() for names in lists for name in names.split(",")))):
-        name = name.replace("\\jobname", path.stem)
-        expected = path.parent / (name if name.endswith(".bib") else f"{name}.bib")
-        if file := first_file([expected, path.parent / name]):
+        name = name.replace("\\jobname", project.main.stem)
+        spellings = name if name.endswith(".bib") else f"{name}.bib", name
+        places = [folder / each for folder in (project.main.parent, project.root) for each in spellings]
+        if file := project.find(places):
             files.append(file)
         else:
-            missing.append(expected)
+            missing.append(places[0])
     return files, missing
 
 

@@ -1,0 +1,1 @@
+"""LaTeX drafts: their syntax, their files and macros, and their prose and citations."""

@@ -1,0 +1,267 @@
+"""A Typst draft. Nothing is compiled: that would run the draft's code, and download the packages that it imports."""
+
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from explorer.drafts.draft import Draft, links_in, outline
+from explorer.drafts.limits import LARGEST_SOURCE
+from explorer.drafts.project import Project
+from explorer.errors import UnreadableFile
+
+_LABEL = r"[\w-]+(?:[.:]+[\w-]+)*"
+_COMMENT = r"(?P<comment>//[^\n]*)|(?P<block>/\*)"
+_RAW_OR_MATH = r"(?P<silent>(?P<fence>`{3,})(?s:.*?)(?:(?P=fence)|\Z)|`[^`]*(?:`|\Z)|\$(?:\\.|[^$\\])*+(?:\$|\Z))"
+_MARKUP = re.compile(
+    rf"(?P<link>https?://[^\s\[\]<>\"]+)|{_COMMENT}|{_RAW_OR_MATH}|\\(?P<escaped>\S)|<(?P<label>{_LABEL})>"
+    rf"|@(?P<reference>{_LABEL})|(?P<hash>#)|(?P<open>\[)|(?P<close>\])|(?P<heading>^[ \t]*=+[ \t]+)|(?P<newline>\n)"
+    r"|(?P<space>^[ \t]*(?:[-+/]|\d+\.)[ \t]|[~\\])|(?P<emphasis>(?<![^\W_])[*_]|[*_](?![^\W_]))",
+    re.MULTILINE,
+)
+_CODE = re.compile(
+    rf"{_COMMENT}|{_RAW_OR_MATH}|\"(?P<string>(?:\\.|[^\"\\])*+)\"|<(?P<label>{_LABEL})>|(?P<argument>[\w-]+):"
+    r"|(?P<name>[^\W\d][\w-]*)|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<comma>,)|(?P<end>[;\n])"
+)
+_NAME = re.compile(r"[^\W\d][\w-]*(?:\.[^\W\d][\w-]*)*")
+_PLAIN_LET = re.compile(r" +([\w-]+) *=")
+_STATEMENTS = ("let", "set", "show", "import")
+_CONTROL = ("if", "for", "while", "context")
+_NOT_PROSE = {"table", "tablex", "image", "raw", "outline", "bibliography", "metadata", "hide", "proof", "ref", "cite"}
+_LEFT_BY_CITATIONS = re.compile(r"(?<=\w)\s+(?=[.,;](?:\s|$)|\))| ?\([ ,;]*\)")
+_CROSS_REFERENCE = re.compile(r"(?:fig|sec|tbl|tab|eqt?|thm|lst|alg|app|ch)[-:]")
+
+
+class _Value(NamedTuple):
+    """A piece of code that holds text. `argument` is the name under which it is passed, if any."""
+
+    kind: str  # "content", "string" or "name"
+    text: str
+    argument: str = ""
+
+
+@dataclass
+class _Findings:
+    """What all of a draft's files have given so far."""
+
+    project: Project
+    front: dict[str, str] = field(default_factory=dict)
+    variables: dict[str, _Value] = field(default_factory=dict)
+    references: set[str] = field(default_factory=set)
+    labels: set[str] = field(default_factory=set)
+    bibliographies: list[Path] = field(default_factory=list)
+    cites_all: bool = False
+    links: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    room: int = LARGEST_SOURCE
+    """Characters that variables may still add."""
+
+
+def read_typst(source: str, project: Project) -> Draft:
+    found = _Findings(project)
+    try:
+        text = _Scanner(source, found, (project.main,)).markup()
+    except RecursionError:
+        raise UnreadableFile("The draft's brackets are nested too deeply. Is one of them never closed?") from None
+    project.report_missing(found.missing)
+    parts = ["", *_LEFT_BY_CITATIONS.sub("", text).split("\0")]
+    paragraphs = [("Abstract", _LEFT_BY_CITATIONS.sub("", found.front.get("abstract", "")).replace("\0", " "))]
+    for section, prose in zip(parts[::2], parts[1::2], strict=False):
+        paragraphs += [(section, paragraph) for paragraph in re.split(r"\n[ \t]*\n", prose)]
+    # `@name` cites a work or points to a label in the draft.
+    keys = frozenset(key for key in found.references - found.labels if not _CROSS_REFERENCE.match(key))
+    return replace(
+        outline(found.front.get("title", "").replace("\0", " "), paragraphs),
+        keys=None if found.cites_all or not (keys or found.bibliographies) else keys,
+        bibliographies=tuple(dict.fromkeys(found.bibliographies)),
+        links=links_in(" ".join(found.links) + " " + text),
+    )
+
+
+class _Scanner:
+    """Reads one file, switching between Typst's markup and its code. Headings come out between two NULs."""
+
+    def __init__(self, source: str, found: _Findings, within: tuple[Path, ...]) -> None:
+        self._text, self._at = source.replace("\0", ""), 0
+        self._found, self._within = found, within
+
+    def markup(self, *, in_brackets: bool = False) -> str:
+        pieces, depth, in_heading = [], 0, False
+        while token := _MARKUP.search(self._text, self._at):
+            pieces.append(self._text[self._at : token.start()])
+            self._at = token.end()
+            match kind := token.lastgroup:
+                case "close" if in_brackets and not depth:
+                    break
+                case "open" | "close":
+                    depth += 1 if kind == "open" else -1
+                case "heading" | "newline":
+                    pieces.append("\0" if in_heading or kind == "heading" else "\n")
+                    in_heading = kind == "heading"
+                case "hash":
+                    pieces.append(self._embedded())
+                case _:
+                    pieces.append(self._small(token))
+        else:
+            pieces.append(self._text[self._at :])
+            self._at = len(self._text)
+        return "".join(pieces) + "\0" * in_heading
+
+    def _small(self, token: re.Match[str]) -> str:
+        """The prose for a token of markup that opens nothing."""
+        match token.lastgroup:
+            case "escaped":
+                return token["escaped"]
+            case "space" | "silent":
+                return " "
+            case "link":
+                self._found.links.append(token[0])
+            case "label":
+                self._found.labels.add(token["label"])
+            case "reference":
+                self._found.references.add(token["reference"])
+                if self._take("["):  # a page number, as in @ruiz[p. 7]
+                    self.markup(in_brackets=True)
+            case "block":
+                self._skip_comment()
+        return ""
+
+    def _embedded(self) -> str:
+        """The prose of the expression after a #."""
+        if not (name := _NAME.match(self._text, self._at)):
+            return _content(self._code(until="close")) if self._take("(") or self._take("{") else ""
+        self._at = name.end()
+        if name[0] in _STATEMENTS:
+            self._statement(name[0])
+            return ""
+        if name[0] in _CONTROL:
+            return _content(self._code(until="block"))
+        return _content([self._expression(name[0])])
+
+    def _statement(self, keyword: str) -> None:
+        variable = _PLAIN_LET.match(self._text, self._at) if keyword == "let" else None
+        self._at = variable.end() if variable else self._at
+        values = self._code(until="end")
+        if variable and len(values) == 1:
+            self._found.variables[variable[1]] = values[0]
+        elif keyword == "import" and values and values[0].kind == "string" and not values[0].text.startswith("@"):
+            # A template is read for its variables and the bibliography that it may name. Its title is a stand-in.
+            front = dict(self._found.front)
+            self._included(values[0].text)
+            self._found.front = front
+
+    def _code(self, *, until: str) -> list[_Value]:
+        """The values up to the "close" of a bracket, the "end" of a statement, or the last "block" of an `if`."""
+        values, argument = [], ""
+        while token := _CODE.search(self._text, self._at):
+            self._at, kind = token.end(), token.lastgroup
+            if kind == "close" or (kind == "end" and until != "close"):
+                self._at -= kind == "close" and until != "close"  # it closes what the statement stands in
+                return values
+            if kind in ("argument", "comma"):
+                argument = token["argument"] or ""
+            elif value := self._value(token):
+                values.append(value._replace(argument=argument))
+            is_block = token[0] in ("[", "{")
+            if until == "block" and is_block and not self._text[self._at : self._at + 20].lstrip().startswith("else"):
+                return values
+        self._at = len(self._text)
+        return values
+
+    def _value(self, token: re.Match[str]) -> _Value | None:
+        match token.lastgroup:
+            case "string":
+                return _Value("string", token["string"].replace('\\"', '"'))
+            case "label":
+                return _Value("string", token["label"])
+            case "name":
+                return self._expression(token["name"])
+            case "open" if token[0] == "[":
+                return _Value("content", self.markup(in_brackets=True))
+            case "open":
+                values = self._code(until="close")
+                self._note_bibliographies(values)
+                return _Value("content", _content(values))
+            case "block":
+                self._skip_comment()
+        return None
+
+    def _expression(self, name: str) -> _Value:
+        if name == "include":
+            path = re.compile(r'[ (]*"([^"\n]*)"\)?').match(self._text, self._at)
+            self._at = path.end() if path else self._at
+            return _Value("content", f"\n\n{self._included(path[1])}\n\n" if path else "")
+        if self._text[self._at : self._at + 1] not in ("(", "["):
+            return self._variable(name)
+        listing = self._at
+        values = self._code(until="close") if self._take("(") else []
+        while self._take("["):
+            values.append(_Value("content", self.markup(in_brackets=True)))
+        if name not in ("yaml", "read"):  # these load data
+            self._note_bibliographies(values)
+        if name == "bibliography":
+            self._found.cites_all |= bool(re.search(r"\bfull: *true", self._text[listing : self._at]))
+        return self._call(name, values)
+
+    def _call(self, name: str, values: list[_Value]) -> _Value:
+        named = {value.argument: value.text for value in values if value.kind != "name" and value.text.strip()}
+        strings = [value.text for value in values if value.kind == "string" and not value.argument]
+        if name in ("document", "with") or name.endswith(".with") or named.keys() & {"abstract", "authors"}:
+            self._found.front = {
+                part: named[part] for part in ("title", "abstract") if part in named
+            } | self._found.front
+        match name:
+            case "cite":
+                self._found.references.update(strings)
+            case "label":
+                return _Value("string", "".join(strings))
+            case "link":
+                self._found.links += strings
+            case "heading":
+                return _Value("content", f"\0{_content(values).replace(chr(0), ' ')}\0")
+            case "title" | "abstract":
+                self._found.front.setdefault(name, _content(values))
+                return _Value("content", "")
+            case "figure":
+                return _Value("content", f"\n\n{named.get('caption', '')}\n\n")
+            case "footnote":
+                return _Value("content", f" {_content(values)} ")
+        return _Value("content", "" if name in _NOT_PROSE else _content(values))
+
+    def _variable(self, name: str) -> _Value:
+        value = self._found.variables.get(name)
+        self._found.room -= len(value.text) if value else 0
+        return value._replace(kind="content") if value and self._found.room > 0 else _Value("name", "")
+
+    def _note_bibliographies(self, values: list[_Value]) -> None:
+        """Templates take the file's name under many names, so any that is passed to anything counts."""
+        for value in values:
+            if value.kind == "string" and re.search(r"\w\.(?:bib|ya?ml)$", value.text):
+                self._found.bibliographies.append(self._found.project.place_of(value.text, self._within[-1]))
+
+    def _included(self, name: str) -> str:
+        project = self._found.project
+        if file := project.find([project.place_of(name, self._within[-1])]):
+            return _Scanner(project.include(file, self._within), self._found, (*self._within, file)).markup()
+        self._found.missing.append(name)
+        return ""
+
+    def _take(self, character: str) -> bool:
+        taken = self._text.startswith(character, self._at)
+        self._at += taken
+        return taken
+
+    def _skip_comment(self) -> None:
+        """Block comments nest."""
+        depth = 1
+        for mark in re.compile(r"/\*|\*/").finditer(self._text, self._at):
+            depth += 1 if mark[0] == "/*" else -1
+            if not depth:
+                self._at = mark.end()
+                return
+        self._at = len(self._text)
+
+
+def _content(values: list[_Value]) -> str:
+    """What is passed by name sets a look, such as a colour, and what is passed by position is shown."""
+    return " ".join(value.text for value in values if value.kind == "content" and value.text and not value.argument)
