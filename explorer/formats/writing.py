@@ -67,9 +67,9 @@ def write_papers(
 
         bibtex_writing.write(entries, out, taken_keys=taken_keys, complete=details is None)
     elif format == "ris":
-        from explorer.formats.tagged import ris
+        from explorer.formats.tagged import ris_writing
 
-        ris.write(entries, out, complete=details is None)
+        ris_writing.write(entries, out, complete=details is None)
     elif format == "markdown":
         from explorer.formats.documents import markdown
 

@@ -13,7 +13,8 @@ _DOLLARS = re.compile(
 )
 _TOKEN = re.compile(
     r"(?P<url>https?://(?:[^\s{}\\]|\\[_%#&])+)"
-    r"|(?P<drop>\\(?:href|textcolor|color|begin|end|label|[hv]space)\*?\{[^{}]*\}|~(?=\\(?:cite|ref|url|foot)))"
+    r"|(?P<drop>\\(?:href|textcolor|color|begin|end|label|[hv]space)\*?\{[^{}]*\}|\\vphantom\{\\[{}]\}"
+    r"|~(?=\\(?:cite|ref|url|foot)))"
     r"|\\(?P<accent>[\"'`^~=.]|[Hbcdkruv](?![a-zA-Z]))"
     r"(?: ?\{(?P<braced>\\[ij] ?|[^\W\d_])\}| ?(?P<bare>\\[ij](?![a-zA-Z]) ?|[a-zA-Z]))"
     r"|\\{1,2}(?=[a-z]+\{)(?P<command>[a-z]+)|\\(?P<macro>[a-zA-Z]+)(?P<space> ?)"
@@ -42,6 +43,7 @@ _SYMBOLS = {
     "textbraceleft": "{",
     "textbraceright": "}",
     "textbackslash": "\\",
+    "backslash": "\\",
     "textasciitilde": "~",
     "textasciicircum": "^",
     "textunderscore": "_",
@@ -69,6 +71,7 @@ _OPERATORS = {"log", "ln", "exp", "min", "max", "sin", "cos", "tanh", "sup", "in
 def without_latex(text: str) -> str:
     """One pass over the text. An unknown macro leaves its argument or, if it has none, its name."""
     text = _DOLLARS.sub(lambda formula: "{}" + (formula[2] or formula[3]).removeprefix("_") + "{}", text)
+    text = re.sub(r"(?<=[\w)}])\\textsuperscript(?=\{[-−+]?\d)", "^", text)
     out: list[str] = []
     groups: list[tuple[int, str]] = []  # each open brace: its place in `out`, and what it is the argument of
     owner, done = "", 0

@@ -27,6 +27,14 @@ _TAG = re.compile(
     r"""(?P<attributes>(?: [\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*) ?(?P<empty>/?)>""",
     re.IGNORECASE,
 )
+_SUPERSCRIPT = re.compile(
+    r"(?:(?<=[\w)\]>])|(?<=\d) (?=<sup>[-−–]?\d+</sup>(?!\w)))<(?:jats:)?sup>((?:[^<>]|</?(?:i|em|italic)>){1,60}+)"
+    r"</(?:jats:)?sup>",
+    re.IGNORECASE,
+)
+_NO_EXPONENT = re.compile(r"st|nd|rd|th|e|er|TM|\W*|.*[-−–+]")  # 1st, a trade mark, a footnote's sign or a charge
+_SUBSCRIPT = re.compile(r"(?<=\d)<(?:jats:)?(?:sub|inf)>(?=\d)", re.IGNORECASE)
+_MATHML_POWER = re.compile(r"(<(?:mml:)?msup>\s*<([\w:]+)>(?:(?!</\2>).){1,200}</\2>)\s*")
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
 _LINK = re.compile(r"\[([^\[\]]+)\]\((https?://[^\s()\[\]]+)\)")
 _EMPHASIS = (
@@ -98,6 +106,7 @@ def _peel(text: str) -> str:
 
 
 def _without_tags(text: str) -> str:
+    text = _SUBSCRIPT.sub(r"_\g<0>", _MATHML_POWER.sub(r"\1^", _SUPERSCRIPT.sub(_exponent, text)))
     closed = {tag["name"].lower() for tag in _TAG.finditer(text) if tag["end"]} | {"p", "br", "hr", "li"}
 
     def replace(tag: re.Match[str]) -> str:
@@ -106,6 +115,16 @@ def _without_tags(text: str) -> str:
         return " " if tag["block"] else ""
 
     return _TAG.sub(replace, text)
+
+
+def _exponent(superscript: re.Match[str]) -> str:
+    """Without its caret, 10<sup>6</sup> would become 106."""
+    text = html.unescape(_TAG.sub("", superscript[1])).strip()
+    base = _TAG.sub("", superscript.string[max(0, superscript.start() - 40) : superscript.start()])[-1:].strip()
+    would_join = base.isdigit() and text[:1].isdigit()
+    if not base or (_NO_EXPONENT.fullmatch(text) and not would_join):  # an isotope's number has no base
+        return superscript[0]
+    return f"^{text}" if re.fullmatch(r"[-−–+]?[\w.,]*[-−–+]?", text) else f"^({text})"
 
 
 def _entity(match: re.Match[str]) -> str:

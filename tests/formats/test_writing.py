@@ -100,7 +100,7 @@ def test_bibtex_keys_are_valid_and_distinct_and_special_characters_are_escaped()
         "@inproceedings{KEY,",
         "@article{key-3,",
     ]
-    assert r"100\% of {R\&D} {\textbraceleft}in C\# at \$5\_x{\textasciicircum}2" in text
+    assert r"100\% of {R\&D} \{\vphantom{\}}in C\# at \$5\_x\^{}2" in text
     assert r"author = {Erd{\H{o}}s, Jr., {\L}ukasz and {Reef and Sea Trust}}" in text
 
 

@@ -9,6 +9,7 @@ from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import split_multiple_persons_names
 
 from explorer.formats.bibtex.fields import to_row
+from explorer.formats.bibtex.inheritance import BibEntry, Inheritance
 from explorer.formats.limits import DEEPEST, LARGEST_RECORD, MB
 from explorer.formats.source import Broken, Item, Source
 
@@ -20,7 +21,6 @@ _COMMENTED_OUT = re.compile(
 )
 _KEYLESS = re.compile(r"^@(?!string|comment|preamble)\w+\{(?=\s*+\w++\s*+=\s*+[{\"])", re.MULTILINE | re.IGNORECASE)
 _SYNTAX = re.compile(r'\\.|[{}"#]', re.DOTALL)
-_INHERITED = ("year", "date", "booktitle", "publisher")
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -30,31 +30,27 @@ def read(source: Source) -> Iterator[Item]:
     # An entry with a repeated key or field counts as failed, but is often a paper of its own.
     blocks = [getattr(block, "ignore_error_block", None) or block for block in blocks]
     strings: dict[str, str] = {}
-    entries: list[tuple[model.Entry, dict[str, str]] | Broken] = []
+    entries: list[BibEntry | Broken] = []
     for block in blocks:
         try:
             if isinstance(block, model.String):
                 strings[block.key.lower()] = _value(block.value, strings)
             elif isinstance(block, model.Entry):
-                entries.append((block, _fields(block, strings)))
+                entries.append(BibEntry(block.entry_type.lower(), block.key, _fields(block, strings)))
             elif isinstance(block, model.ParsingFailedBlock):
                 raise ValueError("has an unclosed brace or quote, or lacks a comma or key")
         except ValueError as error:
             opening = (block.raw or "").partition("\n")[0][:60]
             entries.append(Broken(f"{opening!r} on line {(block.start_line or 0) + 1} {error}"))
-    parents = {entry[0].key.lower(): entry[1] for entry in entries if not isinstance(entry, Broken)}
+    inheritance = Inheritance(entry for entry in entries if isinstance(entry, BibEntry))
     for entry in entries:
         if isinstance(entry, Broken):
             yield entry
-            continue
-        block, fields = entry
-        parent = parents.get(fields.get("crossref", "").lower(), {})
-        inherited = {"booktitle": parent.get("title", "")} | {
-            name: parent[name] for name in _INHERITED if name in parent
-        }
-        # The library loses an accent that opens a name, as in "and \L{}ukasz".
-        authors = split_multiple_persons_names(re.sub(r"(?<=\s)(?=\\)", "{}", fields.get("author", "")))
-        yield to_row(block.entry_type, block.key, inherited | fields if parent else fields, authors)
+        elif entry.kind not in ("xdata", "set"):  # these serve other entries, and are no works themselves
+            fields = inheritance.fields_of(entry)
+            # The library loses an accent that opens a name, as in "and \L{}ukasz".
+            authors = split_multiple_persons_names(re.sub(r"(?<=\s)(?=\\)", "{}", fields.get("author", "")))
+            yield to_row(entry.kind, entry.key, fields, authors)
 
 
 def _fields(entry: model.Entry, strings: Mapping[str, str]) -> dict[str, str]:

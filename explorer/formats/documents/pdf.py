@@ -16,7 +16,8 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from explorer.errors import UnreadableFile
-from explorer.formats.records.names import family_name, split_authors
+from explorer.formats.records.author_lists import split_authors
+from explorer.formats.records.names import family_name
 from explorer.formats.source import Item, Source
 from explorer.text.markup import fold
 

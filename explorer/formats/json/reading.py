@@ -89,7 +89,7 @@ def to_row(value: Row) -> Row:
         return openalex.work_to_row(value)
     if "authors_parsed" in value:
         return arxiv.snapshot_to_row(value)
-    if "issued" in value or "container-title" in value or "citation-key" in value:
+    if csl.is_item(value):
         return csl.item_to_row(value)
     ids = value.get("externalIds")  # Semantic Scholar
     return (

@@ -16,7 +16,18 @@ _MEETING = re.compile(
     r"|^[A-Z]{3,6}\b(?:[ '-]*\d+)?$"
 )
 _JOURNALS = {"JMLR", "TMLR", "TACL", "JAIR", "PNAS", "JAMA", "BMJ", "NEJM", "TPAMI", "IJCV", "CELL", "NATURE", "LANCET"}
-_SYNONYMS = {"issue": ("issuenumber", "number"), "pages": ("page", "pagination")}
+_SYNONYMS = {"issue": ("issuenumber", "number"), "pages": ("page", "pagination"), "isbn": ("isbns",)}
+# What databases and reference managers call the kinds of work.
+_KIND_NAMES = {
+    "book": "book, edited book, monograph",
+    "incollection": "chap, chapter, book section, book chapter",
+    "inproceedings": "cpaper, conf, paper conference, conference paper, proceedings paper, proceedings article",
+    "phdthesis": "thes, thesis, dissertation",
+    "techreport": "rprt, report",
+    "article": "jour, article journal, journal article",
+}
+_KINDS = {column_key(name): kind for kind, names in _KIND_NAMES.items() for name in names.split(",")}
+_KIND_COLUMNS = ("TY", "Item Type", "Reference Type", "type", "Document Type", "Publication Type", "publication type")
 
 
 def found_by(details: Mapping[str, Any]) -> list[str]:
@@ -31,14 +42,23 @@ def usual_kind(venue: str) -> str:
     return "inproceedings" if _MEETING.search(venue) and venue not in _JOURNALS else "article"
 
 
+def kind_of(paper: Paper) -> str:
+    """The BibTeX entry type that the paper's file gave, in whatever words, or else the usual one for its venue."""
+    if re.fullmatch("(?!comment|string|preamble|xdata|set$)[a-z]+", kind := as_text(paper.extra.get("entrytype"))):
+        return kind
+    given = (_KINDS.get(column_key(as_text(paper.extra.get(name))[:50])) for name in _KIND_COLUMNS)
+    kind = next(filter(None, given), "")
+    return kind if kind and (paper.venue or kind != "article") else usual_kind(paper.venue)
+
+
 def citation_details(paper: Paper) -> dict[str, str]:
-    """Volume, issue, pages and publisher, under whichever names the paper's file had them."""
+    """Volume, issue, pages, edition, ISBN and publisher, under whichever names the paper's file had them."""
     extra = {column_key(name): " ".join(as_text(value).split()) for name, value in paper.extra.items()}
     first = extra.get("startpage") or extra.get("pagestart") or extra.get("firstpage")
     last = extra.get("endpage") or extra.get("pageend") or extra.get("lastpage")
     extra.setdefault("pages", "-".join(filter(None, (first, last))))
     details = {
         name: next(filter(None, map(extra.get, (name, *_SYNONYMS.get(name, ())))), "")
-        for name in ("volume", "issue", "pages", "publisher")
+        for name in ("volume", "issue", "pages", "edition", "isbn", "publisher")
     }
     return {name: value for name, value in details.items() if value and value != "NA"}

@@ -4,9 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from explorer.formats.records.columns import column_key, plan_columns
-from explorer.formats.records.names import given_first, split_authors
-from explorer.formats.records.values import as_digits, as_list, as_text, as_year, plain
+from explorer.formats.records.author_lists import split_authors
+from explorer.formats.records.columns import ALSO_EXTRA, column_key, plan_columns, plan_copies
+from explorer.formats.records.dates import as_date, fullest_date
+from explorer.formats.records.names import author_fields, read_names
+from explorer.formats.records.references import as_references
+from explorer.formats.records.values import as_digits, as_list, as_text, plain
 from explorer.identity.identifiers import Identifier, parse_identifier
 from explorer.paper import Paper
 from explorer.text.markup import clean
@@ -28,10 +31,9 @@ _NOTICE = re.compile(
 )
 _EBSCO_NOTICE = re.compile(r" ?Copyright of .{1,200}? is the property of .{1,200}? may not be copied")
 _LONGEST_NOTICE = 500
-_TEXT_FIELDS = {"title", "abstract", "authors", "venue", "keywords", "aliases"}
+_TEXT_FIELDS = {"title", "abstract", "authors", "venue", "keywords", "aliases", "citation_names"}
 _ID_FIELDS = {"doi": "doi", "arxiv": "arxiv_id", "pmid": "pmid", "openreview": "openreview_id"}
 _ID_CARRIERS = {"eprint", "ee", "entryid", "archiveid", "journal", "volume", "number", "note", "howpublished", "pdfurl"}
-_NAME_PARTS = "given firstName first dropping-particle non-dropping-particle family lastName last suffix"
 _SEMICOLON = re.compile(r"(?<!&amp)(?<!&[lg]t)(?<!&#\d\d)(?<!&#\d{3})(?<!&#\d{4})[;；]")
 _LABELLED_ID = re.compile(r"\b(?:PMID|arXiv|DOI): ?\S+")
 
@@ -41,8 +43,8 @@ def to_paper(row: Mapping[str, Any], *, columns: Mapping[str, str] | None = None
 
     A column that no field takes, or whose value does not suit its field, is kept in `extra`.
     """
-    rest = {str(name): value for name, value in row.items()}
-    plan = plan_columns(tuple(rest), columns)
+    row = {str(name): value for name, value in row.items()}
+    rest, plan = dict(row), plan_columns(tuple(row), columns)
     extra = plain(rest.pop("extra")) if isinstance(rest.get("extra"), Mapping) else {}
     earlier = plain(rest.pop("original")) if isinstance(rest.get("original"), Mapping) else {}
     fields: dict[str, Any] = {}
@@ -51,17 +53,19 @@ def to_paper(row: Mapping[str, Any], *, columns: Mapping[str, str] | None = None
     for field, names in plan.items():
         for name in names:
             raw = plain(rest[name])
-            value = _READERS[field](raw) if raw or raw == 0 else None
-            if value or _is_nothing(raw) or (field in _TEXT_FIELDS and not isinstance(raw, dict)):
+            value = _read(field, raw)
+            if value is not None or _is_nothing(raw) or (field in _TEXT_FIELDS and not isinstance(raw, dict)):
                 del rest[name]
             if field in ("title", "abstract") and (received := _received(field, raw, value or "", earlier)):
                 original[field] = received
             if isinstance(value, Identifier):
                 found.append(value)
-            elif value:
+            elif value is not None:
                 fields[field] = value
-            if value:
+            if value is not None:
                 break
+    fields = _completed(fields, row)
+    rest |= {name: row[name] for name in sorted(ALSO_EXTRA & row.keys())}
     extra |= {plain(name).removeprefix("extra."): plain(raw) for name, raw in rest.items()}
     extra = {name: value for name, value in extra.items() if value not in (None, "", [], {})}
     for identifier in (*found, *_mentioned(fields, extra)):
@@ -73,6 +77,28 @@ def to_paper(row: Mapping[str, Any], *, columns: Mapping[str, str] | None = None
 def tidy(paper: Paper) -> Paper:
     """Normalise a paper that was built or changed by hand, as if it had been read from a file."""
     return to_paper(vars(paper))
+
+
+def _read(field: str, raw: Any) -> Any:
+    """The field's value, or None where `raw` holds none."""
+    value = _READERS[field](raw) if raw or raw == 0 else None
+    return value if value or value == 0 else None
+
+
+def _completed(fields: dict[str, Any], row: Mapping[str, Any]) -> dict[str, Any]:
+    """Add the fields that are copied from columns, and settle those that depend on each other."""
+    copies = {field: [plain(row[name]) for name in names] for field, names in plan_copies(tuple(row)).items()}
+    month, day = (as_text(copies.pop(part, None)) for part in ("month", "day"))
+    # The year's column may hold a whole date.
+    year = fields.pop("year", "")
+    if date := fullest_date(year, fields.pop("date", ""), *copies.pop("date", ()), month and f"{year} {month} {day}"):
+        fields |= {"year": int(date[:4]), "date": date}
+    for field, cells in copies.items():
+        values = (_read(field, raw) for raw in cells if raw == 0 or not _is_nothing(raw))
+        if field not in fields and (value := next((value for value in values if value is not None), None)) is not None:
+            fields[field] = value
+    names = author_fields(fields.pop("authors", ()), fields.pop("citation_names", ()))
+    return fields | names
 
 
 def _is_nothing(raw: Any) -> bool:
@@ -153,17 +179,11 @@ def _openreview_id(raw: Any) -> Identifier | None:
     return None if _is_nothing(text) else parse_identifier(f"openreview:{text}") or parse_identifier(text)
 
 
-def _authors(raw: Any) -> tuple[str, ...]:
+def _authors(raw: Any) -> list[Any]:
+    """The authors one by one, as they are written; nothing if none of them is a name."""
     items = [raw] if isinstance(raw, dict) else as_list(raw)
-    if items is None:
-        return given_first(split_authors(as_text(raw)))
-    return given_first(item if isinstance(item, str) else _name(item) for item in items)
-
-
-def _name(person: Any) -> str:
-    if isinstance(person, list):  # family name, given names, suffix
-        return as_text([*person[1:2], *person[:1], *person[2:3]])
-    return (isinstance(person, dict) and as_text([person.get(part) for part in _NAME_PARTS.split()])) or as_text(person)
+    people = split_authors(as_text(raw)) if items is None else items
+    return people if any(read_names([person]) for person in people) else []
 
 
 def _keywords(raw: Any) -> tuple[str, ...]:
@@ -174,7 +194,7 @@ def _keywords(raw: Any) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, words)))
 
 
-def _aliases(raw: Any) -> tuple[str, ...]:
+def _items(raw: Any) -> tuple[str, ...]:
     items = as_list(raw)
     return tuple(filter(None, map(_verbatim, as_text(raw).split(";") if items is None else items)))
 
@@ -184,7 +204,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "title": _line,
     "abstract": _abstract,
     "authors": _authors,
-    "year": as_year,
+    "year": as_date,
     "venue": _line,
     "url": _url,
     "doi": _doi,
@@ -192,6 +212,12 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "pmid": lambda raw: parse_identifier(as_digits(_verbatim(raw)), bare_pmid=True),
     "openreview_id": _openreview_id,
     "keywords": _keywords,
-    "aliases": _aliases,
+    "aliases": _items,
     "mark": lambda raw: mark if (mark := _verbatim(raw).lower()) in ("liked", "disliked", "seen") else None,
+    "date": as_date,
+    "collections": lambda raw: tuple(dict.fromkeys(_items(raw))),
+    "note": lambda raw: re.sub(r"\r\n?", "\n", as_text(raw)).strip(),
+    "references": as_references,
+    "citation_count": lambda raw: int(text) if re.fullmatch(r"[0-9]{1,9}", text := as_digits(as_text(raw))) else None,
+    "citation_names": _items,
 }

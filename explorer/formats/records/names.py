@@ -1,109 +1,170 @@
-"""Authors, from the many ways of listing them to one: a name each, given name first."""
+"""One author's name, however it is written, as its family name and given names."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
+from explorer.formats.records.values import as_text
+from explorer.paper import Paper
 from explorer.text.markup import clean
 
-_LONGEST = 200
-_SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|2nd|3rd|Inc|Ltd|LLC|PhD)\.?")
-_NOBODY = re.compile(
+SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|2nd|3rd|Inc|Ltd|LLC|PhD)\.?")
+NOBODY = re.compile(
     r"others|et\.? al\.?|n/?a|\[?no authors? (?:name )?(?:available|listed|found)\]?|\W*", re.IGNORECASE
 )
-_TRAILER = re.compile(r" \(\d{6,}\)$|,? et\.? al\.?$")
+PARTICLES = {"Van", "Von", "De", "Del", "Della", "Dos", "Ter"}
+"""Those that open a family name even with a capital. Da, Di, Le and Al are given names too often."""
+
+_LONGEST = 200
+# An affiliation, a role or an author's number in brackets, or "et al."
+_TRAILER = re.compile(r"(?<=\S) \((?=[^()]{0,300}\)$)[^()]*?[A-Za-z\d].*|,? et\.? al\.?$")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?){1,4}[^\W\d_]?|[^\W\d_](?:-?[^\W\d_]){0,2}\.?")
-_AND = re.compile(r",? (?:and|AND|&|und) ")
-_ORDINARY = re.compile(r"[A-Z][a-z]+(?: [A-Z]\.)?(?:[ -][A-Z][a-z]{2,})+")
+_ORDINARY = re.compile(r"[A-Z][a-z]+(?: [A-Z]\.)? [A-Z][a-z]{2,}")
+_ORGANISATION = re.compile(
+    r"(?i:\b(?:group|consortium|collaborat(?:ion|ive|ors)|committee|team|society|association|institute|investigators"
+    r"|network|universit\w+|organi[sz]ation|foundation|council|commission|agency|cent(?:er|re)|ministry|department"
+    r"|alliance|academy|project|initiative|task force|laboratory|corporation|contributors|inc|ltd|llc|gmbh)\b)"
+    r"|(?:^| )(?:and|AND|of|for|&)(?: |$)|^The | AI$"
+)
+_EAST_ASIAN = re.compile("[\u3005\u3040-\u309f\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff ]+")
+_BRACED = re.compile(r"(?:([^,]+) )??(\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})")
 
 
-def split_authors(text: str) -> list[str]:
-    """Cut a list of authors, written as one text, into names."""
-    if re.search(r"[;；、|\t]", text := clean(text) if "&" in text else text):
-        return [name.strip().removeprefix("and ") for name in re.split(r"[;；、|\t]", text)]
-    lines = text.strip().splitlines()
-    if (
-        len(lines) > 1
-        and not _AND.search(" ".join(lines))
-        and all(line.count(",") <= 1 and line[-1:] != "," for line in lines)
-    ):
-        return lines
-    chunks = [[part.strip() for part in re.split("[,，]", chunk) if part.strip()] for chunk in _AND.split(clean(text))]
-    all_pairs = len(chunks) > 1 and all(len(parts) == 2 for parts in chunks)
-    return [name for parts in chunks for name in ([", ".join(parts)] if all_pairs else _regroup(parts))]
+class Name(NamedTuple):
+    """An organisation, or a person with one name, has only `family`."""
+
+    family: str
+    given: str = ""
+    suffix: str = ""
+
+    @property
+    def spoken(self) -> str:
+        """As `Paper.authors` has it: given name first, except in Chinese, Japanese and Korean script."""
+        if self.given and not self.suffix and _EAST_ASIAN.fullmatch(self.family + self.given):
+            return self.family + self.given
+        return " ".join(filter(None, (self.given, self.family, self.suffix)))
+
+    @property
+    def cited(self) -> str:
+        """As `Paper.citation_names` has it."""
+        return ", ".join(filter(None, self)) if self.given else f"{{{self.family}}}"
 
 
-def given_first(names: Iterable[str]) -> tuple[str, ...]:
-    """Turn "Curie, Marie" and "Curie M" round, and drop what is not a name, such as "et al."."""
-    names = tuple(names)
-    if all(map(_ORDINARY.fullmatch, names)):
-        return names
-    cleaned = (_TRAILER.sub("", clean(name)).strip(", ") for name in names)
-    kept = [_without_comma(name) for name in cleaned if not _NOBODY.fullmatch(name)]
+def read_names(people: Iterable[Any], citation_names: Sequence[str] = ()) -> list[Name]:
+    """Names from texts in any order, or from their parts. What is not a name, such as "et al.", is dropped.
+
+    One of `citation_names` says how a name divides, if it is that name.
+    """
+    known = {name.spoken: name for name in map(_from_citation, citation_names)}
+    given = (person if isinstance(person, str) else _from_parts(person) for person in people)
+    names = [known.get(name) or _from_text(name) if isinstance(name, str) else name for name in given]
+    names = [name for name in names if not NOBODY.fullmatch(name if isinstance(name, str) else name.spoken)]
     # One "Vignesh S" among full names is a name as its owner writes it; most of a list in that form is a convention.
-    turned = [_initials_first(name) for name in kept]
-    if 2 * sum(map(bool, turned)) > len(kept):
-        kept = [new or old for new, old in zip(turned, kept, strict=True)]
-    return tuple(map(clean, kept))  # again, since signs that now stand side by side may be markup
+    turned = {name: with_initials_last(name) for name in names if isinstance(name, str) and not _is_organisation(name)}
+    if 2 * sum(map(bool, turned.values())) <= len(turned):
+        turned = {}
+    return [turned.get(name) or _divided(name) if isinstance(name, str) else name for name in names]
+
+
+def author_fields(people: Sequence[Any], citation_names: Sequence[str] = ()) -> dict[str, tuple[str, ...]]:
+    """A paper's `authors`, and its `citation_names` unless the authors alone would give the same."""
+    if not citation_names and all(isinstance(name, str) and _ORDINARY.fullmatch(name) for name in people):
+        return {"authors": tuple(people)}
+    names = read_names(people, citation_names)
+    authors = tuple(clean(name.spoken) for name in names)  # signs that now stand side by side may be markup
+    if any(author != name.spoken for author, name in zip(authors, names, strict=True)):
+        return author_fields(authors)
+    is_usual = read_names(authors) == names
+    return {"authors": authors, "citation_names": () if is_usual else tuple(name.cited for name in names)}
+
+
+def names_of(paper: Paper) -> list[Name]:
+    return read_names(paper.authors, paper.citation_names)
 
 
 def family_name(name: str) -> str:
     """The last word of a name that is not a suffix such as "Jr."."""
-    return next((word for word in reversed(name.split()) if not _SUFFIX.fullmatch(word)), name)
+    return next((word for word in reversed(name.split()) if not SUFFIX.fullmatch(word)), name)
 
 
-def _regroup(parts: list[str]) -> list[str]:
-    """Decide which commas part two authors, and which a family name from a given name."""
-    if len(parts) == 2 and _is_one_name(*parts):
-        return [", ".join(parts)]
-    if len(parts) % 2 == 0 and not any(" " in part for part in parts[::2]) and any(" " in part for part in parts[1::2]):
-        return [f"{family}, {given}" for family, given in zip(parts[::2], parts[1::2], strict=True)]
-    names: list[list[str]] = []
-    for part in parts:
-        if names and (_is_initials(part) or _SUFFIX.fullmatch(part)):
-            names[-1].append(part)
-        else:
-            names.append([part])
-    return [", ".join(name) for name in names]
+def is_initials(text: str) -> bool:
+    return text.isupper() and bool(_INITIALS.fullmatch(text)) and not SUFFIX.fullmatch(text)
 
 
-def _is_one_name(first: str, second: str) -> bool:
-    if first[0] >= "\u3040" or _initials_first(first) or _NOBODY.fullmatch(second):
-        return False
-    return " " not in first or " " not in second or first[0].islower() or _is_initials(second.rpartition(" ")[2])
-
-
-def _is_initials(text: str) -> bool:
-    return text.isupper() and bool(_INITIALS.fullmatch(text)) and not _SUFFIX.fullmatch(text)
-
-
-def _without_comma(name: str) -> str:
-    if "," not in name or len(name) > _LONGEST:
-        return name
-    parts = [part.strip() for part in name.split(",") if part.strip()]
-    suffixes = [part for part in parts[1:] if _SUFFIX.fullmatch(part)]
-    family, *given = parts[:1] + [part for part in parts[1:] if part not in suffixes]
-    if len(given) > 1 or " and " in name or " of " in name:
-        return name  # an organisation
-    return " ".join([*given, family, *suffixes])
-
-
-def _initials_first(name: str) -> str:
-    """ "J. A. Smith" for "Smith JA" or "Smith J.A.", and nothing for a name in any other form."""
-    words = name.split(" ", 8)
+def with_initials_last(text: str) -> Name | None:
+    """The name in "Smith JA" or "Smith J.A.", and None for one in any other form."""
+    words = text.split(" ", 8)
     cut = len(words)
-    while cut and _is_initials(words[cut - 1]) and (cut > 1 or "." in words[0]):
+    while cut and is_initials(words[cut - 1]) and (cut > 1 or "." in words[0]):
         cut -= 1
-    if cut in (0, len(words)) or words[-1] == "AI" or "." in words[0] or len(words[0]) == 1 or "," in name:
-        return ""
+    if cut in (0, len(words)) or words[-1] == "AI" or "." in words[0] or len(words[0]) == 1 or "," in text:
+        return None
     initials = " ".join(word if "." in word else re.sub(r"(\w)", r"\1.", word) for word in words[cut:])
-    return " ".join([initials, *words[:cut]])
+    return Name(" ".join(words[:cut]), initials)
 
 
-def family_first(name: str) -> str:
-    """ "Beethoven, Ludwig" for "Ludwig Beethoven". Particles such as "van" go with the family name."""
-    words = name.split()
-    suffix = [words.pop()] if len(words) > 2 and _SUFFIX.fullmatch(words[-1]) else []
-    if len(words) < 2 or "," in name or {"and", "of", "for"} & set(words):
-        return name
-    cut = next((place for place, word in enumerate(words[1:], 1) if word.islower()), len(words) - 1)
-    return ", ".join([" ".join(words[cut:]), " ".join(words[:cut]), *suffix])
+def _from_parts(person: Any) -> str | Name:
+    """A name that comes in parts: as an object, or as the list family name, given names, suffix."""
+    if isinstance(person, list):
+        person = dict(zip(("family", "given", "suffix"), person, strict=False))
+    if not isinstance(person, dict):
+        return as_text(person)
+
+    def joined(*keys: str) -> str:
+        return clean(as_text([person.get(key) for key in keys]))
+
+    family = joined("dropping-particle", "non-dropping-particle", "name-particle")
+    family += ("" if family.endswith(("'", "’", "-")) else " ") + joined("family", "lastName", "last", "family-names")
+    given, suffix = joined("given", "firstName", "first", "middle", "given-names"), joined("suffix")
+    if family.strip() and given:
+        return Name(*(" ".join(part.replace(",", " ").split()) for part in (family, given, suffix)))
+    whole = family.strip() or given or clean(as_text(person.get("literal")))
+    return Name(whole) if whole else as_text(person)
+
+
+def _from_citation(text: str) -> Name:
+    return Name(text[1:-1]) if text[:1] + text[-1:] == "{}" else Name(*text.split(", ", 2))
+
+
+def _from_text(text: str) -> str | Name:
+    """A name if braces show how it divides, as in "{Harbour Trust}" and "Ana {Olmedo Quintanar}"; else clean text."""
+    if text.endswith("}") and len(text) < 5 * _LONGEST and (match := _BRACED.fullmatch(text)):
+        return Name(clean(match[2][1:-1]), clean(match[1] or ""))
+    text = clean(text)
+    bare = _TRAILER.sub("", text).strip(", ")
+    return text if bare != text and text.endswith(")") and _is_organisation(bare) else bare
+
+
+def _is_organisation(text: str) -> bool:
+    return bool(_ORGANISATION.search(text))
+
+
+def _divided(text: str) -> Name:
+    if len(text) > _LONGEST:
+        return Name(text)
+    parts = [part.strip() for part in re.split("[,，]", text) if part.strip()]
+    if len(parts) == 1:
+        return _given_first(parts[0])
+    suffix = " ".join(part for part in parts[1:] if SUFFIX.fullmatch(part))
+    family, *given = parts[:1] + [part for part in parts[1:] if not SUFFIX.fullmatch(part)]
+    if not given:
+        return _given_first(f"{family} {suffix}")
+    if given == ["null"]:  # what RefWorks writes for no given name
+        return Name(family)
+    if len(given) > 1 or (" " in family and _is_organisation(family)):
+        return Name(text)
+    name = Name(family, given[0], suffix)
+    # Some programs turn an organisation round like a person: "Group, Harbour Sleep Study".
+    is_turned = " " in name.given and not is_initials(name.given.rpartition(" ")[2]) and _is_organisation(name.spoken)
+    return Name(name.spoken) if is_turned else name
+
+
+def _given_first(text: str) -> Name:
+    """The family name is the last word, with any particles such as "van" before it."""
+    words = text.split()
+    if len(words) < 2 or _is_organisation(text) or _EAST_ASIAN.fullmatch(text):
+        return Name(text)
+    suffix = words.pop() if len(words) > 2 and SUFFIX.fullmatch(words[-1]) else ""
+    particles = (place for place, word in enumerate(words) if place and (word.islower() or word in PARTICLES))
+    cut = next(particles, len(words) - 1)
+    return Name(" ".join(words[cut:]), " ".join(words[:cut]), suffix)

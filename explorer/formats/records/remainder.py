@@ -15,6 +15,8 @@ def remainder(paper: Paper, read_back: Row) -> str:
     rest: dict[str, Any] = {
         name: getattr(paper, name) for name in FIELDS if getattr(paper, name) != getattr(copy, name)
     }
+    if rest.keys() & {"authors", "citation_names"}:  # the one is read in the light of the other
+        rest |= {"authors": paper.authors, "citation_names": paper.citation_names}
     for name in {**paper.extra, **copy.extra}:
         if paper.extra.get(name) != copy.extra.get(name):
             rest[f"extra.{name}"] = paper.extra.get(name)

@@ -1,7 +1,6 @@
-"""Cells as spreadsheets, DataFrames and databases deliver them, turned into text, lists, years and JSON."""
+"""Cells as spreadsheets, DataFrames and databases deliver them, turned into text, lists and JSON."""
 
 import ast
-import datetime
 import math
 import re
 import unicodedata
@@ -12,14 +11,9 @@ from explorer.errors import InvalidArgument
 from explorer.formats.limits import DEEPEST
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_YEAR = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
-_SHORT_YEAR = re.compile(
-    r"(?:\d\d?[-/. ]){2}(\d\d)(?: .*)?|(?:\d\d?[-/. ]+)?[^\W\d]{3,9}[-/., ]+(?:\d\d?, )?(\d\d)|'(\d\d)"
-)
 _GROUPED = re.compile(r"(\d{1,3}(?:[,. '’]\d{3})+|\d+)(?:[.,]00?)?")
 _EXPONENT = re.compile(r"(\d)[.,](\d+)[Ee]\+?(\d\d?)")
 _TEXT_KEYS = ("value", "name", "display_name", "fullName", "literal", "text", "term", "en")
-_EXCEL_EPOCH = datetime.date(1899, 12, 30)
 
 
 def plain(value: Any, depth: int = 0) -> Any:
@@ -78,27 +72,6 @@ def as_digits(text: str) -> str:
     if (match := _EXPONENT.fullmatch(text)) and len(match[2]) == int(match[3]):  # with fewer, digits are lost
         return match[1] + match[2]
     return text
-
-
-def as_year(value: Any) -> int | None:
-    """The year in a number or in a date, however that is spelled."""
-    if isinstance(value, int) and 1000 <= value <= 2200:
-        return value
-    if isinstance(value, dict):
-        return as_year(
-            next((value[key] for key in ("date-parts", "year", "raw", "literal", "value") if key in value), None)
-        )
-    text = as_digits(as_text(value)[:200])
-    if re.fullmatch(r"[2-5]\d{4}(?:\.\d+)?", text):  # a spreadsheet's count of days
-        return (_EXCEL_EPOCH + datetime.timedelta(days=float(text))).year
-    if re.fullmatch(r"1[0-8]\d{8}|(?:1\d|[3-9])\d{11}", text):  # Unix time, in seconds or milliseconds
-        return datetime.datetime.fromtimestamp(int(text) / (1 if len(text) == 10 else 1000), datetime.UTC).year
-    if match := _YEAR.search(text):
-        return int(match[1])
-    if match := _SHORT_YEAR.fullmatch(text):
-        year = 2000 + int(match[1] or match[2] or match[3])
-        return year if year <= datetime.date.today().year + 1 else year - 100
-    return None
 
 
 def dig(value: Any, *path: str | int) -> Any:

@@ -7,8 +7,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
 
 from explorer.formats.records.citation import Entry
-from explorer.formats.records.columns import FIELDS, column_key, plan_columns
+from explorer.formats.records.columns import EXACT, FIELDS, column_key, plan_columns
 from explorer.formats.records.fields import to_paper
+from explorer.paper import Paper
+
+_NAMES = ("authors", "citation_names")
 
 
 def write(entries: Iterable[Entry], out: TextIO, *, details: Sequence[str], extras: Sequence[str]) -> None:
@@ -18,7 +21,7 @@ def write(entries: Iterable[Entry], out: TextIO, *, details: Sequence[str], extr
     writer.writerow(map(_cell, [*own, *(_extra_column(name, own) for name in extras)]))
     for paper, detail in entries:
         fields = [
-            _listed(name, value) if isinstance(value := getattr(paper, name), tuple) else value for name in FIELDS
+            _listed(paper, name) if isinstance(value := getattr(paper, name), tuple) else value for name in FIELDS
         ]
         writer.writerow(map(_cell, [*map(detail.get, details), *fields, *map(paper.extra.get, extras)]))
 
@@ -30,10 +33,12 @@ def _extra_column(name: str, own: tuple[str, ...]) -> str:
     return f"extra.{name}" if is_field or clashes else name
 
 
-def _listed(field: str, items: tuple[str, ...]) -> str:
+def _listed(paper: Paper, field: str) -> str:
     """Items between semicolons or, where that would be read back as other items, as JSON."""
+    items = getattr(paper, field)
     text = "; ".join(items)
-    is_plain = not items or getattr(to_paper({field: text}), field) == items
+    names = {"authors": paper.authors, "citation_names": paper.citation_names} if field in _NAMES else dict(EXACT)
+    is_plain = not items or getattr(to_paper(names | {field: text}), field) == items
     return text if is_plain else json.dumps(items, ensure_ascii=False)
 
 

@@ -21,7 +21,8 @@ _MODEL = b"paper-explorer.model"
 _BATCH = 128
 _GROUP = 8192
 _AS_JSON = ("extra", "original")
-_TYPES = {"year": pa.int32()} | dict.fromkeys(("authors", "keywords", "aliases"), pa.list_(pa.string()))
+_LISTS = ("authors", "keywords", "aliases", "collections", "references", "citation_names")
+_TYPES = dict.fromkeys(_LISTS, pa.list_(pa.string())) | dict.fromkeys(("year", "citation_count"), pa.int32())
 _SCHEMA = pa.schema(
     [*((name, _TYPES.get(name, pa.string())) for name in (*FIELDS, *_AS_JSON)), ("vector", pa.list_(pa.float32()))]
 )

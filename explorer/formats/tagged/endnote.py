@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from explorer.formats.source import Item, Row, Source
-from explorer.formats.tagged.lines import Tags, leftovers, read_tagged, split_lines, take, take_one
+from explorer.formats.tagged.lines import Tags, copies, dates_in, leftovers, read_tagged, split_lines, take, take_one
 
 _LINE = re.compile(r"(%\S)(?: (.*)|$)")
 _EXTRAS = {"%V": "volume", "%N": "issue", "%P": "pages", "%I": "publisher", "%0": "type"}
+_COPIES = {"%7": "edition", "%9": "publication type"}
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -15,6 +16,7 @@ def read(source: Source) -> Iterator[Item]:
 
 
 def _to_row(tags: Tags) -> Row:
+    dates = dates_in(tags, "%D", "%8")
     row = {
         "id": take_one(tags, "%F"),
         "title": take_one(tags, "%T"),
@@ -26,4 +28,4 @@ def _to_row(tags: Tags) -> Row:
         "doi": take_one(tags, "%R"),
         "keywords": split_lines(take(tags, "%K")),
     }
-    return row | leftovers(tags, _EXTRAS)
+    return row | dates | leftovers(tags, _EXTRAS) | copies(tags, _COPIES)

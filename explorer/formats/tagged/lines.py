@@ -7,6 +7,8 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from explorer.formats.limits import LARGEST_RECORD
+from explorer.formats.records.columns import EXACT
+from explorer.formats.records.dates import as_year, fullest_date
 from explorer.formats.source import TOO_LARGE, Item, Row, Source
 
 Tags = dict[str, list[str]]
@@ -84,3 +86,15 @@ def leftovers(tags: Tags, names: Mapping[str, str]) -> Row:
         for tag, values in tags.items()
         if values
     }
+
+
+def copies(tags: Tags, names: Mapping[str, str]) -> Row:
+    """Details that tell works apart, under the names that every format uses. They also stay under their tags."""
+    return {f"extra.{name}": "; ".join(map(str, tags[tag])) for tag, name in names.items() if any(tags.get(tag, ()))}
+
+
+def dates_in(tags: Tags, *names: str) -> Row:
+    """The row's `date`, from the first of these tags that has a year and any other that adds the month or day."""
+    texts = [str(tags[name][0]) for name in names if tags.get(name)]
+    year = fullest_date(*texts)[:4] if texts else ""
+    return {**EXACT, "date": fullest_date(year, *(text if as_year(text) else f"{year} {text}" for text in texts))}

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from explorer.formats.source import Item, Row, Source
-from explorer.formats.tagged.lines import Tags, leftovers, read_tagged, take, take_one
+from explorer.formats.tagged.lines import Tags, copies, leftovers, read_tagged, take, take_one
 
 _LINE = re.compile(r" {0,3}(?=[A-Z ]{4}-|PMID -)([A-Z]{2,4}) *-(?: ?(.*))")
 _EXTRAS = {"VI": "volume", "IP": "issue", "PG": "pages", "LA": "language", "MH": "mesh", "PMC": "pmcid"}
+_COPIES = {"PT": "publication type", "EN": "edition", "ISBN": "isbn", "PB": "publisher"}
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -22,10 +24,18 @@ def _to_row(wrapped: Tags) -> Row:
         "url": pmid and f"https://pubmed.ncbi.nlm.nih.gov/{pmid}/",
         "title": take_one(tags, "TI", "BTI", "TT"),
         "abstract": take(tags, "AB") or take_one(tags, "OAB"),
-        "authors": take(tags, "FAU", "AU", "CN"),
+        "authors": _authors(tags),
         "year": take_one(tags, "DP"),
         "venue": take_one(tags, "JT", "TA", "BTI"),
         "doi": next((value for value in tags.get("AID", []) + tags.get("LID", []) if value.endswith("[doi]")), ""),
         "keywords": take(tags, "OT"),
     }
-    return row | leftovers(tags, _EXTRAS)
+    return row | leftovers(tags, _EXTRAS) | copies(tags, _COPIES)
+
+
+def _authors(tags: Tags) -> list[Any]:
+    """People and groups. Groups come first if the record opens with one."""
+    groups = [{"literal": name.removesuffix(".")} for name in tags.get("CN", [])]
+    first = next((tag for tag in tags if tag in ("FAU", "AU", "CN")), "")
+    people = take(tags, "FAU", "AU")
+    return [*groups, *people] if first == "CN" else [*people, *groups]

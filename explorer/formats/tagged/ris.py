@@ -1,33 +1,35 @@
-"""RIS, read and written."""
+"""Reading RIS."""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import TextIO
+from collections.abc import Iterator
 
-from explorer.formats.records.citation import Entry, citation_details, found_by, usual_kind
-from explorer.formats.records.names import family_first
-from explorer.formats.records.remainder import remainder, with_remainder
-from explorer.formats.records.values import as_year
+from explorer.formats.records.citation import usual_kind
+from explorer.formats.records.dates import as_year
+from explorer.formats.records.references import identifiers_in, times_cited
+from explorer.formats.records.remainder import with_remainder
 from explorer.formats.source import Item, Row, Source
-from explorer.formats.tagged.lines import Tags, leftovers, read_tagged, split_lines, take, take_one
+from explorer.formats.tagged.lines import Tags, copies, dates_in, leftovers, read_tagged, split_lines, take, take_one
 from explorer.identity.identifiers import parse_identifier
-from explorer.paper import Paper
 
 _LINE = re.compile(  # a word processor turns the hyphen into a dash
     r"[ \t]*+(?=[A-Z][A-Z0-9](?:\s{1,3}[-–](?:\s|$)|\s\s-|-\s)|[A-Za-z]\w  -|ER\s*+-?\s*+$)(\w\w)\s*[-–]?(.*)"
 )
-_EXTRAS = {
-    "VL": "volume",
-    "IS": "issue",
-    "SP": "pages",
-    "PB": "publisher",
-    "SN": "issn",
-    "LA": "language",
-    "N1": "note",
+EXTRAS = {"VL": "volume", "IS": "issue", "SP": "pages", "PB": "publisher", "SN": "issn", "LA": "language", "N1": "note"}
+TYPES = {
+    "article": "JOUR",
+    "inproceedings": "CPAPER",
+    "misc": "GEN",
+    "book": "BOOK",
+    "incollection": "CHAP",
+    "phdthesis": "THES",
+    "techreport": "RPRT",
 }
-_TAGS = {name: tag for tag, name in _EXTRAS.items()}
-_TYPES = {"article": "JOUR", "inproceedings": "CPAPER", "misc": "GEN", "book": "BOOK", "incollection": "CHAP"}
-_OURS = "paper-explorer "
+"""By BibTeX's name for them."""
+REMAINDER = "paper-explorer "
+
+_COPIES = {"M3": "publication type", "C7": "article number"}
+_YEARS = ("PY", "Y1", "DA", "YR")
+_ISBN = re.compile(r"(?<![\d-])(?:97[89]-?)?(?:\d-?){9}[\dX](?![\d-])")
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -35,26 +37,47 @@ def read(source: Source) -> Iterator[Item]:
 
 
 def to_row(tags: Tags) -> Row:
-    ours = [value for value in tags.get("C8", []) if value.startswith(_OURS)]
+    ours = [value for value in tags.get("C8", []) if value.startswith(REMAINDER)]
     tags["C8"] = [value for value in tags.get("C8", []) if value not in ours]
-    authors = split_lines(take(tags, "AU", "A1"))
+    dates, notes = dates_in(tags, *_YEARS, "FD"), tags.get("N1", [])
     row: Row = {
         "id": take_one(tags, "ID"),
         "title": " ".join(dict.fromkeys(take(tags, "TI", "T1", "CT", "BT"))),
         "abstract": " ".join(dict.fromkeys(take(tags, "AB", "N2"))),
-        "authors": authors[0] if len(authors) == 1 and re.search(";|, .*, .*,", authors[0]) else authors,
-        "year": take_one(tags, *(tag for tag in ("PY", "Y1", "DA", "YR") if as_year(tags.get(tag)))),
-        "venue": take_one(tags, "JF", "T2", "JO", "BT", "C3", "JA", "J2", "J1", "JN"),
+        "authors": _authors(split_lines(take(tags, "AU", "A1"))),
+        "year": take_one(tags, *(tag for tag in _YEARS if as_year(tags.get(tag)))),
+        "venue": _venue(tags),
         "url": take_one(tags, "UR", "UL", "LK").partition("\n")[0],
         "doi": take_one(tags, "DO", "DI") or _doi_elsewhere(tags),
         "pmid": _pmid(tags),
         "keywords": split_lines(take(tags, "KW", "K1")),
+        "references": identifiers_in(" ".join(note for note in notes if note.startswith("References:"))),
+        "citation_count": times_cited(" ".join(notes)),
     }
     if tags.get("SP") and tags.get("EP"):
         tags["SP"] = [f"{take(tags, 'SP')[0]}-{take(tags, 'EP')[0]}"]
-    if tags.get("TY") == [_TYPES[usual_kind(row["venue"])]]:
+    if tags.get("TY") == [TYPES[usual_kind(row["venue"])]]:
         del tags["TY"]
-    return with_remainder(row | leftovers(tags, _EXTRAS), "".join(ours).removeprefix(_OURS))
+    row |= dates | leftovers(tags, EXTRAS) | copies(tags, _COPIES)
+    row["extra.isbn"] = "; ".join(_ISBN.findall(" ".join(tags.get("SN", []))))
+    row["extra.edition"] = next((text for text in tags.get("ET", []) if not as_year(text)), "")  # or EndNote's e-date
+    return with_remainder(row, "".join(ours).removeprefix(REMAINDER))
+
+
+def _authors(names: list[str]) -> list[str] | str:
+    if len(names) == 1 and re.search(";|, .*, .*,", names[0]):  # all of them on one line
+        return names[0]
+    # EndNote ends an organisation's name with a comma.
+    return [f"{{{name[:-1]}}}" if name.endswith(",") and name.count(",") == 1 else name for name in names]
+
+
+def _venue(tags: Tags) -> str:
+    """C3 names the proceedings, but Cochrane uses it for other databases' numbers."""
+    if venue := take_one(tags, "JF", "T2", "JO", "BT"):
+        return venue
+    if "C3" in tags and (tags.get("TY") == ["JOUR"] or re.match(r"[A-Z.]+ [A-Z]*\d{6}", "".join(tags["C3"]))):
+        return next((tags[tag][0] for tag in ("JA", "J2", "J1", "JN") if tags.get(tag)), "")
+    return take_one(tags, "C3", "JA", "J2", "J1", "JN")
 
 
 def _doi_elsewhere(tags: Tags) -> str:
@@ -64,46 +87,12 @@ def _doi_elsewhere(tags: Tags) -> str:
 
 def _pmid(tags: Tags) -> str:
     """Each provider has its own place for it, which others use for other numbers."""
+    labelled = (re.fullmatch(r"PMID: ?(\d+)", value) for tag in ("M2", "N1") for value in tags.get(tag, []))
+    if pmid := next(filter(None, labelled), None):
+        return pmid[1]
     provider = " ".join(tags.get("DB", []) + tags.get("DP", [])).lower()
     if "embase" in provider:
         return take_one(tags, "PM", "C5")
     if "scopus" in provider:
         return take_one(tags, "PM", "C2")
     return take_one(tags, "PM", "AN") if re.search("pubmed|medline|nlm", provider) else take_one(tags, "PM")
-
-
-def write(entries: Iterable[Entry], out: TextIO, *, complete: bool) -> None:
-    """With `complete`, what RIS has no tag for is written too."""
-    for paper, details in entries:
-        tags = {
-            tag: kept for tag, values in _to_tags(paper).items() if (kept := [" ".join(v.split()) for v in values if v])
-        }
-        if complete and (rest := remainder(paper, to_row(dict(tags)))):
-            tags["C8"] = [*tags.get("C8", []), _OURS + rest]
-        tags["N1"] = [*tags.get("N1", []), *found_by(details)]
-        out.writelines(f"{tag}  - {value}\n" for tag, values in tags.items() for value in values)
-        out.write("ER  - \n\n")
-
-
-def _to_tags(paper: Paper) -> Tags:
-    kind = _TYPES.get(str(paper.extra.get("entrytype")), _TYPES[usual_kind(paper.venue)])
-    tags = {
-        "TY": [kind],
-        "ID": [paper.id],
-        "TI": [paper.title],
-        "AU": [family_first(name) for name in paper.authors],
-        "PY": [str(paper.year or "")],
-        "T2": [paper.venue],
-        "AB": [paper.abstract],
-        "DO": [paper.doi],
-        "UR": [paper.url],
-        "KW": list(paper.keywords),
-    }
-    for name, value in {**paper.extra, **citation_details(paper)}.items():
-        tag, values = _TAGS.get(name, name), value if isinstance(value, list) else [value]
-        is_free = tag not in tags or (tag == "TY" and len(values) == 1 and bool(values[0]))
-        if is_free and re.fullmatch(r"(?!ER)[A-Z][A-Z0-9]", tag) and all(isinstance(item, str) for item in values):
-            tags[tag] = [item for item in values if item.isprintable() and item.strip()] or tags.get(tag, [])
-    if pages := re.fullmatch(r"(\w+)-(\w+)", "".join(tags.get("SP", []))):
-        tags["SP"], tags["EP"] = [pages[1]], [pages[2]]
-    return tags

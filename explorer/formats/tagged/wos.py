@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from explorer.formats.records.author_lists import split_authors
+from explorer.formats.records.references import identifiers_in
+from explorer.formats.records.values import as_text
 from explorer.formats.source import Item, Row, Source
-from explorer.formats.tagged.lines import Tags, leftovers, read_tagged, take_one
+from explorer.formats.tagged.lines import Tags, copies, dates_in, leftovers, read_tagged, take_one
 
 _LINE = re.compile(r"(?!FN |VR \d)([A-Z][A-Z0-9])(?: (.*)|$)")  # those two open the file
 _ONE_A_LINE = {"AU", "AF", "BA", "BF", "BE", "CA", "GP", "C1", "CR"}
 _EXTRAS = {"VL": "volume", "IS": "issue", "SN": "issn", "PU": "publisher", "LA": "language", "ID": "keywords plus"}
+_COPIES = {"DT": "publication type", "BN": "isbn", "AR": "article number"}
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -21,6 +25,13 @@ def _unwrapped(tags: Tags) -> Row:
     )
 
 
+def _authors(tags: Tags) -> list[str]:
+    """People, then the groups that signed with them. The group behind a book counts only where there is nobody else."""
+    people = as_text(take_one(tags, "AF", "AU"))
+    groups = as_text(tags.get("CA") or (None if people else tags.get("GP")))
+    return [*split_authors(f"{people};"), *(f"{{{group.strip()}}}" for group in groups.split(";"))]
+
+
 def is_header(names: Sequence[str]) -> bool:
     tags = {name.strip().upper() for name in names}
     return "TI" in tags and ("PT" in tags or "UT" in tags)
@@ -28,15 +39,19 @@ def is_header(names: Sequence[str]) -> bool:
 
 def to_row(record: Mapping[str, str]) -> Row:
     tags = {tag.upper() if len(tag) == 2 else tag: [value] for tag, value in record.items() if value != ""}
+    dates = dates_in(tags, "PY", "PD") if "PY" in tags else dates_in(tags, "EA", "PD")
     row = {
         "id": take_one(tags, "UT"),
         "title": take_one(tags, "TI"),
         "abstract": take_one(tags, "AB"),
-        "authors": take_one(tags, "AF", "AU", "CA", "GP"),
+        "authors": _authors(tags),
         "year": take_one(tags, "PY", "EA", "PD"),
         "venue": take_one(tags, "SO", "CT"),
         "doi": take_one(tags, "DI"),
         "pmid": take_one(tags, "PM"),
         "keywords": take_one(tags, "DE"),
+        "references": identifiers_in(as_text(tags.get("CR"))),
+        "citation_count": as_text(tags.get("TC")),
+        "extra.pages": "-".join(as_text(tags[tag]) for tag in ("BP", "EP") if tag in tags),
     }
-    return row | leftovers(tags, _EXTRAS)
+    return row | dates | leftovers(tags, _EXTRAS) | copies(tags, _COPIES)

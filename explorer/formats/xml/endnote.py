@@ -3,6 +3,8 @@
 import re
 from xml.etree.ElementTree import Element
 
+from explorer.formats.records.columns import EXACT
+from explorer.formats.records.dates import as_year, fullest_date
 from explorer.formats.source import Row
 from explorer.formats.xml.elements import text_at, texts_at
 
@@ -12,16 +14,28 @@ _KEPT = ("label", "isbn", "language", "accession-num", "research-notes", *(f"cus
 
 def record_to_row(record: Element) -> Row:
     provider = text_at(record, "remote-database-provider") + text_at(record, "remote-database-name")
+    year, day = text_at(record, "dates/year"), text_at(record, "dates/pub-dates/date")
+    kind = record.find("ref-type")
     return {
+        **EXACT,
         "title": text_at(record, "titles/title", "title"),
         "abstract": texts_at(record, "abstract"),
-        "authors": texts_at(record, "contributors/authors/author"),
-        "year": text_at(record, "dates/year", "dates/pub-dates/date"),
+        "authors": list(map(_name, texts_at(record, "contributors/authors/author"))),
+        "year": year or day,
+        "date": fullest_date(year, day if as_year(day) else f"{year} {day}"),
         "venue": text_at(record, "periodical/full-title", "titles/secondary-title"),
         "url": text_at(record, "urls/related-urls/url", "urls/web-urls/url"),
         "doi": text_at(record, "electronic-resource-num"),
         "pmid": text_at(record, "accession-num") if re.search("(?i)nlm|pubmed|medline", provider) else "",
         "keywords": texts_at(record, "keywords/keyword"),
-        **{name: text_at(record, tag) for name, tag in _EXTRAS.items()},
+        "type": "" if kind is None else kind.get("name"),
+        "publication type": text_at(record, "work-type"),
+        "edition": "" if as_year(edition := text_at(record, "edition")) else edition,  # or the date it went online
+        **{f"extra.{name}": text_at(record, tag) for name, tag in _EXTRAS.items()},
         **{tag: text_at(record, tag) for tag in _KEPT},
     }
+
+
+def _name(text: str) -> str:
+    """EndNote ends an organisation's name with a comma."""
+    return f"{{{text[:-1]}}}" if text.endswith(",") and text.count(",") == 1 else text

@@ -1,0 +1,72 @@
+r"""Text as LaTeX that needs no package, in spellings that Zotero's importer knows too.
+
+Zotero looks commands up in a fixed table, and shows the others as they are: `\textless`, `\ensuremath`, `\leq`.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from explorer.text.latex import ACCENTS
+
+_GREEK = r"""
+    α\alpha β\beta γ\gamma δ\delta ε\varepsilon ϵ\epsilon ζ\zeta η\eta θ\theta ι\iota κ\kappa λ\lambda μ\mu ν\nu ξ\xi
+    π\pi ρ\rho ς\varsigma σ\sigma τ\tau υ\upsilon φ\varphi ϕ\phi χ\chi ψ\psi ω\omega Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda
+    Ξ\Xi Π\Pi Σ\Sigma Φ\Phi Ψ\Psi Ω\Omega
+"""
+# Zotero knows no command for these, so they are written as themselves, and pdfLaTeX is told what they mean.
+_SIGNS = r"""
+    ℓ\ell ≤\leq ≥\geq ≠\neq ≈\approx ∼\sim ∈\in ⊂\subset ∑\sum ∏\prod ∂\partial ∇\nabla √\surd ⋅\cdot ⋆\star ∗\ast
+    ∘\circ ⊗\otimes ↔\leftrightarrow ⇒\Rightarrow ′\prime
+"""
+_SIGN_COMMANDS = {sign[0]: sign[1:] for sign in _SIGNS.split()}
+_FORMULAS = {sign[0]: sign[1:] for sign in _GREEK.split()} | {"∞": r"\infty", "\\": r"\backslash"}
+_LETTERS = dict(zip("ßøØłŁæÆœŒı", ("ss", "o", "O", "l", "L", "ae", "AE", "oe", "OE", "i"), strict=True))
+_SPELLINGS = (
+    {sign: f"\\{sign}" for sign in "&%$#_{}"}
+    | {sign: f"\\{sign}{{}}" for sign in "~^"}
+    | {sign: f"{{${_FORMULAS.get(sign, sign)}$}}" for sign in (*_FORMULAS, *"<>|")}
+    | {letter: f"{{\\{command}}}" for letter, command in _LETTERS.items()}
+    | {"‐": "-", "‑": "-", "−": "-", "‒": "–", "―": "—", "ʼ": "’"}
+)
+# BibTeX counts braces even where they are escaped, so one without a partner gets an unseen one.
+_LONE_BRACES = {"{": r"\{\vphantom{\}}", "}": r"\vphantom{\{}\}"}
+_MARKS = {mark: command for command, mark in ACCENTS.items() if command != "k"}  # \k needs the T1 font encoding
+_SPECIAL = re.compile(r"[^ -\"'-;=?-\[\]`-z]")
+
+
+def escape(text: str) -> str:
+    spellings = {} if re.fullmatch(r"[^{}]*+(?:\{[^{}]*+\}[^{}]*+)*+", text) else _LONE_BRACES
+    return _SPECIAL.sub(lambda sign: spellings.get(sign[0]) or _character(sign[0]), text)
+
+
+def escape_title(title: str) -> str:
+    """Styles put a title in lower case, except what is in braces."""
+    return " ".join(map(_title_word, re.findall(r"(?:\{[^{}]{0,200}\}|\S)+", title)))
+
+
+def signs_in(text: str) -> set[str]:
+    """Those that need a `declaration`."""
+    return _SIGN_COMMANDS.keys() & set(text)
+
+
+def declaration(sign: str) -> str:
+    """A @preamble with which pdfLaTeX can typeset the sign. It does what \\DeclareUnicodeCharacter does, anywhere."""
+    name = rf"\csname u8:\detokenize{{{sign}}}\endcsname"
+    return rf"@preamble{{{{\expandafter\gdef{name}{{${_SIGN_COMMANDS[sign]}$}}}}}}"
+
+
+def _title_word(word: str) -> str:
+    text = escape(word)
+    if word[1:] == word[1:].lower() and (word[0].isascii() or not word[0].isupper()):
+        return text
+    return f"{{{{{text}}}}}" if text[0] == "\\" else f"{{{text}}}"  # BibTeX takes {\... for one accented letter
+
+
+@lru_cache(maxsize=4096)
+def _character(character: str) -> str:
+    """Other scripts are left as they are, for XeLaTeX and LuaLaTeX."""
+    parts = unicodedata.normalize("NFD", character)
+    if parts[0].isascii() and parts[0].isalpha() and parts[1:] in _MARKS:
+        return f"{{\\{_MARKS[parts[1:]]}{{{parts[0]}}}}}"
+    return _SPELLINGS.get(character, character if character.isprintable() else " ")
