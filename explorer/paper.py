@@ -51,6 +51,10 @@ class Paper:
     Empty where every name divides in the usual way.
     """
 
+    def __post_init__(self) -> None:
+        if self.year and not str(self.date).startswith(str(self.year)):
+            object.__setattr__(self, "date", str(self.year))
+
     @property
     def text(self) -> str:
         """What is embedded and searched."""

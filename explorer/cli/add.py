@@ -1,7 +1,7 @@
 """The commands that embed papers."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Annotated
 
 import typer
@@ -26,9 +26,13 @@ from explorer.errors import UnreadableFile
 def add(
     sources: Annotated[
         list[str],
-        typer.Argument(metavar="FILE|FOLDER|ID...", help="Any format; - for standard input; arXiv ids, DOIs or PMIDs."),
+        typer.Argument(
+            metavar="FILE|FOLDER|ID...",
+            help="Any format; another index's folder; - for standard input; arXiv ids, DOIs or PMIDs.",
+        ),
     ],
     index: IndexName = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Report what would happen, and change nothing.")] = False,
     column: Columns = None,
     encoding: Encoding = None,
     model: ModelName = None,
@@ -38,7 +42,7 @@ def add(
     output: ReportFormat = "table",
 ) -> None:
     """Add papers, or update those already there. If interrupted, run it again."""
-    with _resumable(), open_index(index, create=True) as papers:
+    with nullcontext() if dry_run else _resumable(", or undo it"), open_index(index, create=True) as papers:
         report = papers.add(
             sources,
             columns=column_map(column),
@@ -47,8 +51,11 @@ def add(
             precision=precision,
             device=device,
             cluster=cluster,
+            dry_run=dry_run,
         )
     print_report(report, output)
+    if dry_run:
+        notify("This was a dry run: nothing has changed.")
     if len(report.skipped) == report.read:
         cause = f": {report.skipped[0].reason}" if report.skipped else ""
         raise UnreadableFile(f"Nothing could be added{cause}. Check the input, and try again.")
@@ -73,9 +80,9 @@ def reindex(
 
 
 @contextmanager
-def _resumable() -> Iterator[None]:
+def _resumable(otherwise: str = "") -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        notify("Interrupted. The work so far is kept: run the same command to finish.")
+        notify(f"Interrupted. The work so far is kept: run the same command to finish{otherwise}.")
         raise

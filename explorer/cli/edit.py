@@ -4,21 +4,18 @@ from typing import Annotated, Literal
 
 import typer
 
-from explorer.cli.options import (
-    IndexName,
-    ReportFormat,
-    open_index,
-)
-from explorer.cli.terminal import show, show_json, style
-from explorer.paper import Paper
+from explorer.cli.options import IndexName, ReportFormat, open_index
+from explorer.cli.terminal import show, show_json
+from explorer.cli.whole_paper import print_changed, whole_paper
 
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Ids, aliases or titles.")]
+Id = Annotated[str, typer.Argument(metavar="ID", help="An id, alias or title.")]
 
 
 def remove(ids: Ids, index: IndexName = None, output: ReportFormat = "table") -> None:
-    """Remove papers from an index."""
+    """Remove papers from an index. undo brings them back."""
     with open_index(index, samples=False) as papers:
-        _print_changed("Removed", papers.remove(ids), output)
+        print_changed("Removed", papers.remove(ids), output)
 
 
 def mark(
@@ -31,11 +28,48 @@ def mark(
 ) -> None:
     """Remember what you think of papers. recommend learns from it."""
     with open_index(index) as papers:
-        _print_changed("Unmarked" if as_ == "none" else f"Marked as {as_}", papers.mark(ids, as_), output)
+        print_changed("Unmarked" if as_ == "none" else f"Marked as {as_}", papers.mark(ids, as_), output)
 
 
-def _print_changed(change: str, papers: list[Paper], output: str) -> None:
+def collect(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The collection. It is made if it is new.")],
+    ids: Ids,
+    remove: Annotated[bool, typer.Option("--remove", help="Take the papers out of it instead.")] = False,
+    index: IndexName = None,
+    output: ReportFormat = "table",
+) -> None:
+    """Put papers in a named collection, such as a chapter or a review."""
+    with open_index(index) as papers:
+        print_changed(f"{'Out of' if remove else 'In'} {name}", papers.collect(name, ids, remove=remove), output)
+
+
+def edit(
+    paper_id: Id,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The title.")] = None,
+    abstract: Annotated[str | None, typer.Option(metavar="TEXT", help="The abstract.")] = None,
+    author: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Repeat it for each author.")] = None,
+    year: Annotated[str | None, typer.Option("--year", metavar="YEAR", help="The year of publication.")] = None,
+    venue: Annotated[str | None, typer.Option(metavar="NAME", help="The journal or conference.")] = None,
+    doi: Annotated[str | None, typer.Option("--doi", metavar="DOI", help="The DOI.")] = None,
+    url: Annotated[str | None, typer.Option("--url", metavar="URL", help="Where it can be read.")] = None,
+    note: Annotated[str | None, typer.Option(metavar="TEXT", help="Your own note on it.")] = None,
+    index: IndexName = None,
+    output: ReportFormat = "table",
+) -> None:
+    """Correct a paper, or write a note on it. Empty text empties a field. Edits outlive adding it again."""
+    with open_index(index) as papers:
+        paper = papers.edit(
+            paper_id,
+            title=title,
+            abstract=abstract,
+            authors=author or None,
+            year=year,
+            venue=venue,
+            doi=doi,
+            url=url,
+            note=note,
+        )
     if output == "json":
-        show_json([paper.to_dict() for paper in papers])
+        show_json(paper.to_dict())
     else:
-        show(f"{change}: {style(paper.id, fg='cyan')} {style(paper.label)}" for paper in papers)
+        show(whole_paper(paper))

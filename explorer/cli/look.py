@@ -6,18 +6,23 @@ import typer
 
 from explorer.cli.filters import filtered
 from explorer.cli.options import Format, IndexName, Output, ReportFormat, open_index
-from explorer.cli.output import print_paper, print_papers
+from explorer.cli.output import print_papers
 from explorer.cli.reports import print_info
+from explorer.cli.whole_paper import print_paper, print_records
 
 
 def show(
     paper_id: Annotated[str, typer.Argument(metavar="ID", help="An id, alias or title.")],
+    records: Annotated[bool, typer.Option("--records", help="Also show the records that it is made from.")] = False,
     index: IndexName = None,
     output: Format = Output.TABLE,
 ) -> None:
     """Print one paper in full."""
     with open_index(index) as papers:
-        print_paper(papers.get(paper_id), output)
+        if records:
+            print_records(papers.get(paper_id), papers.records(paper_id), output)
+        else:
+            print_paper(papers.get(paper_id), output)
 
 
 @filtered

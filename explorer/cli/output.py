@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from explorer.cli.options import Output
-from explorer.cli.terminal import notify, show, show_json, style, width, wrap
+from explorer.cli.terminal import notify, show, style, width, wrap
 
 if TYPE_CHECKING:
     from explorer.paper import Paper
@@ -39,15 +39,6 @@ def print_papers(papers: Iterable[Paper], output: Output) -> None:
     from explorer import write_papers
 
     write_papers(papers, sys.stdout, output)
-
-
-def print_paper(paper: Paper, output: Output) -> None:
-    if output is Output.TABLE:
-        show(_whole_paper(paper))
-    elif output is Output.JSON:
-        show_json(paper.to_dict())
-    else:
-        print_papers([paper], output)
 
 
 def _by_group(hits: Hits) -> list[Hit]:
@@ -118,27 +109,3 @@ def _paper_list(papers: Iterable[Paper]) -> Iterator[str]:
         yield "  " + byline(paper, columns - 2)
     if empty:
         notify("No papers match.")
-
-
-def _whole_paper(paper: Paper) -> Iterator[str]:
-    columns = width()
-    yield from (style(line, bold=True) for line in wrap(paper.title, columns))
-    yield from map(style, wrap(", ".join(paper.authors), columns))
-    if paper.title or paper.authors:
-        yield ""
-    yield from map(style, wrap(paper.abstract or "(no abstract)", columns))
-    yield ""
-    facts = {
-        "id": paper.id,
-        "aliases": ", ".join(paper.aliases),
-        "published": paper.published,
-        "url": paper.url,
-        "doi": paper.doi,
-        "arxiv": paper.arxiv_id,
-        "pmid": paper.pmid,
-        "keywords": ", ".join(paper.keywords),
-        "mark": paper.mark,
-    }
-    for name, value in facts.items():
-        lines = [value] if value and " " not in value else wrap(value or "", columns - 11)  # a link stays whole
-        yield from (style(f"{'' if number else name:<11}", dim=True) + style(line) for number, line in enumerate(lines))

@@ -29,18 +29,21 @@ class Changing(Opening):
         precision: str | None = None,
         device: str = "auto",
         cluster: str | None = None,
+        dry_run: bool = False,
     ) -> AddReport:
         """Add or update papers, embedding only what is new. `vectors`, one row a paper, skips embedding.
 
-        `columns` and `encoding` are for the files that are given by their paths, as in `read_papers`.
+        `columns` and `encoding` are for the files that are given by their paths, as in `read_papers`. With
+        `dry_run`, the report says what would happen, and nothing changes.
         """
         from explorer.ingest.adding import Target, add
         from explorer.ingest.embedding import Embedding
-        from explorer.ingest.inputs import records_of
+        from explorer.ingest.inputs import records_of, subject_of
 
         target = Target(self.path, lambda: self.store, self._progress)
         records = records_of(papers, columns=columns, encoding=encoding)
-        return add(target, records, vectors, Embedding(model or self._model, precision, device, cluster))
+        how = Embedding(model or self._model, precision, device, cluster)
+        return add(target, records, vectors, how, subject=subject_of(papers), dry_run=dry_run)
 
     def reindex(
         self,
@@ -57,11 +60,13 @@ class Changing(Opening):
         return reindex(self.store, Embedding(model, precision, device, cluster))
 
     def duplicates(self, *, min_similarity: float | None = None) -> list[Pair]:
-        """Likely pairs that the identity rules left apart, most similar first."""
-        from explorer.ingest.duplicates import MIN_SIMILARITY, find_duplicates
+        """Pairs that may be one paper, most similar first: those that the rules doubt, and those with like texts.
 
-        least = MIN_SIMILARITY if min_similarity is None else min_similarity
-        return find_duplicates(self.store, min_similarity=least, progress=self._progress)
+        With `min_similarity`, they are the pairs with at least that cosine.
+        """
+        from explorer.ingest.duplicates import find_duplicates
+
+        return find_duplicates(self.store, min_similarity=min_similarity, progress=self._progress)
 
     def check(self, *, repair: bool = False) -> list[str]:
         """What is wrong with the index, a sentence each; after `repair`, what still is."""

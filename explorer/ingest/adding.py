@@ -1,22 +1,28 @@
 """Adding papers, in two phases: store them all, then embed whichever lack a vector."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass, replace
 from datetime import date
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from numpy.typing import ArrayLike
 
 from explorer.embedding.model import Model
 from explorer.errors import FetchFailed, UnreadableFile
-from explorer.ingest.batch import NO_TEXT, store_batch
-from explorer.ingest.embedding import Embedding, embed_pending
+from explorer.ingest.batch.storing import NO_TEXT, store_batch
+from explorer.ingest.embedding import Embedding, embed_pending, record_model
 from explorer.ingest.inputs import with_vectors
 from explorer.ingest.report import AddReport
+from explorer.notices import notice
 from explorer.paper import Record, Skipped
 from explorer.progress import Progress
 from explorer.storage.locations import is_index
+from explorer.storage.sql.database import Database
+from explorer.storage.sql.history import Recorder
+from explorer.storage.sql.integrity import update_clues
 from explorer.storage.store import Store
 
 BATCH_RECORDS = 20_000
@@ -41,10 +47,22 @@ class Target:
         return store.model if (store := self.existing()) else None
 
 
-def add(target: Target, records: Iterable[Record | Skipped], vectors: ArrayLike | None, how: Embedding) -> AddReport:
+def add(
+    target: Target,
+    records: Iterable[Record | Skipped],
+    vectors: ArrayLike | None,
+    how: Embedding,
+    *,
+    subject: str = "",
+    dry_run: bool = False,
+) -> AddReport:
+    """`subject` says in the history what was added."""
     if vectors is not None:
         records = with_vectors(records, vectors, how.model_for(target.model()).dimension)
-    return add_batches(target, _batched(records, target.progress), how, action="add")
+    batches = _batched(records, target.progress)
+    return (
+        _rehearse(target, batches, how) if dry_run else add_batches(target, batches, how, action="add", subject=subject)
+    )
 
 
 def fetch(target: Target, source: str, query: str, since: date | None, limit: int | None, how: Embedding) -> AddReport:
@@ -67,7 +85,10 @@ def fetch(target: Target, source: str, query: str, since: date | None, limit: in
 def add_batches(
     target: Target, batches: Iterator[Batch], how: Embedding, *, action: str, subject: str = ""
 ) -> AddReport:
-    """The index is not touched, or even made, until the first batch has arrived and the model is known to work."""
+    """Store and embed, as one change in the history.
+
+    The index is not touched, or even made, until the first batch has arrived and the model is known to work.
+    """
     report, failure = AddReport(), None
     first = next(batches, ([], {}))
     if not target.existing() and not any(isinstance(each, Record) and each.paper.text for each in first[0]):
@@ -78,21 +99,44 @@ def add_batches(
     store = target.open()
     with store.writing():
         model = how.model_for(store.model)
+        if store.model is None:
+            record_model(store.db, model)
+        update_clues(store.db, store.progress)
+        recorder = Recorder(store.db, action, subject)
         try:
             for records, settings in chain([first], batches):
                 with store.db.transaction():
-                    if store.model is None:
-                        store.db.set("model", asdict(model))
-                        store.db.touch("space")
+                    store_batch(recorder, (_usable(record, model) for record in records), report)
                     for name, value in settings.items():
-                        store.db.set(name, value)
-                    store_batch(store.db, (_usable(record, model) for record in records), report)
+                        recorder.set(name, value)
                 store.refresh_keywords()
         except (FetchFailed, UnreadableFile) as error:
             failure = error  # what did arrive is still made searchable
         report.embedded = embed_pending(store, how)
-    if failure:
-        raise failure
+        if failure:
+            kept = report.read - len(report.skipped)
+            notice("partly_added", f"The records that arrived before the failure are kept: {kept:,}.", records=kept)
+            raise failure
+        recorder.finish()
+    return report
+
+
+def _rehearse(target: Target, batches: Iterator[Batch], how: Embedding) -> AddReport:
+    """Store the records in a transaction that is then taken back. An index that does not exist is not made."""
+    report, store = AddReport(), target.existing()
+    with ExitStack() as stack:
+        if store:
+            db = store.db
+        else:
+            db = stack.enter_context(closing(Database(Path(stack.enter_context(TemporaryDirectory())))))
+        model = how.model_for(target.model())
+        with db.rehearsal():
+            db.set("model", asdict(model))
+            update_clues(db, target.progress)
+            recorder = Recorder(db, "add", "")
+            for records, _ in batches:
+                store_batch(recorder, (_usable(record, model) for record in records), report)
+            report.embedded = db.pending_count()
     return report
 
 
@@ -103,20 +147,23 @@ def _nothing_stored(records: Iterable[Record | Skipped]) -> AddReport:
 
 def _batched(records: Iterable[Record | Skipped], progress: Progress) -> Iterator[Batch]:
     """Batches of bounded size, so that a file of any length needs the same memory."""
-    remaining, done = iter(records), 0
-    while True:
-        batch, size = [], 0
-        for record in islice(remaining, BATCH_RECORDS):
+    batch: list[Record | Skipped] = []
+    size = 0
+    try:
+        for done, record in enumerate(records, 1):
             batch.append(record)
             size += len(record.paper.abstract) if isinstance(record, Record) else 0
-            if len(batch) % 1000 == 0:
-                progress("Reading", done + len(batch), None)
-            if size > _BATCH_CHARACTERS:
-                break
-        if not batch:
-            return
+            if done % 1000 == 0:
+                progress("Reading", done, None)
+            if len(batch) == BATCH_RECORDS or size > _BATCH_CHARACTERS:
+                yield batch, {}
+                batch, size = [], 0
+    except FetchFailed:
+        if batch:  # one look-up that fails does not cost the records before it
+            yield batch, {}
+        raise
+    if batch:
         yield batch, {}
-        done += len(batch)
 
 
 def _usable(record: Record | Skipped, model: Model) -> Record | Skipped:

@@ -1,18 +1,12 @@
 """Verifying an index, and mending everything that can be worked out again from its papers."""
 
-import logging
-from collections.abc import Iterator
-
-import numpy as np
-
-from explorer.identity.rules import clues_of
+from explorer.errors import StorageFailed
 from explorer.ingest.embedding import Embedding, embed_pending
+from explorer.notices import notice
 from explorer.storage.derived import cache
-from explorer.storage.sql.database import Database, chunks
+from explorer.storage.sql import history, integrity
+from explorer.storage.sql.sqlite import CannotWrite
 from explorer.storage.store import Store
-from explorer.text.markup import fold
-
-log = logging.getLogger(__name__)
 
 
 def check(store: Store, *, repair: bool) -> list[str]:
@@ -20,7 +14,7 @@ def check(store: Store, *, repair: bool) -> list[str]:
     faults = _faults(store)
     if repair and faults:
         for fault in faults:
-            log.warning("Repairing: %s", fault)
+            notice("repairing", f"Repairing: {fault}")
         _repair(store)
         return _faults(store)
     return faults
@@ -29,15 +23,44 @@ def check(store: Store, *, repair: bool) -> list[str]:
 def _faults(store: Store) -> list[str]:
     db = store.db
     with db.snapshot():
-        if damage := [line for (line,) in db.rows("PRAGMA integrity_check(5)") if line != "ok"]:
-            return [f"The database is damaged: {' '.join(line.split())}" for line in damage]
+        if damage := integrity.broken_structure(db):
+            return [f"The database is damaged: {line}" for line in damage]
+        if altered := integrity.altered_papers(db):
+            named = ", ".join(altered[:10]) + (" and more" if altered[10:] else "")
+            return [
+                f"The database is damaged: {len(altered):,} of the papers no longer match what was stored: {named}."
+            ]
+        history.changes(db)  # raises if it cannot be read
         counts = {
-            "wait to be embedded": db.pending_count(),
-            "have a missing or damaged vector": len(_bad_vectors(db)),
-            "cannot be found by one of their ids or authors": len(list(_badly_indexed(store))),
+            "have a missing or damaged vector": len(integrity.bad_vectors(db)),
+            "cannot be found by one of their ids, authors, collections or references": len(
+                integrity.badly_indexed(db, store.progress)
+            ),
         }
-        found = [f"{count:,} of the papers {fault}." for fault, count in counts.items() if count]
-        return found + store.faults() + cache.faults(store)
+    found = [f"{count:,} of the papers {fault}." for fault, count in counts.items() if count]
+    return found + _unfinished_work(store) + cache.faults(store)
+
+
+def _unfinished_work(store: Store) -> list[str]:
+    """Papers that wait and derived files that lag are faults only if no writer is about to see to them."""
+    if not (found := _lagging(store)):
+        return []
+    try:
+        with store.writing(wait=False):
+            pass
+    except CannotWrite:
+        return found
+    except StorageFailed:
+        text = "Another process is writing to this index, so its vector and keyword files were not checked."
+        notice("being_written", text)
+        return []
+    return _lagging(store)  # the writer may have finished a moment ago
+
+
+def _lagging(store: Store) -> list[str]:
+    with store.snapshot():
+        waiting = store.db.pending_count()
+        return ([f"{waiting:,} of the papers wait to be embedded."] if waiting else []) + store.faults()
 
 
 def _repair(store: Store) -> None:
@@ -45,30 +68,9 @@ def _repair(store: Store) -> None:
     db = store.db
     with store.writing():
         with db.transaction():
-            db.rows("REINDEX")
-            db.text_changed(_bad_vectors(db))
-            for key in list(_badly_indexed(store)):
-                (paper,) = db.papers([key])
-                db.set_clues(key, clues_of(paper))
-                db.index_authors([(key, paper)])
+            db.text_changed(integrity.bad_vectors(db))
+            integrity.index_again(db, integrity.badly_indexed(db, store.progress))
         store.refresh(rebuild=bool(store.faults()))
         if db.pending_count():
             embed_pending(store, Embedding())
     cache.repair(store)
-
-
-def _bad_vectors(db: Database) -> list[int]:
-    bad = db.select_keys("vectors", "length(vector) != ?", 2 * db.vectors([]).shape[1]).tolist()
-    for chunk in chunks(np.setdiff1d(db.embedded_keys(), bad), 20_000):
-        bad += chunk[~np.isclose(np.linalg.norm(db.vectors(chunk), axis=1), 1, atol=0.01)].tolist()
-    return list(bad)
-
-
-def _badly_indexed(store: Store) -> Iterator[int]:
-    db, total = store.db, store.db.count()
-    for done, (key, paper) in enumerate(db.stream(db.keys()), 1):
-        store.progress("Checking", done, total)
-        clues = {clue for (clue,) in db.rows("SELECT clue FROM clues WHERE key = ?", key)}
-        names = db.value("SELECT names FROM authors WHERE rowid = ?", key)
-        if not clues >= clues_of(paper) or names != ";".join(map(fold, paper.authors)):
-            yield key

@@ -1,6 +1,6 @@
 """The second phase of adding. Resuming and reindexing are this too: embed what lacks a vector, a batch a commit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
 
@@ -8,8 +8,9 @@ import numpy as np
 
 from explorer.embedding.bulk import check_target, embed_batches
 from explorer.embedding.model import DEFAULT_MODEL, Model, canonical_name, prepare, resolve_model
+from explorer.embedding.scale import unrelated_cosine
 from explorer.errors import ModelMismatch
-from explorer.storage.sql.database import chunks
+from explorer.storage.sql.database import Database, chunks
 from explorer.storage.store import Store
 from explorer.vectors.arrays import Keys, Vectors
 
@@ -49,9 +50,18 @@ class Embedding:
         return model
 
 
-def embed_pending(store: Store, how: Embedding) -> int:
-    """Embed the papers that wait, and refresh the derived files. The caller is the writer."""
-    keys = store.db.pending_keys()
+def record_model(db: Database, model: Model) -> None:
+    """Make this the index's model, with the scale of its cosines."""
+    scale = unrelated_cosine(model)
+    with db.transaction():
+        db.set("model", asdict(model))
+        db.set("unrelated_cosine", scale)
+        db.touch("space")
+
+
+def embed_pending(store: Store, how: Embedding, *, among: Keys | Sequence[int] | None = None) -> int:
+    """Embed the papers that wait, or some of them, and refresh the derived files. The caller is the writer."""
+    keys = store.db.pending_keys() if among is None else np.intersect1d(store.db.pending_keys(), among).astype(np.int64)
     filed, unfiled = store.db.count() - len(keys) if len(keys) > 20_000 else 0, 0
     for batch, vectors in _embedded(store, keys, how.model_for(store.model), how):
         with store.db.transaction():
@@ -77,14 +87,15 @@ def reindex(store: Store, how: Embedding) -> int:
         store.refresh_keywords()
         with db.transaction():
             if db.setting("next_model") != asdict(model):
-                db.rows("DELETE FROM next_vectors")
+                db.drop_next_vectors()
                 db.set("next_model", asdict(model))
-        keys = np.setdiff1d(db.keys(), db.select_keys("next_vectors"), assume_unique=True)
+        keys = np.setdiff1d(db.keys(), db.next_vector_keys(), assume_unique=True)
         for batch, vectors in _embedded(store, keys, model, how):
             with db.transaction():
                 db.put_next_vectors(batch, vectors)
+        unrelated_cosine(model)  # measured and remembered now, so that the transaction is short
         with db.transaction():
-            db.set("model", asdict(model))
+            record_model(db, model)
             db.set("next_model", None)
             db.promote_next_vectors()
         store.refresh(rebuild=True)

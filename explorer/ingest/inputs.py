@@ -1,8 +1,8 @@
 """Whatever a caller hands over as papers, turned into records."""
 
-import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import Any, TypeAlias, cast
@@ -10,41 +10,65 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.errors import InvalidArgument
+from explorer.errors import FetchFailed, InvalidArgument
 from explorer.formats.limits import LONGEST_TEXT
 from explorer.formats.reading import Reading, read_papers
 from explorer.formats.records.fields import tidy, to_paper
 from explorer.identity.identifiers import Identifier, parse_identifier
+from explorer.ingest.other_index import OtherIndex, index_at
+from explorer.notices import notice
 from explorer.paper import Paper, Record, Skipped
 from explorer.vectors.arrays import unit
 
-log = logging.getLogger(__name__)
-
 Item: TypeAlias = Paper | Mapping[str, Any] | Reading | Identifier | str | os.PathLike[str]
 Papers: TypeAlias = Item | Iterable[Item]
-"""Papers, dicts, a DataFrame, what `read_papers` returns, paths, or ids to look up: one, or any mix of them."""
+"""Papers, dicts, a DataFrame, what `read_papers` returns, paths of files or indexes, or ids to look up; or any mix."""
 
 
 def records_of(
     papers: Papers, *, columns: Mapping[str, str] | None = None, encoding: str | None = None
 ) -> Iterator[Record | Skipped]:
+    """A look-up that fails raises `FetchFailed`, but only after everything else has been read."""
     if hasattr(papers, "columns") and hasattr(papers, "to_dict"):
         papers = cast(Any, papers).to_dict("records")
     items = [papers] if isinstance(papers, Paper | Mapping | Reading | Identifier | str | os.PathLike) else papers
-    numbered = enumerate((as_source(item, columns=columns, encoding=encoding) for item in items), 1)
-    for are_ids, run in groupby(numbered, key=lambda pair: isinstance(pair[1], Identifier)):
+    if not isinstance(items, Iterable):
+        raise InvalidArgument(f"A {type(items).__name__} holds no papers. Give papers, dicts, paths or ids.")
+    numbered = enumerate(((item, as_source(item, columns=columns, encoding=encoding)) for item in items), 1)
+    failure = None
+    for are_ids, run in groupby(numbered, key=lambda each: isinstance(each[1][1], Identifier)):
         if are_ids:
-            from explorer.sources.services import look_up
-
-            yield from look_up([item for _, item in run])
+            try:
+                yield from _looked_up([pair for _, pair in run])
+            except FetchFailed as error:
+                failure = error
             continue
-        for position, item in run:
-            if isinstance(item, Reading):
+        for position, (_, item) in run:
+            if isinstance(item, Reading | OtherIndex):
                 yield from item.records()
             elif isinstance(item, Paper | Mapping):
                 yield _record(item, position)
             else:
                 yield Skipped("input", position, f"a {type(item).__name__} is not a paper or a dict")
+    if failure:
+        raise failure
+
+
+def subject_of(papers: Papers) -> str:
+    """The paths and ids among what is added, for the history."""
+    items = papers if isinstance(papers, list | tuple) else [papers]
+    return " ".join(os.fspath(item) for item in items[:100] if isinstance(item, str | os.PathLike))
+
+
+def _looked_up(identifiers: Sequence[tuple[Any, Identifier]]) -> Iterator[Record | Skipped]:
+    """Each identifier comes with what the user gave for it."""
+    from explorer.sources.services import look_up
+
+    if numbers := [given.strip() for given, _ in identifiers if isinstance(given, str) and given.strip().isdigit()]:
+        others = f", as are {len(numbers) - 1:,} more numbers" if numbers[1:] else ""
+        text = f"There is no file or folder {numbers[0]}, so it is taken for a PMID{others}."
+        notice("taken_for_pmid", text, numbers=numbers)
+    yield from look_up([identifier for _, identifier in identifiers])
 
 
 def _record(item: Paper | Mapping[str, Any], position: int) -> Record | Skipped:
@@ -67,7 +91,7 @@ def as_source(item: Any, *, columns: Mapping[str, str] | None = None, encoding: 
         and not Path(item[:200]).exists()
     ):
         return identifier
-    return read_papers(item, columns=columns, encoding=encoding)
+    return index_at(item) or read_papers(item, columns=columns, encoding=encoding)
 
 
 def papers_of(papers: Papers) -> list[Paper]:
@@ -77,7 +101,8 @@ def papers_of(papers: Papers) -> list[Paper]:
 
 def without_skipped(records: Sequence[Record | Skipped]) -> list[Paper]:
     if skipped := [record for record in records if isinstance(record, Skipped)]:
-        log.warning("Skipped %d of %d records. The first: %s", len(skipped), len(records), skipped[0])
+        text = f"Skipped {len(skipped)} of {len(records)} records. The first: {skipped[0]}"
+        notice("skipped_records", text, skipped=len(skipped), read=len(records))
     return [record.paper for record in records if isinstance(record, Record)]
 
 
@@ -100,4 +125,4 @@ def with_vectors(records: Iterable[Record | Skipped], vectors: ArrayLike, dimens
         if record is None or row is None:
             papers = number if record is None else "more"
             raise InvalidArgument(f"There are {len(rows)} vectors but {papers} papers. Give one row for each paper.")
-        yield Record(record.paper, record.source, record.position, row) if isinstance(record, Record) else record
+        yield replace(record, vector=row, model="") if isinstance(record, Record) else record

@@ -1,25 +1,25 @@
 """Finding a paper in an index: by any name that a user gives it, or by a record of it."""
 
 import difflib
-import logging
 from collections.abc import Iterable
 
 from explorer.errors import FetchFailed, InvalidArgument, UnknownPaper
-from explorer.identity.identifiers import Identifier, parse_identifier
-from explorer.identity.rules import clues_of, id_clue, public_ids, same_title, same_work, title_clue, weigh
+from explorer.identity.clues import clues_of, id_clue, title_clue
+from explorer.identity.comparing import compare, same_title, same_work
+from explorer.identity.identifiers import Identifier, parse_identifier, public_ids
+from explorer.notices import notice
 from explorer.paper import Paper, Skipped
 from explorer.storage.sql.database import Database
 from explorer.storage.store import Store
 from explorer.text.terms import terms_of
 
-log = logging.getLogger(__name__)
-
 
 def find_paper(db: Database, paper: Paper) -> int | None:
     """The key of the indexed paper that a record describes, by the identity rules."""
     candidates = db.papers_by_key(db.keys_with(clues_of(paper)))
-    strengths = weigh(candidates, paper)
-    return min((key for key in strengths if strengths[key]), key=lambda key: (-strengths[key], key), default=None)
+    verdicts = {key: compare(known, paper) for key, known in candidates.items()}
+    same = [key for key, verdict in verdicts.items() if verdict.kind == "same"]
+    return min(same, key=lambda key: (-verdicts[key].strength, key), default=None)
 
 
 def versions(db: Database, paper: Paper) -> set[int]:
@@ -79,7 +79,7 @@ def examples(store: Store, names: Iterable[str], *, offline: bool) -> list[int |
 def _look_up(identifier: Identifier) -> Paper:
     from explorer.sources.services import look_up
 
-    log.warning("%s is not in this index; looking it up. It will not be added.", identifier)
+    notice("looking_up", f"{identifier} is not in this index; looking it up. It will not be added.", id=str(identifier))
     (result,) = look_up([identifier])
     if isinstance(result, Skipped):
         raise FetchFailed(f"Cannot use {identifier}: {result.reason}. Check the id.")
@@ -87,10 +87,8 @@ def _look_up(identifier: Identifier) -> Paper:
 
 
 def _close_to(store: Store, name: str) -> list[str]:
-    sql = "SELECT id FROM papers WHERE id {} ? ORDER BY id {} LIMIT 300"
     printable = name.encode(errors="replace").decode()
-    nearby = [row[0] for side in ((">=", "ASC"), ("<", "DESC")) for row in store.db.rows(sql.format(*side), printable)]
-    if " " not in name and (ids := difflib.get_close_matches(name, nearby, n=2, cutoff=0.75)):
+    if " " not in name and (ids := difflib.get_close_matches(name, store.db.ids_near(printable), n=2, cutoff=0.75)):
         return ids
     if store.model is None:
         return []

@@ -7,6 +7,16 @@ from explorer.notices import Notice
 from explorer.paper import Skipped
 
 
+@dataclass(frozen=True)
+class Merge:
+    """A record that joined a paper which it had not been part of. `id` is the paper's."""
+
+    id: str
+    source: str
+    position: int
+    reason: str
+
+
 @dataclass
 class AddReport:
     """`added`, `updated`, `unchanged` and the `skipped` records sum to `read`."""
@@ -21,6 +31,7 @@ class AddReport:
     """New papers whose file gave them the id of a different paper, and that got one of their own."""
     embedded: int = 0
     notices: list[Notice] = field(default_factory=list)
+    merged: list[Merge] = field(default_factory=list)
 
     @property
     def read(self) -> int:

@@ -14,7 +14,7 @@ SEEDS = "seeds"
 def home() -> Path:
     """The folder that holds the named indexes."""
     if chosen := os.environ.get("PAPER_EXPLORER_HOME"):
-        return Path(chosen).expanduser().resolve()
+        return _resolved(chosen)
     if Path("indexes").is_dir():
         return Path("indexes").resolve()
     from platformdirs import user_data_path
@@ -37,10 +37,17 @@ def choose(index: str | os.PathLike[str] | None, *, writing: bool) -> str | os.P
 def locate(index: str | os.PathLike[str]) -> Path:
     """The folder of an index. Text with a slash in it is a path; a name stays inside `home()`."""
     if not isinstance(index, str) or (("/" in index or os.sep in index) and "\0" not in index):
-        return Path(index).expanduser().resolve()
+        return _resolved(index)
     if not index.strip(". ") or not index.isprintable() or len(index.encode()) > 200 or set(index) & set(':\\*?"<>|'):
         raise InvalidArgument(f"{index[:60]!r} cannot name an index. Use a plain name, or a path such as ./my-index.")
     return home() / index
+
+
+def _resolved(path: str | os.PathLike[str]) -> Path:
+    try:
+        return Path(path).expanduser().resolve()
+    except (RuntimeError, ValueError) as error:  # an unknown user after "~", a loop of links, or a null character
+        raise InvalidArgument(f"{str(path)[:200]!r} is not a path that can hold an index. {error}") from None
 
 
 def is_index(folder: Path) -> bool:

@@ -61,22 +61,24 @@ class Changes(RuleBasedStateMachine):
     @rule(number=picks, facts=facts)
     def edit(self, number, facts):
         paper = self.pick(number)
+        facts = facts | {"authors": paper["authors"]}  # with other authors too, it would be another paper
         add(self.index, {"id": paper["id"], "title": paper["title"]} | facts)
-        paper |= facts
+        if not paper["aliases"]:  # a merged paper has been edited by hand, and that holds
+            paper |= facts
 
     @precondition(lambda self: len(self.model) > 1)
     @rule(number=picks)
     def merge(self, number):
-        """The last paper gets a PMID, and then an earlier one's record arrives with the same."""
+        """The last paper goes into an earlier one, whose fields the user then restores."""
         *earlier, last = self.model.values()
-        kept, pmid = earlier[number % len(earlier)], {"pmid": str(1000 + self.made)}
-        self.made += 1
+        kept = earlier[number % len(earlier)]
         text = {name: kept[name] for name in ("title", "abstract", "year", "venue", "authors")}
-        add(self.index, {name: last[name] for name in ("id", "title", "abstract")} | pmid)
-        add(self.index, {"id": kept["id"]} | text | pmid)
+        self.index.merge([kept["id"], last["id"]])
         del self.model[last["id"]]
         kept["mark"] = kept["mark"] or last["mark"]
         kept["aliases"] = sorted([*kept["aliases"], last["id"], *last["aliases"]])
+        self.index.edit(kept["id"], **text)
+        add(self.index, {"id": kept["id"]} | text)  # for its made-up vector
 
     @precondition(lambda self: self.model)
     @rule(number=picks)

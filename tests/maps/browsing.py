@@ -45,7 +45,7 @@ def _original(seeds_folder):
         index.add(Paper(id=HOSTILE.id, title="Coral", abstract="Warm water kills coral reefs."))
         with index.store.writing():
             with index.store.db.transaction():
-                index.store.db.update(int(index.store.db.keys()[-1]), HOSTILE)
+                index.store.db.put_papers({int(index.store.db.keys()[-1]): HOSTILE})
                 index.store.db.touch()
             index.store.refresh(rebuild=True)
         index.map().save(folder.parent / "warm.html")

@@ -5,32 +5,34 @@ read, so it resolves whenever its paper arrives, and follows merges and splits.
 """
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 import numpy as np
 
+from explorer.identity.clues import id_clue
 from explorer.identity.identifiers import parse_identifier
-from explorer.identity.rules import id_clue
 from explorer.paper import Paper
 from explorer.storage.sql.sqlite import EACH, Sqlite, damaged, listed
 from explorer.vectors.arrays import Keys
 
-_OPENALEX = re.compile(r"(?:openalex:|(?:https?://)?(?:api\.)?openalex\.org/(?:works/)?)(W\d+)", re.IGNORECASE)
 
-
+@lru_cache(maxsize=100_000)  # the same works are cited again and again
 def reference_clue(reference: str) -> int:
     """The same for every spelling of a public id. A bare number stays as it is: it may be an id or a PMID."""
-    reference = reference.strip()
-    if match := _OPENALEX.fullmatch(reference):
-        return id_clue(match[1])
-    return id_clue(str(parse_identifier(reference) or reference))
+    if (identifier := parse_identifier(reference)) is None:
+        return id_clue(reference.strip())
+    return id_clue(identifier.value if identifier.kind == "openalex" else str(identifier))  # W77 is its usual form
 
 
 def cited_as(paper: Paper) -> set[int]:
     """The clues of the names by which a reference can mean this paper, besides its public ids."""
     return {reference_clue(name) for name in (paper.id, *paper.aliases, paper.pmid) if name}
+
+
+def packed_references(paper: Paper) -> bytes:
+    return _packed(map(reference_clue, paper.references))
 
 
 class Citations(Sqlite):
@@ -79,6 +81,12 @@ class Citations(Sqlite):
         """The papers that give this id among their references, whether or not its paper is here."""
         return np.array(self._with_reference([reference_clue(name)], -1)[::-1], dtype=np.int64)
 
+    def resolve_references(self, names: Iterable[str]) -> dict[str, int]:
+        """The key for each of these references that names one paper here."""
+        clues = {name: reference_clue(name) for name in names}
+        works = self._resolve({clue: name for name, clue in clues.items()})
+        return {name: work for name, clue in clues.items() if isinstance(work := works[clue], int)}
+
     def _resolve(self, names: Mapping[int, str]) -> dict[int, int | str | None]:
         """What each reference means, by its clue. None stands for one that is ambiguous."""
         sql = "SELECT clue, clues.key FROM json_each(?) AS wanted CROSS JOIN clues ON clue = wanted.value"
@@ -108,8 +116,7 @@ class Citations(Sqlite):
     def _index_references(self, papers: Mapping[int, Paper]) -> None:
         # A full-text index merges sorted runs. A plain index of hashes would be rewritten all over by every batch.
         self._forget_references(papers)
-        lists = [(key, _packed(map(reference_clue, each.references))) for key, each in sorted(papers.items())]
-        lists = [(key, clues) for key, clues in lists if clues]
+        lists = [(key, packed_references(paper)) for key, paper in sorted(papers.items()) if paper.references]
         self.many("INSERT INTO reference_lists VALUES (?, ?)", lists)
         self.many("INSERT INTO citing (rowid, clues) VALUES (?, ?)", ((key, _words(clues)) for key, clues in lists))
 

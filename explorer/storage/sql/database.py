@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any, Literal
 
@@ -17,8 +17,8 @@ from explorer.vectors.arrays import Keys, Vectors
 
 Derived = Literal["vectors", "words"]
 
-_COLUMNS = ("id", "year", "venue", "mark", "title", "abstract")
-_compact = json.JSONEncoder(separators=(",", ":"), default=str).encode
+COLUMNS = ("id", "year", "venue", "mark", "title", "abstract")
+as_json = json.JSONEncoder(separators=(",", ":"), default=str).encode
 
 
 class Database(Citations):
@@ -105,16 +105,30 @@ class Database(Citations):
         """The papers that have any of these clues. The limit keeps ten thousand "Editorial"s from being quadratic."""
         found = self.rows(f"SELECT key FROM clues WHERE clue IN ({'?,' * len(clues)} NULL) LIMIT ?", *clues, most)
         if len(found) == most:
-            sql = "SELECT key FROM clues WHERE clue = ? ORDER BY key DESC LIMIT ?"
-            found = [row for clue in clues for row in self.rows(sql, clue, most)]
+            # The oldest too: it has the id itself where many records came with one.
+            sql = "SELECT key FROM clues WHERE clue = ? ORDER BY key {} LIMIT ?"
+            found = [row for clue in clues for row in self.rows(sql.format("DESC"), clue, most)]
+            found += [row for clue in clues for row in self.rows(sql.format("ASC"), clue, 1)]
         return sorted({key for (key,) in found})
+
+    def holders(self, clues: Iterable[int], *, most: int) -> dict[int, list[int]]:
+        """For each clue that any paper has, the keys of the latest `most` of them."""
+        sql = """SELECT wanted.value, (
+                SELECT group_concat(key)
+                FROM (SELECT key FROM clues WHERE clue = wanted.value ORDER BY key DESC LIMIT ?)
+            ) FROM json_each(?) AS wanted WHERE EXISTS (SELECT 1 FROM clues WHERE clue = wanted.value)"""
+        return {clue: list(map(int, keys.split(","))) for clue, keys in self.rows(sql, most, listed(sorted(clues)))}
+
+    def keys_sharing_a_clue(self) -> Keys:
+        shared = "clue IN (SELECT clue FROM clues GROUP BY clue HAVING count(*) > 1)"
+        return np.unique(self.select_keys("clues", shared))
 
     def papers_by_key(self, keys: Iterable[int]) -> dict[int, Paper]:
         """Those of the papers that exist."""
-        sql = f"SELECT key, details, {', '.join(_COLUMNS)} FROM papers WHERE key IN {EACH}"
+        sql = f"SELECT key, details, {', '.join(COLUMNS)} FROM papers WHERE key IN {EACH}"
         rows = self.rows(sql, listed(keys))
         try:
-            return {key: _paper(details, columns) for key, details, *columns in rows}
+            return {key: paper_from(details, columns) for key, details, *columns in rows}
         except (ValueError, TypeError, AttributeError) as error:  # SQLite has no checksums for what a row holds
             raise damaged(self.folder, "a paper cannot be read") from error
 
@@ -152,32 +166,38 @@ class Database(Citations):
             raise StorageFailed(f"The index at {self.folder} has a damaged vector. Run: paper-explorer check --repair")
         return np.frombuffer(data, dtype="<f2").reshape(len(keys), dimension).astype(np.float32)
 
-    def insert(self, paper: Paper) -> int:
-        sql = f"INSERT INTO papers ({', '.join(_COLUMNS)}, details, added) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-        return self._connection().execute(sql, (*_row(paper), date.today().isoformat())).lastrowid or 0
+    def ids_near(self, name: str) -> list[str]:
+        """Some hundreds of the ids that sort just before and after this text."""
+        sql = "SELECT id FROM papers WHERE id {} ? ORDER BY id {} LIMIT 300"
+        return [str(row[0]) for side in ((">=", "ASC"), ("<", "DESC")) for row in self.rows(sql.format(*side), name)]
 
-    def update(self, key: int, paper: Paper) -> None:
-        self.rows(
-            f"UPDATE papers SET ({', '.join(_COLUMNS)}, details) = (?, ?, ?, ?, ?, ?, ?) WHERE key = ?",
-            *_row(paper),
-            key,
-        )
+    def slots(self, prefix: str) -> dict[str, int]:
+        """Each `Record.slot` that begins so, with the key of its paper."""
+        sql = """SELECT json_extract(version.value, '$[2]'), records.key
+            FROM records, json_each(records) AS part, json_each(part.value) AS version
+            WHERE instr(records, ?) AND version.type = 'array'"""
+        return {slot: key for slot, key in self.rows(sql, as_json(prefix)[:-1]) if slot and slot.startswith(prefix)}
 
-    def add_clues(self, key: int, clues: Iterable[int]) -> None:
-        self.many("INSERT OR IGNORE INTO clues VALUES (?, ?)", ((clue, key) for clue in clues))
+    def put_papers(self, papers: Mapping[int, Paper], *, added: Mapping[int, str] | None = None) -> None:
+        """Insert or replace rows, and what the filters read. New papers were `added` today, unless that says when."""
+        today, columns = date.today().isoformat(), f"{', '.join(COLUMNS)}, details"
+        sql = f"""INSERT INTO papers (key, added, {columns}) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+            ON CONFLICT (key) DO UPDATE SET ({columns}) = (?3, ?4, ?5, ?6, ?7, ?8, ?9)"""
+        self.many(sql, ((key, (added or {}).get(key, today), *_row(paper)) for key, paper in papers.items()))
+        self.index_for_filters(papers)
 
-    def set_clues(self, key: int, clues: Iterable[int]) -> None:
-        self._drop([key], "clues")
-        self.add_clues(key, clues)
+    def index_for_filters(self, papers: Mapping[int, Paper]) -> None:
+        rows = sorted(papers.items())
+        self._drop(list(papers), "dates", "collections")
+        self.many("INSERT INTO dates VALUES (?, ?)", ((key, paper.date) for key, paper in rows if len(paper.date) > 4))
+        members = ((name, key) for key, paper in rows for name in paper.collections)
+        self.many("REPLACE INTO collections VALUES (?, ?)", members)
+        self.many("REPLACE INTO authors (rowid, names) VALUES (?, ?)", ((key, folded_authors(p)) for key, p in rows))
+        self._index_references(papers)
 
-    def index_authors(self, papers: Iterable[tuple[int, Paper]]) -> None:
-        papers = sorted(papers)
-        self._drop([key for key, _ in papers], "dates", "collections")
-        self.many("INSERT INTO dates VALUES (?, ?)", ((key, p.date) for key, p in papers if len(p.date) > 4))
-        self.many("REPLACE INTO collections VALUES (?, ?)", ((n, key) for key, p in papers for n in p.collections))
-        self._index_references(dict(papers))
-        rows = ((key, ";".join(map(fold, paper.authors))) for key, paper in papers)
-        self.many("REPLACE INTO authors (rowid, names) VALUES (?, ?)", rows)
+    def put_clues(self, clues: Mapping[int, Iterable[int]]) -> None:
+        self._drop(list(clues), "clues")
+        self.many("INSERT INTO clues VALUES (?, ?)", ((clue, key) for key, own in clues.items() for clue in own))
 
     def text_changed(self, keys: Sequence[int]) -> None:
         """Retire these papers' vectors and keyword entries, and queue them for new ones."""
@@ -186,7 +206,7 @@ class Database(Citations):
 
     def delete(self, keys: Sequence[int]) -> None:
         self._retire(keys)
-        self._drop(keys, "papers", "clues", "pending", "dates", "collections")
+        self._drop(keys, "papers", "records", "clues", "pending", "dates", "collections")
         self._forget_references(keys)
         self.rows(f"DELETE FROM authors WHERE rowid IN {EACH}", listed(keys))
 
@@ -203,6 +223,12 @@ class Database(Citations):
     def put_next_vectors(self, keys: Sequence[int], vectors: Vectors) -> None:
         self.many("REPLACE INTO next_vectors VALUES (?, ?)", _blobs(keys, vectors))
 
+    def next_vector_keys(self) -> Keys:
+        return self.select_keys("next_vectors")
+
+    def drop_next_vectors(self) -> None:
+        self.rows("DELETE FROM next_vectors")
+
     def promote_next_vectors(self) -> None:
         """Make a finished reindex's vectors the ones in use."""
         self.rows("DELETE FROM vectors")
@@ -210,9 +236,9 @@ class Database(Citations):
         self.rows("ALTER TABLE next_vectors RENAME TO vectors")
         self.rows("ALTER TABLE emptied RENAME TO next_vectors")
         self.rows("DELETE FROM pending")
+        self.rows("UPDATE replaced SET vector = x'' WHERE vector IS NOT NULL")  # undoing must not bring old ones back
         self.rows("INSERT OR IGNORE INTO stale_vectors SELECT key FROM papers")
         self.set("vectors", None)
-        self.touch("space")
         self.touch()
 
     def publish(self, derived: Derived, description: object) -> None:
@@ -243,14 +269,26 @@ def _blobs(keys: Sequence[int], vectors: Vectors) -> Iterator[tuple[int, bytes]]
     return ((int(key), row.tobytes()) for key, row in zip(keys, vectors.astype("<f2"), strict=True))
 
 
+def folded_authors(paper: Paper) -> str:
+    return ";".join(map(fold, paper.authors))
+
+
 def _row(paper: Paper) -> tuple[object, ...]:
-    details = {name: value for name, value in vars(paper).items() if value and name not in _COLUMNS}
-    return *(getattr(paper, name) for name in _COLUMNS), _compact(details)
+    details = {name: value for name, value in vars(paper).items() if (value or value == 0) and name not in COLUMNS}
+    if paper.year and len(paper.date) <= 4:
+        del details["date"]  # it is the year
+    return *(getattr(paper, name) for name in COLUMNS), as_json(details)
 
 
-def _paper(details: str, columns: Sequence[Any]) -> Paper:
-    fields: dict[str, Any] = {
-        name: tuple(value) if isinstance(value, list) else value for name, value in json.loads(details).items()
-    }
-    fields.update(zip(_COLUMNS, columns, strict=True))
-    return Paper(**fields)
+def paper_from(details: str, columns: Sequence[Any]) -> Paper:
+    """The paper in a row. SQLite lets any column hold any type, so a damaged row raises TypeError or ValueError."""
+    name, year, venue, mark, title, abstract = columns
+    if not (type(name) is type(venue) is type(title) is type(abstract) is str and isinstance(year, int | None)):
+        raise TypeError("a column has the wrong type")
+    if mark not in (None, "liked", "disliked", "seen"):
+        raise ValueError("an unknown mark")
+    return Paper(name, title, abstract, year=year, venue=venue, mark=mark, **with_tuples(json.loads(details)))
+
+
+def with_tuples(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}

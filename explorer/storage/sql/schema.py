@@ -5,6 +5,9 @@ from pathlib import Path
 
 from explorer.errors import StorageFailed
 
+CHECKSUM = "crc32(CAST(id || quote(year) || venue || added || title || ' ' || abstract || details || records AS BLOB))"
+"""Of a paper's row and its records. The mark is left out, as it changes on its own."""
+
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
         "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
@@ -36,12 +39,16 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE TABLE stale_vectors (key INTEGER PRIMARY KEY)",
         "CREATE TABLE stale_words (key INTEGER PRIMARY KEY)",
     ),
-    # Only new tables, so the step takes no time at any size, and `stand_in` can serve an index that cannot be written.
+    # No table of format 1 changes, so `stand_in` can serve an index that cannot be written.
     (
         # A row for each time that a file or service was read.
         "CREATE TABLE {db}.readings (number INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT NOT NULL)",
         # What a paper is made from (see entries.py), and a CRC-32 of that and of the paper's row.
         "CREATE TABLE {db}.records (key INTEGER PRIMARY KEY, records TEXT NOT NULL, checksum INTEGER NOT NULL)",
+        f"INSERT INTO records SELECT key, records, {CHECKSUM} FROM papers, (SELECT '[]' AS records)",
+        # Measured for the default model, so that a query by id need not load it.
+        """INSERT OR IGNORE INTO settings SELECT 'unrelated_cosine', '0.08' FROM settings
+            WHERE name = 'model' AND instr(value, '"sentence-transformers/all-MiniLM-L6-v2"')""",
         # The next four are worked out from `papers`, for the filters. `dates` has those with at least a month.
         "CREATE TABLE {db}.dates (key INTEGER PRIMARY KEY, date TEXT NOT NULL)",
         "CREATE INDEX {db}.dates_by_date ON dates (date)",
@@ -102,4 +109,5 @@ def stand_in(connection: sqlite3.Connection) -> None:
     """
     connection.execute("ATTACH ':memory:' AS stand_in")
     for statement in MIGRATIONS[1]:
-        connection.execute(statement.format(db="stand_in"))
+        if statement.startswith("CREATE"):
+            connection.execute(statement.format(db="stand_in"))

@@ -5,6 +5,7 @@ import os
 import sqlite3
 import threading
 import weakref
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path, PurePath
@@ -43,14 +44,15 @@ class _Connection(sqlite3.Connection):
 class Sqlite:
     """One database, with a connection for each thread that uses it."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, upgrade: bool = True) -> None:
+        """Without `upgrade`, an older format stays as it is until something is written."""
         self.folder = folder
         self._local = threading.local()
         self._connections: weakref.WeakSet[_Connection] = weakref.WeakSet()
         with self.snapshot():
             version = self.format_version()
         self._outdated = version < schema.FORMAT_VERSION
-        if self._outdated:
+        if self._outdated and (upgrade or version != 1):
             try:
                 with self.transaction():
                     pass
@@ -178,6 +180,7 @@ class Sqlite:
             factory=_Connection,
         )
         try:
+            connection.create_function("crc32", 1, lambda data: zlib.crc32(data or b""), deterministic=True)
             if not connection.execute("PRAGMA page_count").fetchone()[0]:
                 if any(self.folder.glob("words-*/meta.json")):
                     raise damaged(self.folder, "it is empty or missing")

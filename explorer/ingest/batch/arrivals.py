@@ -1,0 +1,159 @@
+"""The first step of storing a batch: each record is one seen before, a correction of one, or a new part."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from explorer.identity.clues import id_clue
+from explorer.identity.comparing import compare
+from explorer.identity.naming import distinct_id, natural_id
+from explorer.ingest.workspace import Workspace
+from explorer.paper import Paper
+from explorer.storage.entry import Part, Version, slot_clue
+
+
+@dataclass(eq=False, slots=True)
+class Place:
+    """A part while a batch is stored. `home` is the key of the paper that it has belonged to so far."""
+
+    part: Part
+    home: int | None = None
+    changed: bool = False
+    """It has gained or lost a version."""
+    read_again: bool = False
+    """One of its records is in the batch."""
+
+
+@dataclass(slots=True)
+class Arrival:
+    version: Version
+    place: Place
+    is_news: bool
+    """False if the index had this record already, and it cannot change the paper."""
+    reason: str = ""
+    """Why it joined a record from another source, if it did."""
+
+
+class Arrivals:
+    def __init__(self, space: Workspace) -> None:
+        self._space = space
+        self.new: list[Place] = []
+        self.stored: dict[int, list[Place]] = {}
+        self._by_content: dict[Hashable, Place] = {}
+        self._by_slot: dict[str, Place] = {}
+        self._by_id: defaultdict[str, list[Place]] = defaultdict(list)
+
+    def take(self, versions: Sequence[Version]) -> list[Arrival]:
+        space = self._space
+        space.look_up(clue for version in versions for clue in _first_clues(version))
+        if space.before:
+            self.register_loaded()
+            # Where thousands share a title, this finds the one paper that a record went into last time.
+            unknown = (version.paper for version in versions if _content(version.paper) not in self._by_content)
+            space.look_up(id_clue(distinct_id(paper)) for paper in unknown if space.holders(id_clue(natural_id(paper))))
+            self.register_loaded()
+        return [self._take(version) for version in versions]
+
+    def register_loaded(self) -> None:
+        """Give a place to each part of the papers that have been loaded since the last call."""
+        for key, entry in islice(self._space.before.items(), len(self.stored), None):
+            self.stored[key] = [Place(part, key) for part in entry.parts]
+            for place in self.stored[key]:
+                for version in place.part.versions:
+                    self._register(place, version, _content(version.paper))
+
+    def _take(self, new: Version) -> Arrival:
+        content = _content(new.paper)
+        if new.slot in self._by_slot:
+            return self._replace(self._by_slot[new.slot], new)
+        # Two items of one library can go their own ways later, so neither is a version of the other.
+        if not (new.slot and new.paper.text):
+            if place := self._by_content.get(content):
+                return self._repeat(place, new)
+            if place := self._corrected_by(new.paper):
+                return self._correct(place, new, content)
+        place = Place(Part((new,)), changed=True)
+        self.new.append(place)
+        self._register(place, new, content)
+        return Arrival(new, place, True)
+
+    def _replace(self, place: Place, new: Version) -> Arrival:
+        old = next(version for version in place.part.versions if version.slot == new.slot)
+        if is_news := old.paper != new.paper:
+            _set_versions(place, [new if version is old else version for version in place.part.versions])
+        return Arrival(new, place, is_news)
+
+    def _repeat(self, place: Place, new: Version) -> Arrival:
+        """A record that the index has. It takes effect again only if its own file had said something else since."""
+        place.read_again, versions = True, list(place.part.versions)
+        twins = [number for number, version in enumerate(versions) if version.paper == new.paper]
+        if not twins:  # a later record in its slot has just replaced it
+            return Arrival(new, place, False)
+        own = next((number for number in twins if versions[number].source == new.source), None)
+        since = versions[(twins[-1] if own is None else own) + 1 :]
+        if is_news := any(later.source == new.source and later.paper != new.paper for later in since):
+            versions.append(new if own is None else versions.pop(own))
+        elif own is None:
+            versions.insert(twins[-1] + 1, new)
+        _set_versions(place, versions)
+        return Arrival(new, place, is_news)
+
+    def _correct(self, place: Place, new: Version, content: Hashable) -> Arrival:
+        if place.home and not place.changed:
+            shown = self._space.before[place.home].paper
+            if replace(new.paper, mark=shown.mark) == shown and new.paper.mark in (None, shown.mark):
+                return Arrival(new, place, False)  # an export of this very paper
+        is_stranger = new.paper.text and all(old.source not in ("", new.source) for old in place.part.versions)
+        _set_versions(place, [*place.part.versions, new])
+        self._register(place, new, content)
+        return Arrival(new, place, True, "the same id" if is_stranger else "")
+
+    def _corrected_by(self, new: Paper) -> Place | None:
+        """The part that a record corrects or completes: it has the record's id, and the rules agree."""
+        if not new.id:
+            return self._from_format_1(new) if self.stored else None
+        if (key := self._space.owner(new.id)) in self.stored:
+            places = self.stored[key]
+            named = next((place for place in places if new.id in (place.part.name, place.part.paper.id)), None)
+            shown = replace(self._space.before[key].paper, id=new.id)
+            if (named or not new.text) and compare(shown, new).kind == "same":
+                return named or places[0]
+        same_id = self._by_id.get(new.id, [])
+        # A file can give one id to thousands of rows. The rules for grouping find any that are missed here.
+        nearest = dict.fromkeys((*same_id[:1], *same_id[-3:]))
+        return next((place for place in nearest if compare(place.part.paper, new).kind == "same"), None)
+
+    def _from_format_1(self, new: Paper) -> Place | None:
+        """The paper that an earlier release made of this same record, and gave an id to."""
+        if not self._space.holders(id_clue(natural_id(new))):
+            return None
+        for name in (natural_id(new), distinct_id(new)):
+            for place in self._by_id.get(name, [])[:1]:
+                old = place.part.versions[0]
+                if not old.source and distinct_id(replace(old.paper, id="")) == distinct_id(new):
+                    return place if compare(old.paper, replace(new, id=name)).kind == "same" else None
+        return None
+
+    def _register(self, place: Place, version: Version, content: Hashable) -> None:
+        self._by_content[content] = place
+        if version.slot:
+            self._by_slot[version.slot] = place
+        if version.paper.id:
+            self._by_id[version.paper.id].append(place)
+
+
+def _set_versions(place: Place, versions: list[Version]) -> None:
+    if tuple(versions) != place.part.versions:
+        place.part, place.changed = replace(place.part, versions=tuple(versions)), True
+
+
+def _first_clues(version: Version) -> set[int]:
+    """Its clues, and those that tell whether its slot is known and whether the id that it would get is free."""
+    clues = version.clues if version.paper.id else version.clues | {id_clue(natural_id(version.paper))}
+    return clues | {slot_clue(version.slot)} if version.slot else clues
+
+
+def _content(paper: Paper) -> Hashable:
+    """A paper's own hash leaves out `extra`, and thousands of records can differ in nothing else."""
+    return paper, repr(sorted(paper.extra.items()))

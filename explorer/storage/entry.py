@@ -1,0 +1,116 @@
+"""What an index holds for one paper: its records as they arrived, the user's decisions, and the paper that they make.
+
+A paper has one or more parts. A part is one record with its later corrections, and is what merging and splitting move.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from explorer.identity.clues import clues_of, id_clue
+from explorer.identity.combining import combine
+from explorer.identity.naming import distinct_id
+from explorer.paper import Mark, Paper
+from explorer.storage.sql.citations import cited_as
+
+
+@dataclass(frozen=True)
+class Version:
+    """A record as it arrived. `source` is empty for a paper from format 1, which did not keep it."""
+
+    paper: Paper
+    source: str
+    position: int
+    slot: str = ""
+    reading: int = field(default=0, compare=False)
+    """Which reading of the source brought it; 0 until it is stored."""
+
+    @cached_property
+    def clues(self) -> set[int]:
+        return clues_of(self.paper)
+
+
+@dataclass(frozen=True)
+class Part:
+    """`versions` are oldest first."""
+
+    versions: tuple[Version, ...]
+    name: str = ""
+    """Its id as a paper of its own, if it has ever been one."""
+    edits: Mapping[str, Any] = field(default_factory=dict)
+    """The fields that the user has set. `collections` says for each name whether the paper is in it."""
+    mark: Mark | None = None
+    """The mark that it had before it was merged."""
+    joined: str = ""
+    """The user merged the parts that share this token."""
+    parted: tuple[str, ...] = ()
+    """The user split the parts that share one of these tokens."""
+
+    @cached_property
+    def paper(self) -> Paper:
+        """The record with its corrections, but without the user's edits."""
+        first = self.versions[0].paper
+        if len(self.versions) == 1:
+            return first
+        # `combine` takes records with one id for corrections of each other.
+        corrected = combine([replace(version.paper, id=first.id or "-") for version in self.versions])
+        return replace(corrected, id=first.id)
+
+    @property
+    def names(self) -> list[str]:
+        """Every id that it has had or arrived with."""
+        arrived = (name for version in self.versions for name in (version.paper.id, *version.paper.aliases))
+        return [name for name in dict.fromkeys((self.name, *arrived)) if name]
+
+    def edited(self, **fields: Any) -> "Part":
+        return replace(self, edits={**self.edits, **fields})
+
+
+@dataclass(frozen=True)
+class Entry:
+    """The paper has the id of its first part."""
+
+    paper: Paper
+    parts: tuple[Part, ...]
+
+    @property
+    def versions(self) -> list[Version]:
+        return [version for part in self.parts for version in part.versions]
+
+    def clues(self) -> set[int]:
+        """The clues by which a name, a reference, or one of its own records arriving again, finds the paper."""
+        versions = self.versions
+        clues = cited_as(self.paper) | (versions[0].clues if versions[0].paper is self.paper else clues_of(self.paper))
+        for version in versions:
+            if version.slot:
+                clues.add(slot_clue(version.slot))
+            if len(versions) > 1 or self.parts[0].edits:
+                # Not its id, which may be another paper's.
+                clues |= clues_of(replace(version.paper, id="", aliases=()))
+                clues.add(id_clue(distinct_id(version.paper)))
+        return clues
+
+
+def slot_clue(slot: str) -> int:
+    return id_clue(f"slot {slot}")
+
+
+def paper_of(parts: Sequence[Part]) -> Paper:
+    """The parts combined, with the user's edits on top. The caller decides its id, aliases and mark."""
+    if len(parts) == 1 and not parts[0].edits:
+        return parts[0].paper
+    paper = combine([_with_note_and_collections(part) for part in parts])
+    edits = {name: value for part in reversed(parts) for name, value in part.edits.items()}
+    edits = {name: tuple(value) if isinstance(value, list) else value for name, value in edits.items()}
+    if edits.get("year", paper.year) != paper.year:
+        edits["date"] = ""
+    original = {name: text for name, text in paper.original.items() if name not in edits}
+    return replace(paper, **edits | {"note": paper.note, "collections": paper.collections, "original": original})
+
+
+def _with_note_and_collections(part: Part) -> Paper:
+    """These edits come before combining, so that a merge keeps the notes and collections of all its parts."""
+    chosen = dict.fromkeys(part.paper.collections, True) | part.edits.get("collections", {})
+    collections = tuple(name for name, is_in in chosen.items() if is_in)
+    return replace(part.paper, note=part.edits.get("note", part.paper.note), collections=collections)
