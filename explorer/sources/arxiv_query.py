@@ -46,7 +46,9 @@ def to_search(query: str) -> str:
     if terms.startswith(" ANDNOT") and subjects:
         return grouped(subjects) + terms
     if not (subjects or terms) or terms.startswith(" ANDNOT"):
-        raise InvalidArgument("Give arXiv a category, such as cs.LG, or words to search for. It ignores words like 'of'.")
+        raise InvalidArgument(
+            "Give arXiv a category, such as cs.LG, or words to search for. It ignores words like 'of'."
+        )
     return f"{grouped(subjects)} AND {grouped(terms)}" if subjects and terms else subjects or terms
 
 

@@ -51,7 +51,9 @@ def _pages(order: Order) -> Iterator[Page]:
 
     # A poster's row has more fields than its oral's, so it goes first and the oral's row only fills gaps.
     in_order = sorted(rows, key=lambda row: row.get("eventtype") != "Poster")
-    papers = _each_once([(_to_paper(row, abstracts, site, venue, int(order.query)), _submission(row)) for row in in_order])
+    papers = _each_once(
+        [(_to_paper(row, abstracts, site, venue, int(order.query)), _submission(row)) for row in in_order]
+    )
     papers = papers[: wanted(name, len(papers), order.limit)]
     yield Page([as_record(paper, name, position) for position, paper in enumerate(papers, 1)], len(papers), {})
 

@@ -1,26 +1,46 @@
 """An index folder: the database, the writer's lock, and derived files that are kept in step with it."""
 
-import logging
 import os
-import shutil
-import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
+from typing import ParamSpec, TypeVar
 
 import numpy as np
 
 from explorer.embedding.model import Model
-from explorer.errors import StorageFailed
+from explorer.errors import ExplorerError, StorageFailed
 from explorer.filters import Filters
+from explorer.notices import notice
 from explorer.progress import Progress, silent
-from explorer.storage.derived import dense, keyword, keyword_folder
+from explorer.storage.derived.dense import DenseIndex
+from explorer.storage.derived.keyword import KeywordIndex
+from explorer.storage.derived.upkeep import Opened, Upkeep
+from explorer.storage.derived.verifying import is_failure
 from explorer.storage.sql.database import Database
 from explorer.storage.sql.selection import Selection, Selections
 from explorer.storage.sql.sqlite import cannot_write
 
-log = logging.getLogger(__name__)
+_Parameters = ParamSpec("_Parameters")
+_Result = TypeVar("_Result")
+
+
+class DerivedFileFailed(StorageFailed):
+    """A search ran into a damaged FAISS or tantivy file. The next search rebuilds that file."""
+
+
+def healing(search: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
+    """Repeat a search that ran into a damaged derived file."""
+
+    @wraps(search)
+    def repeating(*arguments: _Parameters.args, **options: _Parameters.kwargs) -> _Result:
+        with suppress(DerivedFileFailed):
+            return search(*arguments, **options)
+        return search(*arguments, **options)
+
+    return repeating
 
 
 @dataclass(frozen=True)
@@ -28,8 +48,8 @@ class View:
     """Everything that a search reads, all of one state."""
 
     db: Database
-    dense: dense.DenseIndex
-    keyword: keyword.KeywordIndex
+    dense: DenseIndex
+    keyword: KeywordIndex
     pending: int
     _selections: Selections
 
@@ -61,11 +81,12 @@ class Store:
             raise StorageFailed(f"Cannot make an index at {folder}: {error.strerror}. Choose another place.") from error
         self.db = Database(folder)
         self._selections = Selections(self.db)
-        self._opening = threading.Lock()
-        self._cached: tuple[object, View, bool] | None = None
+        self._upkeep = Upkeep(self.db, progress)
+        self._view: View | None = None
 
     def close(self) -> None:
-        self._cached = None
+        self._view = None
+        self._upkeep.close()
         self.db.close()
 
     @property
@@ -77,6 +98,7 @@ class Store:
     def snapshot(self) -> AbstractContextManager[None]:
         return self.db.snapshot()
 
+    @healing
     def select(self, filters: Filters) -> Selection:
         """The papers that pass. The derived files are opened only if there is a phrase to look for."""
         if (filters.with_ or filters.without) and self.model:
@@ -89,13 +111,12 @@ class Store:
         """A snapshot to search. Derived files that are missing or damaged are rebuilt first."""
         for last_try in (False, False, True):
             with self.db.snapshot():
-                view = self._open(make_do=last_try)
-                if view:
-                    yield view
+                if opened := self._upkeep.open(in_memory=last_try):
+                    with self._blaming(opened):
+                        yield self._view_of(opened)
                     return
             # A writer may just have replaced the files, in which case the lock is taken and the next try finds them.
-            with suppress(StorageFailed), self.writing(wait=False):
-                self.refresh()
+            self._try_to_refresh()
 
     @contextmanager
     def writing(self, *, wait: bool = True) -> Iterator[None]:
@@ -114,7 +135,7 @@ class Store:
                 who = "another process"
                 with suppress(OSError, ValueError):
                     who = f"process {int(holder.read_text())}"
-                log.warning("Waiting for %s, which is writing to this index.", who)
+                notice("waiting", f"Waiting for {who}, which is writing to this index.")
                 lock.acquire()
             holder.unlink(missing_ok=True)  # it might be a link to a file outside
             holder.write_text(str(os.getpid()))
@@ -131,72 +152,36 @@ class Store:
     def refresh(self, *, rebuild: bool = False) -> None:
         """Bring the derived files up to date, without embedding. The caller is the writer."""
         self.refresh_keywords(rebuild=rebuild)
-        file = None if rebuild else self._vector_file()
-        # Newer vectors are scanned beside the file, so a small change does not rewrite it.
-        with self._replacing("vectors"):
-            if (
-                file is None
-                or len(self.db.stale_keys("vectors")) > min(file.count // 20, 10_000)
-                or dense.map_file(self.folder / file.name) is None
-            ):
-                self.db.publish("vectors", asdict(dense.build(self.db, self.progress, file)))
+        self._upkeep.refresh_vectors(rebuild=rebuild)
 
     def refresh_keywords(self, *, rebuild: bool = False) -> None:
-        folder = None if rebuild else self._keyword_folder()
-        index = folder and keyword_folder.open_folder(self.folder, folder)
-        with self._replacing("words"):
-            if not folder or not index or keyword_folder.is_ahead(self.db, folder):
-                self.db.publish("words", asdict(keyword_folder.build(self.db, self.progress)))
-            elif len(self.db.stale_keys("words")):
-                self.db.publish("words", asdict(keyword_folder.update(self.db, index, folder)))
+        self._upkeep.refresh_words(rebuild=rebuild)
 
     def faults(self) -> list[str]:
-        """What is wrong with the derived files. Unlike opening them, this reads every byte."""
-        found = []
-        file, folder = self._vector_file(), self._keyword_folder()
-        if not file or not dense.is_sound(self.folder, file):
-            found.append("The vector index (FAISS) is missing, damaged or stale.")
-        if not folder or not keyword_folder.is_sound(self.db, folder):
-            found.append("The keyword index (tantivy) is missing, damaged or stale.")
-        return found if self.model else []
+        """What is wrong with the derived files. This reads every byte of them."""
+        return self._upkeep.faults() if self.model else []
 
-    def _vector_file(self) -> dense.VectorFile | None:
-        recorded = self.db.setting("vectors")
-        return dense.VectorFile(**recorded | {"name": Path(recorded["name"]).name}) if recorded else None
+    def _view_of(self, opened: Opened) -> View:
+        """The same object for as long as the index is unchanged, so that callers can keep things with it."""
+        view = self._view
+        if view is None or view.dense is not opened.dense:
+            self._selections.forget()  # some may have come from a file that turned out to be damaged
+            view = self._view = View(self.db, opened.dense, opened.keyword, self.db.pending_count(), self._selections)
+        return view
 
-    def _keyword_folder(self) -> keyword_folder.KeywordFolder | None:
-        recorded = self.db.setting("words")
-        return keyword_folder.KeywordFolder(**recorded | {"name": Path(recorded["name"]).name}) if recorded else None
-
-    def _open(self, *, make_do: bool) -> View | None:
-        """With `make_do`, whatever the derived files lack is made up for in memory."""
-        file, folder = self._vector_file(), self._keyword_folder()
-        state = self.db.state(), file, folder
-        with self._opening:
-            if self._cached and self._cached[0] == state:
-                _, view, whole = self._cached
-                return view if whole or make_do else None
-            mapped = dense.map_file(self.folder / file.name) if file else None
-            index = keyword_folder.open_folder(self.folder, folder) if folder else None
-            whole = bool(mapped and index and folder and not keyword_folder.is_ahead(self.db, folder))
-            whole = whole and not len(self.db.stale_keys("words"))
-            if not (whole or make_do):
-                return None
-            vectors, words = dense.DenseIndex(self.db, mapped, file), keyword.KeywordIndex(self.db, index)
-            view = View(self.db, vectors, words, self.db.pending_count(), self._selections)
-            self._cached = state, view, whole
-            return view
+    def _try_to_refresh(self) -> None:
+        """Does nothing if the index is read-only, if another process is writing, or inside a snapshot."""
+        with suppress(StorageFailed), self.writing(wait=False):
+            self.refresh()
 
     @contextmanager
-    def _replacing(self, derived: str) -> Iterator[None]:
-        """Afterwards delete what the database does not name: the old file, or a new one that failed."""
+    def _blaming(self, opened: Opened) -> Iterator[None]:
+        """Damage can show as any error, in a library or later as a wrong key. So verify the files after any error."""
         try:
             yield
-        except (OSError, ValueError, RuntimeError) as error:  # as tantivy and FAISS report a refused write
-            raise cannot_write(self.folder, error) from error
-        finally:
-            current = (self.db.setting(derived) or {}).get("name")
-            for path in self.folder.glob(f"{derived}-{'[0-9a-f]' * 16}*"):
-                if path.name != current:
-                    with suppress(OSError):  # on Windows, while a reader has it open
-                        shutil.rmtree(path) if path.is_dir() else path.unlink()
+        except BaseException as error:
+            is_expected = isinstance(error, ExplorerError) and not isinstance(error, StorageFailed)
+            if is_failure(error) and not is_expected and self._upkeep.is_to_blame(opened):
+                message = f"A search file of the index at {self.folder} is damaged. Try again, and it will be rebuilt."
+                raise DerivedFileFailed(message) from error
+            raise

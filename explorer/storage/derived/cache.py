@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import threading
 from collections import defaultdict
 from contextlib import AbstractContextManager
@@ -13,12 +12,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from explorer.notices import notice
 from explorer.storage.files import replacing
 
 if TYPE_CHECKING:
     from explorer.storage.store import Store
-
-log = logging.getLogger(__name__)
 
 Name = Literal["topics", "layout", "regions"]
 Arrays = dict[str, Any]
@@ -61,7 +59,7 @@ def save(store: Store, name: Name, arrays: Arrays) -> None:
         with replacing(path) as file:
             np.savez(file, allow_pickle=False, **slot.arrays)
     except OSError as error:
-        log.warning("Could not save %s (%s), so the next command will start afresh.", path, error.strerror)
+        notice("not_saved", f"Could not save {path} ({error.strerror}), so it will be worked out again next time.")
     slot.stamp = _stamp(path)
 
 

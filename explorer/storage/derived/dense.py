@@ -11,6 +11,7 @@ import faiss
 import numpy as np
 
 from explorer.progress import Progress
+from explorer.storage.derived.verifying import are_intact
 from explorer.storage.files import replacing
 from explorer.storage.sql.database import Database, chunks
 from explorer.storage.sql.selection import Selection
@@ -55,19 +56,22 @@ def build(db: Database, progress: Progress, earlier: VectorFile | None = None) -
     with replacing(db.folder / name) as file:
         faiss.write_index(index, _untyped.PyCallbackIOWriter(file.write))
         file.write(name.encode())  # a truncated file, or another one in its place, does not end like this
-    return VectorFile(name, len(keys), int(keys.max(initial=0)), probes, _checksum(db.folder / name), drift)
+    checksum = zlib.crc32(np.memmap(db.folder / name, dtype=np.uint8, mode="r").data)
+    return VectorFile(name, len(keys), int(keys.max(initial=0)), probes, checksum, drift)
+
+
+def open_file(parent: Path, file: VectorFile, *, thorough: bool = False) -> faiss.Index | None:
+    """Open a file for searching; None if it is missing or damaged. The result must never be modified."""
+    path, note = parent / file.name, parent / "verified-vectors.json"
+    intact = are_intact([path], lambda data: zlib.crc32(data.data) == file.checksum, note, thorough=thorough)
+    return map_file(path) if intact else None
 
 
 def is_sound(parent: Path, file: VectorFile) -> bool:
-    return map_file(parent / file.name) is not None and _checksum(parent / file.name) == file.checksum
-
-
-def _checksum(path: Path) -> int:
-    return zlib.crc32(np.memmap(path, dtype=np.uint8, mode="r").data)
+    return open_file(parent, file, thorough=True) is not None
 
 
 def map_file(path: Path) -> faiss.Index | None:
-    """Open a file for searching; None if it is missing or damaged. The result must never be modified."""
     try:
         data = np.memmap(path, dtype=np.uint8, mode="r")
         if data[-len(path.name) :].tobytes() != path.name.encode():
@@ -85,7 +89,8 @@ class DenseIndex:
     """One state's vectors: the file, less its stale entries, plus the vectors that are newer than it."""
 
     def __init__(self, db: Database, file: faiss.Index | None, record: VectorFile | None) -> None:
-        self._file, self._probes = file, record.probes if record else 0
+        self._file = file
+        self._probes = max(record.probes, 1) if record and file and faiss.try_extract_index_ivf(file) else 0
         stale = db.stale_keys("vectors")
         self._current = np.ones(db.last_key() + 1, dtype=np.bool_)
         self._current[stale] = False

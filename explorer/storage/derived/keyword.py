@@ -1,14 +1,14 @@
 """Searching the tantivy index: BM25 over each paper's whole text, and exact phrases."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import tantivy
 from numpy.typing import NDArray
 from tantivy import Occur, Query
 
-from explorer.storage.derived.keyword_folder import SCHEMA, in_memory, indexed_text, matching_keys
+from explorer.storage.derived.keyword_folder import SCHEMA, in_memory, indexed_text, matching_keys, with_keys
 from explorer.storage.sql.database import Database
 from explorer.storage.sql.selection import Selection
 from explorer.text.terms import acronym_terms, number_forms, words_of
@@ -60,10 +60,8 @@ class KeywordIndex:
         while True:
             # Either read on until k papers that pass have come by, or name them all, at three times the cost each.
             if among and 3 * len(among.keys) <= limit:
-                query = _restricted(_any_of(weights), among.keys)
-                keys, scores, complete = self._best(query, len(among.keys) + 1, weights)
-            else:
-                keys, scores, complete = self._best(_any_of(weights), limit, weights)
+                return self._best_of(weights, among.keys, k)
+            keys, scores, complete = self._best(weights, limit)
             if among:
                 keys, scores = keys[among.holds(keys)], scores[among.holds(keys)]
             if len(keys) >= k or complete:
@@ -72,24 +70,41 @@ class KeywordIndex:
 
     def score(self, weights: Mapping[str, float], keys: Keys) -> Scores:
         """BM25 for each of the papers: 0 where no term matches."""
-        found, scores, _ = self._best(_restricted(_any_of(weights), keys), len(keys) + 1, weights)
-        by_key = dict(zip(found.tolist(), scores.tolist(), strict=True))
-        return np.array([by_key.get(key, 0) for key in keys.tolist()], dtype=np.float32)
+        return _in_order_of(keys, *self._best_of(weights, keys, len(keys)))
 
-    def _best(self, query: Query, limit: int, weights: Mapping[str, float]) -> tuple[Keys, Scores, bool]:
-        """The folder's current best, with the newer papers that match as well; and whether there are no more."""
-        keys, scores = _top(self._searcher, query, limit)
+    def holds(self, terms: Sequence[str], keys: Keys) -> NDArray[np.bool_]:
+        """Which of up to 24 terms each of the papers has: a row for each paper, and a column for each term."""
+        bits = 2 ** np.arange(len(terms))  # a paper's score is then the sum of its terms' bits
+        clauses = [Query.const_score_query(_term(term), bit) for term, bit in zip(terms, bits.tolist(), strict=True)]
+        found, sums = _top(self._searcher, _summed(clauses, keys[self._is_current(keys)]), len(keys))
+        total = _in_order_of(keys, found, sums)
+        if self._newer:
+            total += _in_order_of(keys, *_top(self._newer, _summed(clauses, keys), len(keys)))
+        return (total.astype(np.int64)[:, None] & bits) > 0
+
+    def _best(self, weights: Mapping[str, float], limit: int) -> tuple[Keys, Scores, bool]:
+        """The folder's best, with the newer papers that match as well as those; and whether there are no more."""
+        keys, scores = _top(self._searcher, _any_of(_weighted(weights)), limit)
         complete = len(keys) < limit
         floor = -np.inf if complete or not len(keys) else scores[-1]
         current = self._is_current(keys)
         keys, scores = keys[current], scores[current]
         if self._newer:
-            overall, own = self.rarity(weights), _rarity(weights, [self._newer])
-            rescaled = {term: weights[term] * overall[term] / own[term] for term in own}
-            more, theirs = _top(self._newer, _any_of(rescaled), self._newer.num_docs)
-            keys, scores = np.append(keys, more[theirs >= floor]), np.append(scores, theirs[theirs >= floor])
-        order = np.argsort(-scores, kind="stable")
-        return keys[order], scores[order], complete
+            more, theirs = _top(self._newer, _any_of(self._for_newer(weights)), self._newer.num_docs)
+            keys, scores = _merged(keys, scores, more[theirs >= floor], theirs[theirs >= floor])
+        return keys, scores, complete
+
+    def _best_of(self, weights: Mapping[str, float], chosen: Keys, k: int) -> tuple[Keys, Scores]:
+        """The k best matches among a few papers."""
+        keys, scores = _top(self._searcher, _summed(_weighted(weights), chosen[self._is_current(chosen)]), k)
+        if self._newer:
+            keys, scores = _merged(keys, scores, *_top(self._newer, _summed(self._for_newer(weights), chosen), k))
+        return keys[scores > 0][:k], scores[scores > 0][:k]
+
+    def _for_newer(self, weights: Mapping[str, float]) -> list[Query]:
+        """The newer papers are too few to tell how rare a term is, so the weights make up the difference."""
+        overall, own = self.rarity(weights), _rarity(weights, self._parts[1:])
+        return _weighted({term: weights[term] * overall[term] / own[term] for term in own})
 
     def _is_current(self, keys: Keys) -> NDArray[np.bool_]:
         """Which of the folder's entries hold in this state. A writer may already have added later ones."""
@@ -119,9 +134,7 @@ def _phrase(text: str) -> Query:
         Query.phrase_query(SCHEMA, "words", [*first, form]) if first else Query.term_query(SCHEMA, "words", form)
         for form in number_forms(last)
     ]
-    acronyms = [Query.term_query(SCHEMA, "terms", term, "basic") for term in acronym_terms(text)]
-    any_form = Query.boolean_query([(Occur.Should, form) for form in forms])
-    return Query.boolean_query([(Occur.Must, each) for each in (any_form, *acronyms)])
+    return _all_of([_any_of(forms), *map(_term, acronym_terms(text))])
 
 
 def _top(searcher: tantivy.Searcher, query: Query, limit: int) -> tuple[Keys, Scores]:
@@ -130,15 +143,39 @@ def _top(searcher: tantivy.Searcher, query: Query, limit: int) -> tuple[Keys, Sc
     return np.array(keys, dtype=np.int64), np.array([score for score, _ in hits], dtype=np.float32)
 
 
-def _any_of(weights: Mapping[str, float]) -> Query:
-    terms = (
-        Query.boost_query(Query.term_query(SCHEMA, "terms", term, "freq"), weight) for term, weight in weights.items()
-    )
-    return Query.boolean_query([(Occur.Should, term) for term in terms])
+def _merged(keys: Keys, scores: Scores, more: Keys, theirs: Scores) -> tuple[Keys, Scores]:
+    keys, scores = np.append(keys, more), np.append(scores, theirs)
+    order = np.argsort(-scores, kind="stable")
+    return keys[order], scores[order]
 
 
-def _restricted(query: Query, keys: Keys) -> Query:
-    # For scattered keys, term_set_query takes four times as long.
-    each = [(Occur.Should, Query.term_query(SCHEMA, "key", key, "basic")) for key in keys.tolist()]
-    chosen = Query.const_score_query(Query.boolean_query(each), 0)
-    return Query.boolean_query([(Occur.Must, chosen), (Occur.Must, query)])
+def _in_order_of(keys: Keys, found: Keys, scores: Scores) -> Scores:
+    by_key = dict(zip(found.tolist(), scores.tolist(), strict=True))
+    return np.array([by_key.get(key, 0) for key in keys.tolist()], dtype=np.float32)
+
+
+def _term(term: str) -> Query:
+    return Query.term_query(SCHEMA, "terms", term, "freq")
+
+
+def _weighted(weights: Mapping[str, float]) -> list[Query]:
+    return [Query.boost_query(_term(term), weight) for term, weight in weights.items()]
+
+
+def _any_of(clauses: Iterable[Query]) -> Query:
+    return Query.boolean_query([(Occur.Should, clause) for clause in clauses])
+
+
+def _all_of(clauses: Iterable[Query]) -> Query:
+    return Query.boolean_query([(Occur.Must, clause) for clause in clauses])
+
+
+def _summed(clauses: list[Query], keys: Keys) -> Query:
+    """Matches just these papers, each with the sum of its scores for the clauses.
+
+    With the clauses in one union, tantivy would score every paper that has any term. With each in an optional clause
+    of its own, it skips from one chosen paper to the next, which is ten times as fast in a large index.
+    """
+    every = Query.const_score_query(Query.all_query(), 0)
+    optional = (Query.boolean_query([(Occur.Must, every), (Occur.Should, clause)]) for clause in clauses)
+    return _all_of([Query.const_score_query(with_keys(keys), 0), *optional])

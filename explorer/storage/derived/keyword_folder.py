@@ -8,20 +8,24 @@ import sys
 import tempfile
 import time
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import tantivy
+from numpy.typing import NDArray
 from tantivy import Query
 
 from explorer.progress import Progress, silent
+from explorer.storage.derived.verifying import are_intact, is_failure
 from explorer.storage.sql.database import Database, chunks
 from explorer.text.terms import TERMS, WORDS, for_terms, for_words
 from explorer.vectors.arrays import Keys
 
-VERSION = 2
+VERSION = 3
 
+_KINDS = ("idx", "pos", "term", "store", "fast", "fieldnorm")
 _PAUSES = (0.1, 0.3, 1, 3) if sys.platform == "win32" else ()
 """Seconds to wait before each new try at a write. On Windows, a virus scanner or a reader can hold a file briefly."""
 
@@ -41,7 +45,9 @@ class KeywordFolder:
 
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
-    builder.add_integer_field("key", indexed=True, fast=True)
+    builder.add_integer_field("key", fast=True)
+    # The key again, to look papers up by. tantivy finds a set of digit strings four times as fast as a set of integers.
+    builder.add_text_field("digits", tokenizer_name="raw", index_option="basic")
     builder.add_text_field("terms", tokenizer_name="terms", index_option="freq")
     builder.add_text_field("words", tokenizer_name="words", index_option="position")
     return builder.build()
@@ -75,14 +81,13 @@ def in_memory(db: Database, keys: Keys) -> tantivy.Index:
     return index
 
 
-def open_folder(parent: Path, folder: KeywordFolder) -> tantivy.Index | None:
+def open_folder(parent: Path, folder: KeywordFolder, *, thorough: bool = False) -> tantivy.Index | None:
     """None if the folder is missing, damaged or older than recorded."""
     path = parent / folder.name
     try:
-        if folder.version != VERSION or path.is_symlink() or _stamp(path) < folder.stamp:
+        if folder.version != VERSION or path.is_symlink() or not _has_sound_listings(path, folder):
             return None
-        # tantivy deletes the files that are listed here once it has no use for them, wherever they are.
-        if any(Path(name).name != name for name in json.loads((path / ".managed.json").read_bytes())):
+        if not are_intact(files(parent, folder), _has_its_checksum, parent / "verified-words.json", thorough=thorough):
             return None
         if os.access(path, os.W_OK):
             return _configured(tantivy.Index.open(str(path)))
@@ -93,30 +98,40 @@ def open_folder(parent: Path, folder: KeywordFolder) -> tantivy.Index | None:
             )
             Path(links).chmod(0o700)
             return _configured(tantivy.Index.open(links))
-    except (OSError, ValueError, KeyError, TypeError):
-        return None
+    except BaseException as error:
+        if is_failure(error):
+            return None
+        raise
+
+
+def files(parent: Path, folder: KeywordFolder) -> list[Path]:
+    """The files of the latest commit; none if they cannot be listed."""
+    path, names = parent / folder.name, []
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+        for segment in json.loads((path / "meta.json").read_bytes())["segments"]:
+            deletions = [f"{segment['deletes']['opstamp']}.del"] if segment["deletes"] else []
+            names += [f"{segment['segment_id'].replace('-', '')}.{kind}" for kind in (*_KINDS, *deletions)]
+    return [path / name for name in names]
 
 
 def is_ahead(db: Database, folder: KeywordFolder) -> bool:
     """Whether an opened folder has changes that this state of the database does not account for."""
     try:
         return _stamp(db.folder / folder.name) > folder.stamp and not len(db.stale_keys("words"))
-    except (OSError, ValueError):
+    except (OSError, ValueError, LookupError):
         return True
 
 
 def is_sound(db: Database, folder: KeywordFolder) -> bool:
-    """Whether the folder holds each paper once, and every file still has the checksum that tantivy ended it with."""
-    if not (index := open_folder(db.folder, folder)) or is_ahead(db, folder):
+    """Whether every file has its checksum, and the folder holds each paper once."""
+    if not (index := open_folder(db.folder, folder, thorough=True)) or is_ahead(db, folder):
         return False
-    home = db.folder / folder.name
-    for path in (path for segment in _segments(home) for path in home.glob(f"{segment}.*")):
-        data = np.memmap(path, dtype=np.uint8, mode="r") if path.stat().st_size else np.zeros(8, np.uint8)
-        footer = -8 - int.from_bytes(data[-8:-4].tobytes(), "little")
-        if f'"crc":{zlib.crc32(data[:footer].data)}'.encode() not in data[footer:].tobytes():
-            return False
     stale, held = db.stale_keys("words"), np.sort(matching_keys(index.searcher(), Query.all_query()))
     return np.array_equal(held[~np.isin(held, stale)], np.setdiff1d(db.keys(), stale))
+
+
+def with_keys(keys: Keys) -> Query:
+    return Query.term_set_query(SCHEMA, "digits", list(map(str, keys.tolist())))
 
 
 def matching_keys(searcher: tantivy.Searcher, query: Query) -> Keys:
@@ -136,8 +151,18 @@ def _stamp(path: Path) -> int:
     return int(json.loads((path / "meta.json").read_bytes())["opstamp"])
 
 
-def _segments(path: Path) -> list[str]:
-    return [each["segment_id"].replace("-", "") for each in json.loads((path / "meta.json").read_bytes())["segments"]]
+def _has_sound_listings(path: Path, folder: KeywordFolder) -> bool:
+    # tantivy deletes the files that are listed here once it has no use for them, wherever they are.
+    if any(Path(name).name != name for name in json.loads((path / ".managed.json").read_bytes())):
+        return False
+    # A later commit is one that a writer has yet to record.
+    return zlib.crc32((path / "meta.json").read_bytes()) == folder.checksum or _stamp(path) > folder.stamp
+
+
+def _has_its_checksum(data: NDArray[np.uint8]) -> bool:
+    """tantivy ends each file with a footer in JSON, the footer's length, and four fixed bytes."""
+    footer = -8 - int.from_bytes(data[-8:-4].tobytes(), "little")
+    return f'"crc":{zlib.crc32(data[:footer].data)}}}'.encode() in data[footer:][:200].tobytes()
 
 
 def _written(path: Path) -> KeywordFolder:
@@ -161,10 +186,11 @@ def _write_once(index: tantivy.Index, db: Database, keys: Keys, progress: Progre
     done = 0
     for chunk in chunks(keys, 5_000):
         if replacing:
-            writer.delete_documents_by_query(Query.term_set_query(SCHEMA, "key", chunk.tolist()))
+            writer.delete_documents_by_query(with_keys(chunk))
         for key, (title, abstract) in db.texts(chunk).items():
             document = tantivy.Document()
             document.add_integer("key", key)
+            document.add_text("digits", str(key))
             document.add_text("terms", for_terms(indexed_text(title, abstract)))
             for part in (title, abstract):  # added apart, so that no phrase runs from one into the other
                 document.add_text("words", for_words(part))
