@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -95,8 +95,14 @@ class Store:
         recorded = self.db.setting("model")
         return Model(**recorded) if recorded else None
 
-    def snapshot(self) -> AbstractContextManager[None]:
-        return self.db.snapshot()
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Nothing can be written inside. If a search there lacked a derived file, that is rebuilt afterwards."""
+        before = self._view
+        with self.db.snapshot():
+            yield
+        if self._view is not before and self._upkeep.is_behind():
+            self._try_to_refresh()
 
     @healing
     def select(self, filters: Filters) -> Selection:

@@ -74,6 +74,10 @@ class Upkeep:
             self._opened = Opened(state, looks_of(paths), *indexes, current)
             return self._opened
 
+    def is_behind(self) -> bool:
+        """Whether the last opening had to make something in memory."""
+        return bool((opened := self._opened) and not opened.current)
+
     def is_to_blame(self, opened: Opened) -> bool:
         """After a search has failed: whether one of its files is damaged. That file is then never opened again."""
         self._unsound |= {record.name for record in self._faulty().values() if record}
