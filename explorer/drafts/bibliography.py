@@ -19,7 +19,7 @@ def named_entries(draft: Draft) -> Iterator[Paper]:
     for name in draft.bibliographies:
         try:
             if draft.project is None or not (file := draft.project.find([name])):
-                raise UnreadableFile(f"There is no file {name} in the draft's project.")
+                raise UnreadableFile(f"There is no file {name}.")
             yield from _hayagriva_entries(draft.project, file) or entries_in(draft.project.stream(file))
         except UnreadableFile as error:
             text = f"Going on without a bibliography that the draft names. {error}"

@@ -1,4 +1,4 @@
-"""The files that a draft may refer to. A draft can be a stranger's, so it reaches nothing outside its own project."""
+"""The files that a draft may refer to. One that came as text, an upload or an archive never reaches the disk."""
 
 import io
 import os
@@ -19,7 +19,7 @@ _PROJECT_MARKS = ("_quarto.yml", "_quarto.yaml", "typst.toml", "latexmkrc", ".la
 
 
 class Project(ABC):
-    """`main` is the draft's own file, and `root` the folder that holds all that it may read."""
+    """`main` is the draft's own file, and `root` the top folder of its project."""
 
     def __init__(self, main: Path, root: Path) -> None:
         self.main, self.root = main, root
@@ -33,6 +33,10 @@ class Project(ABC):
     def data(self, file: Path) -> bytes:
         """The content of `main`, or of a file that `find` gave."""
 
+    def _identity(self, file: Path) -> str:
+        """The same for every name of one file."""
+        return file.as_posix()
+
     def text(self, file: Path) -> str:
         return as_text(self.data(file), file)
 
@@ -44,7 +48,7 @@ class Project(ABC):
 
     def include(self, file: Path, within: Sequence[Path]) -> str:
         """The text of a file that the files `within` include, one in the other. A file never includes itself."""
-        if os.path.normpath(file) in map(os.path.normpath, within):
+        if self._identity(file) in map(self._identity, within):
             return ""
         text = self.text(file)
         self._included_size += len(text)
@@ -72,26 +76,19 @@ class Project(ABC):
 
 
 class Folder(Project):
-    """A draft on disk. Its project is the nearest folder above it that is marked as one, or else its own folder."""
+    """A draft on disk. Like a compiler, it reads whichever files it names: many people share one .bib among papers."""
 
     def __init__(self, main: Path) -> None:
-        super().__init__(main, _project_root(main))
-        self._refused: set[str] = set()
+        folders = Path(os.path.abspath(main)).parents  # noqa: PTH100 (unlike resolve, it keeps links as they are)
+        marked = (each for each in folders if any(os.path.lexists(each / mark) for mark in _PROJECT_MARKS))
+        super().__init__(main, next(marked, main.parent))
 
     def find(self, candidates: Iterable[Path]) -> Path | None:
         # Unlike Path.is_file, this does not raise for a name that is too long or in a closed folder.
-        for file in filter(os.path.isfile, candidates):
-            if file.resolve().is_relative_to(self.root):
-                return file
-            if str(file) not in self._refused:
-                self._refused.add(str(file))
-                notice(
-                    "draft_file_outside",
-                    f"{file} is outside the draft's project folder, {self.root}, so it is not read.",
-                    remedy="If it is the bibliography, pass it as cited=.",
-                    file=str(file),
-                )
-        return None
+        return next(filter(os.path.isfile, map(_from_home, candidates)), None)
+
+    def _identity(self, file: Path) -> str:
+        return os.path.realpath(file)
 
     def data(self, file: Path) -> bytes:
         try:
@@ -143,13 +140,6 @@ def with_unix_lines(text: str) -> str:
     return re.sub(r"\r\n?", "\n", text)
 
 
-def _project_root(main: Path) -> Path:
-    folder = Path(os.path.realpath(str(main.parent).replace("\0", "")))
-    # Some people keep their whole home folder in git. That is no project.
-    too_wide = {Path(folder.anchor), Path(os.path.realpath(os.path.expanduser("~")))}  # noqa: PTH111 (never raises)
-    for parent in (folder, *folder.parents):
-        if parent in too_wide:
-            break
-        if any(os.path.lexists(parent / mark) for mark in _PROJECT_MARKS):
-            return parent
-    return folder
+def _from_home(file: Path) -> Path:
+    """A name that starts with ~/ has been put after the draft's folder, like any other."""
+    return Path.home().joinpath(*file.parts[file.parts.index("~") + 1 :]) if "~" in file.parts else file

@@ -100,7 +100,7 @@ def _title_quality(record: Paper) -> tuple[bool, ...]:
     title = read_title(record.title)
     is_plain = title.text.strip(" .") == record.title.strip(" .") and not record.title.startswith("[")
     whole = not record.title.endswith(_CUT_OFF)
-    return whole, bool(record.venue) and not is_preprint(record), title.retracted, is_plain, not record.title.isupper()
+    return whole, not is_preprint(record), title.retracted, is_plain, not record.title.isupper()
 
 
 def _with_retraction(title: str, records: Sequence[Paper]) -> str:

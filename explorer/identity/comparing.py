@@ -4,9 +4,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from explorer.identity.description import Description
-from explorer.identity.differences import content_difference, id_differences, place_differences, title_difference
+from explorer.identity.differences import (
+    OTHER_NUMBERS,
+    content_difference,
+    id_differences,
+    place_differences,
+    title_difference,
+)
 from explorer.identity.pairs import Pair, overlap
-from explorer.identity.titles import Likeness, letters, same_title, spelled_alike
+from explorer.identity.titles import Likeness, is_respelled, letters, same_title
 from explorer.paper import Paper
 from explorer.text.terms import terms_of
 
@@ -102,23 +108,35 @@ def _by_own_id(pair: Pair) -> Verdict | None:
     """A record that comes again under its id may correct one thing. Two files can also use one id for two papers."""
     if pair.first.own_ids.isdisjoint(pair.second.own_ids) or pair.shares("doi") is False:
         return None
-    titles, abstracts = pair.titles, pair.abstract_overlap
-    if titles is None:
-        # Two papers of one field share up to half of their words, and a revision keeps more.
-        holds = abstracts is None or abstracts >= 0.5
-    elif titles >= Likeness.VARIANT:
-        holds = True
-    else:
-        spellings = (letters(each.paper.title)[:300] for each in pair.both)
-        holds = abstracts >= 0.7 if abstracts else titles > Likeness.OTHER or spelled_alike(*spellings, share=0.85)
-    if not holds or (titles != Likeness.OTHER and title_difference(pair)):
+    if not _is_revision(pair):
         return None
     changes = [*id_differences(pair), *place_differences(pair)]
-    if titles is not None and titles < Likeness.VARIANT:
+    if pair.titles is not None and pair.titles < Likeness.VARIANT:
         changes.append("title")
     if pair.share_an_author is False:
         changes.append("authors")
     return _same("the same id", _BY_OWN_ID) if len(changes) <= (0 if pair.is_generic else 1) else None
+
+
+def _is_revision(pair: Pair) -> bool:
+    """Whether the text of one record may be the other's, corrected."""
+    titles, abstracts, difference = pair.titles, pair.abstract_overlap, title_difference(pair)
+    # Two papers of one field share up to half of their words, and a revision keeps more.
+    if titles is None:
+        return abstracts is None or abstracts >= 0.5
+    if abstracts is not None and abstracts >= 0.7:
+        return difference in ("", OTHER_NUMBERS)
+    if difference:
+        return False
+    if titles >= Likeness.VARIANT or is_respelled(pair.first.title, pair.second.title):
+        return True
+    return abstracts is None and titles > Likeness.OTHER and not all(map(_has_automatic_id, pair.both))
+
+
+def _has_automatic_id(record: Description) -> bool:
+    """A row number, or a cite key such as ruiz2020effects. Two papers with similar titles easily get the same one."""
+    paper = record.paper
+    return paper.id.isdigit() or bool(paper.authors and str(paper.year) in paper.id)
 
 
 def _by_place(pair: Pair) -> Verdict | None:
@@ -191,11 +209,14 @@ def _by_title(pair: Pair) -> Verdict | None:
         return _same("the same title and authors" if pair.share_an_author else "the same title", strength)
     if not pair.same_first_author:
         return None
-    if pair.titles == Likeness.VARIANT and pair.first.title.signs == pair.second.title.signs:
-        if dated_alike and pair.same_venue and pair.agrees("volume") and not _abstracts_differ(pair):
+    ours, theirs = pair.first.title, pair.second.title
+    if pair.titles == Likeness.VARIANT and ours.signs == theirs.signs:
+        if pair.same_venue and pair.agrees("volume") and is_respelled(ours, theirs) and not _abstracts_differ(pair):
             return _same("the same first author and volume, and nearly the same title", strength)
         if pair.has_preprint and (pair.abstract_overlap or 0) >= 0.8:
             return _same("the same first author, and nearly the same title and abstract", strength)
+    if _abstracts_differ(pair) or (pair.years_apart and pair.titles == Likeness.EXTENDED and not pair.has_preprint):
+        return None  # authors often name a paper after their last one
     return Verdict("doubtful", "the same first author, and nearly the same title")
 
 

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from explorer.identity.description import Description
 from explorer.identity.pairs import Pair
 from explorer.identity.places import Place, is_meeting
 from explorer.identity.titles import Likeness
+
+OTHER_NUMBERS = "different numbers in their titles"
 
 _ID_NAMES = {"doi": "DOIs", "arxiv": "arXiv ids", "pmid": "PMIDs"}
 
@@ -20,7 +23,9 @@ def title_difference(pair: Pair) -> str:
     if not _one_within_the_other(ours.signs, theirs.signs) or (ours.signs.count("++") != theirs.signs.count("++")):
         return "different signs in their titles"
     if pair.titles < Likeness.SAME and not _one_within_the_other(ours.numbers, theirs.numbers):
-        return "different numbers in their titles"
+        return OTHER_NUMBERS
+    if pair.titles < Likeness.SAME and ours.is_a_part != theirs.is_a_part and not pair.same_page:
+        return "a part number in one title only"
     return ""
 
 
@@ -74,8 +79,8 @@ def _circumstances(pair: Pair) -> Iterator[str]:
         is_full = other.is_preprint or other.place.length > 2 or "article" in other.place.kind
         if (is_full and not pair.agrees("volume")) or pair.same_venue is False or pair.years_apart:
             yield "the marks of a conference abstract and a full paper"
-    elif ("thes" in first.place.kind) != ("thes" in second.place.kind) and pair.same_venue is False:
-        yield "the types of a thesis and a paper"
+    elif first.place.is_book != second.place.is_book and _is_piece(second if first.place.is_book else first):
+        yield "the marks of a book or thesis and a paper"
     elif _in_two_venues(pair):
         yield "different venues"
     if pair.is_generic and first.paper.url and second.paper.url and first.paper.url != second.paper.url:
@@ -107,8 +112,14 @@ def _in_two_venues(pair: Pair) -> bool:
 def _may_be_repaged(pair: Pair) -> bool:
     """Whether two first pages may both be one paper's."""
     ours, theirs = pair.first.place, pair.second.place
-    if pair.agrees("last_page") and pair.agrees("volume") and min(ours.length, theirs.length) > 2:
-        return True  # two long works cannot end on one page, so a first page is misprinted
+    ends_alike = (ours.last_page or ours.page) == (theirs.last_page or theirs.page) and pair.agrees("volume")
+    if (
+        ends_alike
+        and pair.same_first_author
+        and max(ours.length, theirs.length) > 1
+        and (pair.titles or 0) >= Likeness.VARIANT
+    ):
+        return True  # a first page is misprinted, or a database has made "488.e1-7" into 487-488
     if ours.is_numbered != theirs.is_numbered and pair.shares("doi"):
         return True  # an article's number, beside the pages of its PDF
     return _counts_from_one(ours, theirs) or _counts_from_one(theirs, ours)
@@ -122,6 +133,11 @@ def _counts_from_one(early: Place, final: Place) -> bool:
 def _is_reissue(pair: Pair) -> bool:
     """An updated Cochrane review keeps its title and its article number."""
     return pair.years_apart > 0 and not pair.shares("doi")
+
+
+def _is_piece(record: Description) -> bool:
+    """Whether it is surely not a book of its own."""
+    return record.is_preprint or record.place.page > 1 or is_meeting(record.paper.venue)
 
 
 def _is_notice(place: Place) -> bool:

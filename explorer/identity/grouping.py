@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import combinations, groupby, pairwise
+from itertools import combinations, groupby, pairwise, product
+from typing import TypeVar
 
 from explorer.identity.clues import clues_of
 from explorer.identity.comparing import Verdict, judge
@@ -43,17 +44,14 @@ def group(
     sorter = _Sorter(records)
     for number, positions in enumerate(apart):
         for position in positions:
-            sorter.piles[position].splits.add(number)
+            sorter.papers[position].splits.add(number)
     for positions in together:
         for first, second in pairwise(positions):
             sorter.join(first, second, BY_HAND)
     sorter.join_matches()
-    return [
-        Group(
-            tuple(sorted(pile.members)), {each: sorter.reasons[each] for each in pile.members if each in sorter.reasons}
-        )
-        for pile in dict.fromkeys(sorter.piles)
-    ]
+    reasons = sorter.reasons
+    papers = (tuple(sorted(paper.members)) for paper in dict.fromkeys(sorter.papers))
+    return [Group(members, {each: reasons[each] for each in members if each in reasons}) for members in papers]
 
 
 def doubtful_pairs(papers: Sequence[Paper]) -> list[tuple[int, int, str]]:
@@ -64,14 +62,24 @@ def doubtful_pairs(papers: Sequence[Paper]) -> list[tuple[int, int, str]]:
 
 
 @dataclass(eq=False)
-class _Pile:
-    """Records that are one paper so far."""
+class _Paper:
+    """Records that are one paper so far, by the rules or by the user's word."""
 
     members: list[int]
-    witnesses: dict[Hashable, int]
-    """One member for each different set of facts, so that a thousand copies cost no more to check than one."""
     splits: set[int] = field(default_factory=set)
     """The sets in `apart` that it has a record of."""
+
+
+@dataclass(eq=False)
+class _Pile:
+    """Records of one paper that do not contradict each other. Only a merge by hand gives a paper several piles."""
+
+    members: list[int]
+    witnesses: dict[Hashable, int] = field(default_factory=dict)
+    """One member for each different set of facts, so that a thousand copies cost no more to check than one."""
+
+
+_Set = TypeVar("_Set", _Paper, _Pile)
 
 
 class _Sorter:
@@ -80,7 +88,8 @@ class _Sorter:
         self._described = [Description(paper) for paper in _without_blurbs(records)]
         self._verdicts: dict[tuple[int, int], Verdict] = {}
         self._content = cache(self._content_of)
-        self.piles = [_Pile([position], {}) for position in range(len(records))]
+        self._piles = [_Pile([position]) for position in range(len(records))]
+        self.papers = [_Paper([position]) for position in range(len(records))]
         self.reasons: dict[int, str] = {}
 
     def verdict(self, first: int, second: int) -> Verdict:
@@ -111,16 +120,14 @@ class _Sorter:
                     self.join(*pair, self.verdict(*pair).reason)
 
     def join(self, first: int, second: int, reason: str) -> None:
-        small, large = sorted((self.piles[first], self.piles[second]), key=lambda pile: len(pile.members))
-        if small is large:
-            return
-        kept = self._witnesses(large)
-        for facts, position in self._witnesses(small).items():
-            kept[facts] = min(position, kept.get(facts, position), key=self._content)
-        large.members += small.members
-        large.splits |= small.splits
-        for position in small.members:
-            self.piles[position] = large
+        if self._can_join(first, second):
+            sides = [self._witnesses(self._piles[each]) for each in (first, second)]
+            fewer, more = sorted(sides, key=len)
+            for facts, position in fewer.items():
+                more[facts] = min(position, more.get(facts, position), key=self._content)
+            _unite(self._piles, first, second).witnesses = more
+        splits = self.papers[first].splits | self.papers[second].splits
+        _unite(self.papers, first, second).splits = splits
         self.reasons.setdefault(first, reason)
         self.reasons.setdefault(second, reason)
 
@@ -128,24 +135,25 @@ class _Sorter:
         """The matches in which one side fits a third paper too, which the other side cannot join."""
         fits: dict[_Pile, set[_Pile]] = defaultdict(set)
         for first, second in matches:
-            fits[self.piles[first]].add(self.piles[second])
-            fits[self.piles[second]].add(self.piles[first])
+            fits[self._piles[first]].add(self._piles[second])
+            fits[self._piles[second]].add(self._piles[first])
 
         def has_rival(one: _Pile, other: _Pile) -> bool:
             return any(self._conflict(other, third) for third in fits[one] if third is not other)
 
-        sides = {pair: (self.piles[pair[0]], self.piles[pair[1]]) for pair in matches}
+        sides = {pair: (self._piles[pair[0]], self._piles[pair[1]]) for pair in matches}
         return {pair for pair, (one, other) in sides.items() if has_rival(one, other) or has_rival(other, one)}
 
     def _can_join(self, first: int, second: int) -> bool:
-        ours, theirs = self.piles[first], self.piles[second]
+        ours, theirs = self._piles[first], self._piles[second]
         return ours is not theirs and not self._conflict(ours, theirs)
 
     def _conflict(self, ours: _Pile, theirs: _Pile) -> bool:
-        others = self._witnesses(theirs).values()
-        return not ours.splits.isdisjoint(theirs.splits) or any(
-            self.verdict(one, other).against for one in self._witnesses(ours).values() for other in others
-        )
+        paper, other_paper = self.papers[ours.members[0]], self.papers[theirs.members[0]]
+        if paper is not other_paper and not paper.splits.isdisjoint(other_paper.splits):
+            return True
+        pairs = product(self._witnesses(ours).values(), self._witnesses(theirs).values())
+        return any(self.verdict(*pair).against for pair in pairs)
 
     def _witnesses(self, pile: _Pile) -> dict[Hashable, int]:
         if not pile.witnesses:
@@ -172,6 +180,16 @@ class _Sorter:
     def _content_of(self, position: int) -> tuple[str, str, str]:
         paper = self._records[position]
         return paper.id, paper.title, repr(paper)
+
+
+def _unite(sets: list[_Set], first: int, second: int) -> _Set:
+    """`sets` has the set of each position. Move the smaller of two into the larger."""
+    small, large = sorted((sets[first], sets[second]), key=lambda each: len(each.members))
+    if small is not large:
+        large.members += small.members
+        for position in small.members:
+            sets[position] = large
+    return large
 
 
 def _without_blurbs(records: Sequence[Paper]) -> list[Paper]:

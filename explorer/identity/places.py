@@ -25,8 +25,9 @@ _DETAIL_IN = {column: detail for detail, columns in _COLUMNS.items() for column 
 
 _NUMBER = re.compile(r"0*([1-9]\d{0,11})")
 _PAGES = re.compile(r"(?:pp?\.? ?)?([a-z]{0,8})[ .]?(\d{1,12})(?:[a-z]{0,2} ?[-–—]+ ?[a-z]{0,3}(\d{1,12}))?")
-# A spreadsheet took "3-12" for a date, or the column counts a book's pages.
-_NOT_A_PLACE = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|^\d+ ?(?:pp?\b|pages)")
+_MONTH = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")  # a spreadsheet took "3-12" for a date
+_PAGE_COUNT = re.compile(r"\d+ ?(?:pp?\b|pages)")
+_WHOLE_VOLUME = re.compile(r"\b(?:thes|(?:phd|masters)?thesis|dissertation|book)(?:;|$)")
 _ISBN = re.compile(r"(?<!\d)(?:97[89])?(\d{9})[\dx](?![\dx])")
 _EDITIONS = {"first": "1", "second": "2", "third": "3", "fourth": "4", "fifth": "5", "sixth": "6"}
 _MEETING = re.compile(r"\b(?:conf|conference|congress|meeting|symposium|workshop|sessions)\b")
@@ -49,6 +50,8 @@ class Place:
     is_numbered: bool = False
     """Whether `page` is an article's number, as in journals that have no running pages."""
     in_supplement: bool = False
+    is_book: bool = False
+    """Whether it is a volume of its own, as a thesis is."""
 
     @property
     def length(self) -> int:
@@ -77,6 +80,7 @@ def place_of(paper: Paper) -> Place:
         kind=found.get("kind", ""),
         is_numbered=bool(article) or (last in (0, page) and (page >= 10_000 or prefix == "e")),
         in_supplement=prefix in ("s", "a") or "sup" in volume + issue,
+        is_book=bool(_WHOLE_VOLUME.search(found.get("kind", "")) or (_PAGE_COUNT.match(pages) and _number(pages) > 50)),
     )
 
 
@@ -114,7 +118,7 @@ def _number(text: str) -> int:
 
 def _pages(text: str) -> tuple[str, int, int]:
     """The letters before the first page, the first page and the last. MEDLINE writes 1022-1032 as 1022-32."""
-    if not (match := _PAGES.match(text)) or _NOT_A_PLACE.search(text):
+    if not (match := _PAGES.match(text)) or _MONTH.search(text) or _PAGE_COUNT.match(text):
         return "", 0, 0
     prefix, first, last = match.groups("")
     return prefix, int(first), int(first[: max(0, len(first) - len(last))] + last) if last else 0

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from enum import IntEnum
 from functools import cached_property
+from itertools import pairwise
 
 from explorer.text.markup import fold
 
@@ -117,6 +118,10 @@ class Title:
         return [word for word in self.words if word.isdigit()] + [each[-1] for each in closing]
 
     @cached_property
+    def is_a_part(self) -> bool:
+        return any(word == "part" and (len(after) == 1 or after.isdigit()) for word, after in pairwise(self.words))
+
+    @cached_property
     def is_generic(self) -> bool:
         """Whether it names a part of a journal, such as "Editorial", and not a work."""
         return len(self.text) < 50 and bool(_SECTION.fullmatch(fold(self.text)))
@@ -161,6 +166,12 @@ def likeness(first: Title, second: Title) -> Likeness:
     if len(shorter) >= 3 and not any(old for old, _ in changes):
         return Likeness.EXTENDED
     return Likeness.REWORDED if len(ours & theirs) > 0.6 * len(ours | theirs) else Likeness.OTHER
+
+
+def is_respelled(first: Title, second: Title) -> bool:
+    """Whether the titles agree word for word, apart from spelling."""
+    pairs = zip(first.words, second.words, strict=False)
+    return len(first.words) == len(second.words) and all(spelled_alike(ours, theirs, 0.65) for ours, theirs in pairs)
 
 
 def spelled_alike(first: str, second: str, share: float) -> bool:

@@ -71,7 +71,7 @@ def _report(matched: list[bool], listed: int, *, has_list: bool, has_entries: bo
     if has_entries:
         notice("nothing_cited", "The draft cites none of its bibliography. No paper is left out as cited.")
     else:
-        notice("no_references", "Found no references. No paper is left out as cited.", remedy="Pass them as cited=.")
+        notice("no_bibliography", "Found no references. No paper is left out as cited.", remedy="Pass them as cited=.")
 
 
 def _keys_that_count(draft: Draft, entries: list[Paper]) -> set[str] | None:

@@ -41,10 +41,10 @@ def entry_ids(draft):
     return [each.id for each in named_entries(draft)]
 
 
-@pytest.mark.parametrize("way", ["text", "file", "files", "zip"])
+@pytest.mark.parametrize("way", ["text", "files", "zip"])
 @pytest.mark.parametrize("name", ["../private", "ABSOLUTE", "link"])
 @pytest.mark.parametrize("suffix", REACHING)
-def test_a_draft_reads_nothing_outside_its_project(tmp_path, monkeypatch, suffix, name, way):
+def test_text_uploads_and_archives_read_nothing_from_the_disk(tmp_path, monkeypatch, suffix, name, way):
     source = REACHING[suffix].replace("NAME", name.replace("ABSOLUTE", (tmp_path / "private").as_posix()))
     write(tmp_path, {"private.txt": "Private words.", "private.bib": BIB, f"paper/main.{suffix}": source})
     for ending in ("txt", "bib"):
@@ -53,7 +53,6 @@ def test_a_draft_reads_nothing_outside_its_project(tmp_path, monkeypatch, suffix
     monkeypatch.chdir(tmp_path / "paper")
     given = {
         "text": source,
-        "file": tmp_path / f"paper/main.{suffix}",
         "files": {f"main.{suffix}": source.encode()},
         "zip": tmp_path / "paper/all.zip",
     }
@@ -64,14 +63,11 @@ def test_a_draft_reads_nothing_outside_its_project(tmp_path, monkeypatch, suffix
     assert "draft_files_missing" in [each.kind for each in notices]
 
 
-@pytest.mark.parametrize("mark", [".git", "_quarto.yml", "typst.toml"])
-def test_a_marked_folder_above_the_draft_is_its_project(tmp_path, mark):
-    write(tmp_path, {"refs.bib": BIB, "paper/main.tex": r"Bees dance \cite{ruiz}. \bibliography{../refs}"})
-    with collecting() as notices:
-        assert entry_ids(read_draft(tmp_path / "paper/main.tex")) == []
-    assert notices[0].kind == "draft_file_outside"
-
-    (tmp_path / mark).touch()
+@pytest.mark.parametrize("name", ["../refs", "~/refs.bib", "ABSOLUTE/refs"])
+def test_a_draft_on_disk_may_share_a_bibliography_with_others(tmp_path, monkeypatch, name):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    source = rf"Bees dance \cite{{ruiz}}. \bibliography{{{name.replace('ABSOLUTE', tmp_path.as_posix())}}}"
+    write(tmp_path, {"refs.bib": BIB, "paper/main.tex": source})
 
     assert entry_ids(read_draft(tmp_path / "paper/main.tex")) == ["ruiz"]
 

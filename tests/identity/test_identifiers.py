@@ -51,3 +51,19 @@ def test_a_doubtful_number_counts_only_where_an_identifier_is_expected():
 def test_an_identifier_in_its_own_spelling_is_itself(text):
     if identifier := parse_identifier(text):
         assert parse_identifier(str(identifier)) == identifier
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("W2741809807", "openalex:W2741809807"),
+        ("https://openalex.org/w2741809807", "openalex:W2741809807"),
+        ("openalex:W12", "openalex:W12"),
+        ("W12", "None"),
+        ("CorpusId:13756489", "s2:13756489"),
+        ("https://api.semanticscholar.org/CorpusID:13756489", "s2:13756489"),
+        (f"https://www.semanticscholar.org/paper/Some-Title/{'aB12' * 10}", f"s2:{'ab12' * 10}"),
+    ],
+)
+def test_the_ids_of_openalex_and_semantic_scholar(text, expected):
+    assert str(parse_identifier(text)) == expected
