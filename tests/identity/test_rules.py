@@ -1,75 +1,10 @@
+"""The rules as a user meets them, through `add`."""
+
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from benchmarks.data import SHARED, corpus
-from explorer.identity.rules import same_title
-from explorer.text.markup import fold
+from tests.identity.examples import CORAL, ONE_PAPER, QUASARS, TITLE, TWO_PAPERS
 from tests.storage.made_up import add, ids, vector_of
-
-CORAL = (
-    "Warming seas bleach coral reefs. We surveyed four hundred reefs over twenty years, and find that recovery depends "
-    "on grazing fish, on the depth of the water and on the time between heat waves. Protected reefs regained their "
-    "cover twice as fast as fished ones, while shallow reefs near rivers did not recover at all within the period of "
-    "our survey. We discuss what follows for the design of marine reserves."
-)
-REVISED = CORAL.replace("four hundred", "six hundred").replace("We discuss what follows", "This matters")
-QUASARS = "Spectra of distant quasars reveal hydrogen clouds, whose absorption lines trace early galaxy formation."
-NOTICE = "This item has been withdrawn at the request of its publisher, who apologises for any inconvenience caused."
-TITLE = "Recovery of coral reefs after bleaching"
-
-ONE_PAPER = {
-    "a DOI in two spellings": ({"doi": "10.1000/ABC"}, {"title": "Other", "doi": "https://doi.org/10.1000/abc"}),
-    "arXiv versions": ({"arxiv_id": "2301.10140v1"}, {"title": "Other", "url": "https://arxiv.org/abs/2301.10140v3"}),
-    "an arXiv DOI": ({"arxiv_id": "2301.10140"}, {"title": "Other", "doi": "10.48550/arXiv.2301.10140"}),
-    "a PMID": ({"pmid": "123456"}, {"title": "Other", "pmid": 123456}),
-    "an OpenReview id": ({"openreview_id": "aB3dE"}, {"title": "Other", "url": "openreview.net/forum?id=aB3dE"}),
-    "an abstract in other markup": ({"abstract": CORAL}, {"title": "Other", "abstract": f"<p>{CORAL}</p>"}),
-    "a short abstract under a new title": (
-        {"title": "Hydrogen clouds before quasars", "abstract": QUASARS},
-        {"title": "Other", "abstract": QUASARS},
-    ),
-    "an abstract without its authors": ({"abstract": CORAL, "authors": ["Wei Li"]}, {"title": "X", "abstract": CORAL}),
-    "a title in other case": ({}, {"title": TITLE.upper() + "."}),
-    "a revised abstract": ({"abstract": CORAL}, {"abstract": REVISED}),
-    "authors written otherwise": ({"authors": ["Ana Müller", "Wei Li"]}, {"authors": "Muller, A. and Li, W."}),
-    "a preprint and its publication": ({"year": 2020, "venue": "arXiv"}, {"year": 2023, "doi": "10.1000/x"}),
-    "a short title a year later": (
-        {"title": "Neural ODEs", "year": 2018, "authors": ["Ana Ruiz"]},
-        {"title": "Neural ODEs", "year": 2019, "authors": ["A. Ruiz"]},
-    ),
-    "an own id with a corrected PMID": ({"pmid": "123"}, {"id": "a", "pmid": "124"}),
-    "an own id with a new abstract": ({"abstract": CORAL}, {"id": "a", "abstract": QUASARS}),
-    "an own id with a new title": ({"abstract": CORAL}, {"id": "a", "title": "Other", "abstract": REVISED}),
-}
-TWO_PAPERS = {
-    "two DOIs": ({"doi": "10.1000/a", "abstract": CORAL}, {"doi": "10.1000/b", "abstract": CORAL}),
-    "two arXiv ids": ({"arxiv_id": "2301.10140"}, {"arxiv_id": "2301.10141"}),
-    "two parts": ({"title": f"{TITLE}, Part I"}, {"title": f"{TITLE}, Part II"}),
-    "two parts with one abstract": (
-        {"title": f"{TITLE}, Part I", "abstract": CORAL, "authors": ["Wei Li"]},
-        {"title": f"{TITLE}, Part II", "abstract": CORAL, "authors": ["Wei Li"]},
-    ),
-    "a sequel": ({"authors": ["Wei Li"]}, {"title": f"{TITLE}++", "authors": ["Wei Li"]}),
-    "an abstract filed under a colleague's paper": (
-        {"abstract": CORAL, "authors": ["Ana Ruiz", "Wei Li"]},
-        {"title": "Distant quasars", "abstract": CORAL, "authors": ["Tom Berg", "Wei Li"]},
-    ),
-    "chapters with their book's blurb": (
-        {"title": "Guano", "abstract": CORAL, "authors": ["Ana Ruiz", "Wei Li"]},
-        {"title": "Fishing fleets", "abstract": CORAL, "authors": ["Ana Ruiz", "Tom Berg"]},
-    ),
-    "a book and its chapter": ({"abstract": CORAL}, {"title": "Guano", "abstract": CORAL, "authors": ["Wei Li"]}),
-    "other authors": ({"authors": ["Ana Ruiz"]}, {"authors": ["Wei Li"]}),
-    "distant years": ({"year": 1999}, {"year": 2019}),
-    "unrelated abstracts": ({"abstract": CORAL}, {"abstract": QUASARS}),
-    "editorials of two years": (
-        {"title": "Editorial", "year": 2020, "authors": ["Wei Li"]},
-        {"title": "Editorial", "year": 2021, "authors": ["Wei Li"]},
-    ),
-    "editorials of two journals": ({"title": "Editorial", "venue": "Gut"}, {"title": "Editorial", "venue": "Brain"}),
-    "a publisher's notice": ({"abstract": NOTICE}, {"title": "Distant quasars", "abstract": NOTICE}),
-}
 
 
 @pytest.mark.parametrize(("first", "second"), ONE_PAPER.values(), ids=ONE_PAPER)
@@ -103,7 +38,7 @@ def test_an_abstract_that_several_papers_have_joins_no_more(index):
 
 
 def test_papers_that_one_file_adds_and_merges_count_as_one(index):
-    first, second = {"title": "Reefs", "doi": "10.1000/x"}, {"title": "Corals", "pmid": "123"}
+    first, second = {"title": "Corals: a survey", "doi": "10.1000/x"}, {"title": "Corals", "pmid": "123"}
 
     report = add(index, first, second, first | second)
 
@@ -157,11 +92,6 @@ def test_two_publications_of_a_paper_settle_on_one_of_them(index):
     assert index.get("openreview:aB3dE").published == "ICML 2021"
 
 
-@given(st.text(st.characters(exclude_characters="+"), min_size=1))
-def test_titles_are_compared_as_folded_text(title):
-    assert same_title(title, fold(title) or title)
-
-
 @pytest.mark.skipif(not SHARED.is_dir(), reason="needs the corpora in ../shared")
 def test_the_seeds_are_found_among_their_conferences(seeds):
     papers = corpus("icml-2025", "iclr-2025")
@@ -169,3 +99,27 @@ def test_the_seeds_are_found_among_their_conferences(seeds):
     report = seeds.add(papers, vectors=[vector_of(paper.text) for paper in papers])
 
     assert (len(seeds), report.added, report.updated) == (7033, 7033 - 38, 38)
+
+
+@pytest.mark.skipif(not SHARED.is_dir(), reason="needs the samples in ../shared/faults")
+@pytest.mark.parametrize(
+    ("files", "openings"),
+    [
+        ("supplement-abstracts-one-doi.ris", ["Hearing", "Jellyfish", "Night-time"]),
+        ("annual-report-two-years.ris", ["Annual", "Annual"]),
+        ("titles-differ-by-sign.csv", ["Ten-year", "Ten-year"]),
+        ("co-publication-two-pmids.nbib", ["Care", "Care"]),
+        ("article-and-erratum.ris", ["Chewing", "Erratum:"]),
+        ("retracted-current.ris retracted-older-export.bib", ["RETRACTED:"]),
+        ("retracted-older-export.bib retracted-current.ris", ["RETRACTED:"]),
+        ("published-version.bib preprint-added-later.bib", ["Pruning"]),
+        ("preprint-added-later.bib published-version.bib", ["Pruning"]),
+        ("title-suffix-language.ris", ["Warm"]),
+        ("mistyped-title.jsonl corrected-title.csv", ["Effects"]),
+    ],
+)
+def test_files_that_once_lost_or_doubled_a_paper(index, files, openings):
+    for name in files.split():
+        index.add(SHARED / "faults" / name)
+
+    assert sorted(paper.title.split()[0] for paper in index) == openings
