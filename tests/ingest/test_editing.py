@@ -1,7 +1,8 @@
 import pytest
 
 from explorer.errors import InvalidArgument, UnknownPaper
-from tests.storage.made_up import add, ids, nearest_ids, numbered, vector_of
+from tests.ingest.works import INDEXED, PREPRINT, PUBLISHED, QUASARS, add_file
+from tests.storage.made_up import add, ids, matching_ids, nearest_ids, numbered, vector_of
 
 
 @pytest.mark.parametrize("mode", ["hybrid", "dense", "keyword"])
@@ -80,3 +81,57 @@ def test_a_search_sees_a_mark_at_once(seeds):
 def test_an_unknown_mark_is_refused(seeds):
     with pytest.raises(InvalidArgument, match="liked, disliked, seen or none"):
         seeds.mark("icml2025-08", "great")
+
+
+def test_an_edit_is_searched_and_outlives_adding_the_record_again(index):
+    add_file(index, "a.jsonl", PUBLISHED)
+
+    index.edit("pub", title="Sourdough", authors=["Van der Brugh, Pieter"], year=1999, doi="https://doi.org/10.1000/B")
+    add_file(index, "a.jsonl", PUBLISHED, PUBLISHED | {"venue": "Seas"}, INDEXED)
+
+    (paper,) = index
+    assert (paper.title, paper.authors, paper.date) == ("Sourdough", ("Pieter Van der Brugh",), "1999")
+    assert (paper.venue, paper.pmid, index.get("10.1000/b")) == ("Seas", "123456", paper)
+    assert matching_ids(index, "sourdough", author="brugh", year=1999) == ["pub"]
+    assert index.check() == []
+
+
+def test_empty_text_empties_a_field(index):
+    add(index, PUBLISHED | {"note": "From the file."})
+
+    paper = index.edit("pub", authors="", year="", venue="", note="")
+
+    assert (paper.authors, paper.year, paper.date, paper.venue, paper.note) == ((), None, "", "", "")
+
+
+@pytest.mark.parametrize("fields", [{}, {"year": "soon"}, {"doi": "none yet"}, {"title": ""}, {"note": 7}])
+def test_an_edit_that_makes_no_sense_is_refused(index, fields):
+    add(index, QUASARS)
+
+    with pytest.raises(InvalidArgument):
+        index.edit("far", **fields)
+
+    assert len(index.history()) == 1
+
+
+def test_collections_and_notes_outlive_adding_again_and_merging(index):
+    add(index, PREPRINT | {"collections": ["Inbox"]}, QUASARS)
+    state = index.store.db.state()
+    index.collect("Thesis", ["pre", "far"])
+    index.collect("inbox", "pre", remove=True)
+    index.collect(" THESIS ", "far", remove=True)
+    index.edit("pre", note="See table 2.\nAsk Ana.")
+    assert index.store.db.state() == state  # which would lay out the map again
+
+    add(index, PREPRINT | {"collections": ["Inbox"]}, PUBLISHED)
+
+    assert [(paper.collections, paper.note) for paper in index] == [(("Thesis",), "See table 2.\nAsk Ana."), ((), "")]
+    assert (index.info().collections, ids(index.papers(collection="thesis"))) == ({"Thesis": 1}, ["pre"])
+
+
+@pytest.mark.parametrize(("name", "remove"), [(" ", False), ("a\0b", False), ("Thesis", True)])
+def test_a_collection_that_cannot_be_or_is_not_is_refused(index, name, remove):
+    add(index, QUASARS)
+
+    with pytest.raises(InvalidArgument, match="collection"):
+        index.collect(name, "far", remove=remove)
