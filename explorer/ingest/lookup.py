@@ -10,7 +10,7 @@ from explorer.identity.identifiers import Identifier, parse_identifier, public_i
 from explorer.notices import notice
 from explorer.paper import Paper, Skipped
 from explorer.storage.sql.database import Database
-from explorer.storage.store import Store
+from explorer.storage.store import Store, healing
 from explorer.text.terms import terms_of
 
 
@@ -86,6 +86,7 @@ def _look_up(identifier: Identifier) -> Paper:
     return result.paper
 
 
+@healing
 def _close_to(store: Store, name: str) -> list[str]:
     printable = name.encode(errors="replace").decode()
     if " " not in name and (ids := difflib.get_close_matches(name, store.db.ids_near(printable), n=2, cutoff=0.75)):

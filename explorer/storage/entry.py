@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from explorer.identity.clues import clues_of, id_clue
+from explorer.identity.clues import clues_of, digest
 from explorer.identity.combining import combine
-from explorer.identity.naming import distinct_id
+from explorer.identity.naming import natural_id
 from explorer.paper import Mark, Paper
 from explorer.storage.sql.citations import cited_as
 
@@ -88,12 +88,19 @@ class Entry:
             if len(versions) > 1 or self.parts[0].edits:
                 # Not its id, which may be another paper's.
                 clues |= clues_of(replace(version.paper, id="", aliases=()))
-                clues.add(id_clue(distinct_id(version.paper)))
+            if len(versions) > 1 or natural_id(version.paper) != self.paper.id:
+                clues.add(record_clue(version.paper))
         return clues
 
 
 def slot_clue(slot: str) -> int:
-    return id_clue(f"slot {slot}")
+    return digest(f"slot {slot}")
+
+
+def record_clue(record: Paper) -> int:
+    """Finds the one paper that a record went into, where thousands share its title or DOI and its id is no help."""
+    details = record.id, record.text, record.authors, record.published, record.link, sorted(record.extra.items())
+    return digest(f"record {details}")
 
 
 def paper_of(parts: Sequence[Part]) -> Paper:

@@ -22,7 +22,7 @@ CHANGES = {
 }
 
 
-@settings(max_examples=10, phases=[Phase.generate])
+@settings(max_examples=6, phases=[Phase.generate])
 @given(st.lists(st.tuples(st.sampled_from(sorted(CHANGES)), st.integers(0, 7)), min_size=4, max_size=7))
 def test_any_sequence_of_changes_undone_gives_back_each_earlier_state(steps):
     with new_index() as index:

@@ -14,11 +14,8 @@ def test_after_a_split_each_part_has_the_id_that_it_came_with(index):
 
     assert ids(parts) == ids(index) == ["pre", "pub", "10.1000/reefs"]
     assert [(paper.title, paper.aliases) for paper in parts] == [(PREPRINT["title"], ()), (TITLE, ()), (TITLE, ())]
-    assert (matching_ids(index, "recoveri", year=2023), index.duplicates(), index.check()) == (
-        ["pub", "10.1000/reefs"],
-        [],
-        [],
-    )
+    assert sorted(matching_ids(index, "recoveri", year=2023)) == ["10.1000/reefs", "pub"]
+    assert (index.duplicates(), index.check()) == ([], [])
 
 
 def test_a_split_outlives_adding_the_same_records_and_new_ones(index):
@@ -27,16 +24,20 @@ def test_a_split_outlives_adding_the_same_records_and_new_ones(index):
 
     add_file(index, "both.jsonl", PREPRINT, PUBLISHED | {"keywords": ["reefs"]}, INDEXED)
 
-    assert [(paper.id, paper.keywords, paper.pmid) for paper in index] == [("pre", (), ""), ("pub", ("reefs",), "123456")]
+    assert [(paper.id, paper.keywords, paper.pmid) for paper in index] == [
+        ("pre", (), ""),
+        ("pub", ("reefs",), "123456"),
+    ]
 
 
 def test_a_merge_outlives_adding_the_same_records_and_new_ones(index):
     add_file(index, "both.jsonl", PUBLISHED, QUASARS)
     assert index.merge(["far", "pub"]).aliases == ("pub",)
 
-    add_file(index, "both.jsonl", PUBLISHED, QUASARS, INDEXED)
+    add_file(index, "both.jsonl", PUBLISHED, QUASARS | {"venue": "Sky"}, INDEXED)
 
-    assert (ids(index), len(index.records("far")), index.check()) == (["far"], 3, [])
+    assert [record.paper.id for record in index.records("pub")][:3] == ["far", "far", "pub"]
+    assert (index.get("pub").id, index.check()) == ("far", [])
 
 
 def test_some_parts_of_a_split_can_be_merged_again(index):

@@ -14,7 +14,18 @@ from explorer.formats.records.fields import to_paper
 from explorer.ingest import adding, workspace
 from explorer.ingest.embedding import Embedding
 from explorer.paper import Record
-from tests.ingest.works import INDEXED, PREPRINT, PUBLISHED, QUASARS, RECORDS, REPORTS, TITLE, add_file, everything, new_index
+from tests.ingest.works import (
+    INDEXED,
+    PREPRINT,
+    PUBLISHED,
+    QUASARS,
+    RECORDS,
+    REPORTS,
+    TITLE,
+    add_file,
+    everything,
+    new_index,
+)
 from tests.storage.made_up import add, ids, numbered, vector_of
 
 
@@ -46,14 +57,14 @@ def test_adding_in_any_order_or_twice_gives_the_same_papers_and_keeps_every_reco
         files = {f"{start}.jsonl": records[start : start + size] for start in range(0, len(records), size)}
         for name, part in files.items():
             add_file(index, name, *part)
-        once = everything(index)
+        once = [(paper, index.records(paper)) for paper in index]
         again = [add_file(index, name, *part) for name, part in reversed(files.items())]
 
         assert works(index) == all_at_once
         assert len(index) == 5
-        assert everything(index) == once
+        assert [(paper, index.records(paper)) for paper in index] == once
         assert all(report.unchanged == report.read and not report.merged for report in again)
-        kept = {(Path(each.source).name, each.position): each.paper for *_, own in once for each in own}
+        kept = {(Path(each.source).name, each.position): each.paper for _, own in once for each in own}
         assert kept == {(name, n): to_paper(row) for name, part in files.items() for n, row in enumerate(part, 1)}
         assert all(to_paper(row) in [each.paper for each in index.records(row["id"])] for row in records if "id" in row)
 

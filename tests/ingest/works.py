@@ -10,10 +10,17 @@ import numpy as np
 from explorer import PaperIndex
 from tests.storage.made_up import vector_of
 
-CORAL = "Warming seas bleach coral reefs, and their recovery depends on grazing fish and on the time between heat waves."
+CORAL = (
+    "Warming seas bleach coral reefs, and their recovery depends on grazing fish and on the time between heat waves."
+)
 TITLE = "Recovery of coral reefs after bleaching"
 
-PREPRINT = {"id": "pre", "title": "How bleached reefs recover", "abstract": CORAL, "authors": ["Ana Ruiz", "Wei Li"]} | {
+PREPRINT = {
+    "id": "pre",
+    "title": "How bleached reefs recover",
+    "abstract": CORAL,
+    "authors": ["Ana Ruiz", "Wei Li"],
+} | {
     "venue": "arXiv",
     "year": 2022,
     "arxiv_id": "2201.00001",
@@ -53,5 +60,6 @@ def everything(index):
     """All that a user can see of an index."""
     papers = list(index)
     return [
-        (paper, vector.tobytes(), index.records(paper.id)) for paper, vector in zip(papers, index.vectors(), strict=True)
+        (paper, vector.tobytes(), index.records(paper.id))
+        for paper, vector in zip(papers, index.vectors(), strict=True)
     ]

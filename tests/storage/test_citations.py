@@ -27,7 +27,7 @@ def citing(index, name):
 def test_a_reference_resolves_when_its_paper_arrives(index, reference):
     db = index.store.db
     add(index, Paper("citer", "Kelp forests", references=(reference,)))
-    assert db.references_of([1]) == {1: [reference]}
+    assert db.references_of([1]) == {1: list(index.get("citer").references)}
 
     add(index, Paper("ruiz", "Coral reefs", doi="10.1000/x", arxiv_id="2301.10140", pmid="123456", aliases=("W77",)))
 

@@ -10,7 +10,7 @@ from explorer.identity.comparing import compare
 from explorer.identity.naming import distinct_id, natural_id
 from explorer.ingest.workspace import Workspace
 from explorer.paper import Paper
-from explorer.storage.entry import Part, Version, slot_clue
+from explorer.storage.entry import Part, Version, record_clue, slot_clue
 
 
 @dataclass(eq=False, slots=True)
@@ -49,9 +49,13 @@ class Arrivals:
         space.look_up(clue for version in versions for clue in _first_clues(version))
         if space.before:
             self.register_loaded()
-            # Where thousands share a title, this finds the one paper that a record went into last time.
-            unknown = (version.paper for version in versions if _content(version.paper) not in self._by_content)
-            space.look_up(id_clue(distinct_id(paper)) for paper in unknown if space.holders(id_clue(natural_id(paper))))
+            unknown = [
+                version.paper
+                for version in versions
+                if any(map(space.holders, version.clues)) and _content(version.paper) not in self._by_content
+            ]
+            # Format 1 has no clue of the record itself, only the id that it was given.
+            space.look_up(clue for paper in unknown for clue in (record_clue(paper), id_clue(distinct_id(paper))))
             self.register_loaded()
         return [self._take(version) for version in versions]
 

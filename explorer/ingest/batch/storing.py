@@ -106,10 +106,9 @@ class _Batch:
         if first.home is None:
             self._founders[key] = first.part.versions[0]
         elif not keys:
-            text = (
-                f"{paper.id} is now a paper of its own: with the new records, it is unclear which work it belongs to."
-            )
-            notice("set_apart", text, id=paper.id, was=self.space.before[first.home].paper.id)
+            was = self.space.before[first.home].paper.id
+            text = f"{paper.id} is no longer merged with {was}: the new records show that they may be two works."
+            notice("set_apart", text, id=paper.id, was=was)
         for place in places[1:]:
             if place.home != key and place.part.paper.text:
                 record, reason = place.part.versions[0], grouped.reasons.get(place, "")
