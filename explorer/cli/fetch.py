@@ -1,21 +1,26 @@
-"""The command that downloads papers."""
+"""The command that brings papers from Zotero and from outside services."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from explorer.cli.options import Cluster, Device, IndexName, ModelName, Precision, ReportFormat, open_index
 from explorer.cli.reports import print_report
+from explorer.cli.terminal import counted, show
 from explorer.errors import InvalidArgument
-from explorer.filters import parse_date
 
 
 def fetch(
-    source: Annotated[str, typer.Argument(help="icml, iclr, neurips, pmlr, arxiv, pubmed or openalex.")],
-    query: Annotated[
-        list[str],
-        typer.Argument(metavar="QUERY", help="A conference's year, a PMLR volume, arXiv categories, or a search."),
+    source: Annotated[
+        str, typer.Argument(help="zotero, icml, iclr, neurips, pmlr, arxiv, pubmed, openalex, references or around.")
     ],
+    query: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="QUERY",
+            help="A Zotero collection, a conference's year, a PMLR volume, arXiv categories, a search, or papers' ids.",
+        ),
+    ] = None,
     since: Annotated[str | None, typer.Option(metavar="DATE", help="Only papers from this day on: 2026-12-01.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="At most this many papers.")] = None,
     index: IndexName = None,
@@ -25,25 +30,43 @@ def fetch(
     cluster: Cluster = None,
     output: ReportFormat = "table",
 ) -> None:
-    """Download a conference, a PMLR volume, or a search of arXiv, PubMed or OpenAlex.
+    """Add your Zotero library, a conference, a search of arXiv, PubMed or OpenAlex, or citations.
 
-    If interrupted, run it again. For arXiv, a later run with no date gets what is new.
+    If interrupted, run it again. For Zotero, and for arXiv with no date, a later run gets what is new. `references`
+    downloads the reference lists of the index's papers. `around` adds the works that some papers cite, and that cite
+    them. Both send only the ids and titles of published papers.
 
     \b
+    paper-explorer fetch zotero
     paper-explorer fetch icml 2025
     paper-explorer fetch arxiv cs.LG --since 2026-12-01
     paper-explorer fetch pubmed "sepsis biomarkers" --limit 500
+    paper-explorer fetch references
+    paper-explorer fetch around arXiv:1706.03762 --limit 500
     """
-    from explorer.sources.services import fetch_pages
-
-    words = " ".join(query)
-    try:
-        day = None if since is None else parse_date(since)
-        fetch_pages(source, words, since=day, limit=limit)  # checks them; nothing is requested until a page is read
-    except InvalidArgument as error:
-        raise typer.BadParameter(str(error)) from None
     with open_index(index, create=True) as papers:
-        report = papers.fetch(
-            source, words, since=day, limit=limit, model=model, precision=precision, device=device, cluster=cluster
-        )
-    print_report(report, output)
+        try:
+            report = papers.fetch(
+                source,
+                query or None,
+                since=since,
+                limit=limit,
+                model=model,
+                precision=precision,
+                device=device,
+                cluster=cluster,
+            )
+        except InvalidArgument as error:
+            raise typer.BadParameter(str(error)) from None
+    if output == "json" or source.strip().lower() != "references":
+        print_report(report, output)
+    if output != "json" and "got_references" in (counts := report.to_dict()):
+        show(_reference_lines(counts))
+
+
+def _reference_lines(counts: dict[str, Any]) -> list[str]:
+    share = counts["with_references"] / max(counts["papers"], 1)
+    return [
+        f"Asked about {counted(counts['asked'])}: {counts['got_references']:,} got a reference list.",
+        f"In the index, {counts['with_references']:,} of {counted(counts['papers'])} have one ({share:.0%}).",
+    ]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from explorer.errors import FetchFailed
-from explorer.identity.identifiers import Identifier
+from explorer.identity.identifiers import Identifier, parse_identifier
 from explorer.paper import Paper, Record
 from explorer.sources import openalex, semantic_scholar
 from explorer.sources.client import Client, Service
@@ -51,6 +51,11 @@ class CitationServices(ExitStack):
         self.failures: dict[str, FetchFailed] = {}
         self._clients: dict[Service, Client] = {}
 
+    @property
+    def trouble(self) -> str:
+        """What went wrong, for the user."""
+        return "\n".join(map(str, self.failures.values()))
+
     def ask(self, papers: Sequence[Published]) -> list[Answer]:
         """Both are asked where both apply, because each service's lists name a paper by that service's own id."""
         asked = [(paper, Answer()) for paper in papers]
@@ -81,14 +86,22 @@ class CitationServices(ExitStack):
 def linked(service: str, work: Paper, *, citing: bool, limit: int | None, place: Mapping[str, Any]) -> Iterator[Page]:
     """The papers that cite a service's work, or else those that it cites. `place` is a page's checkpoint, or empty."""
     module = openalex if service == OPENALEX.name else semantic_scholar
+    name = own_id(service, work)
     for page in module.linked(work, citing=citing, limit=limit, place=place):
-        records = [_citing(work, each) if citing and isinstance(each, Record) else each for each in page.records]
+        records = [_citing(name, each) if citing and isinstance(each, Record) else each for each in page.records]
         yield replace(page, records=records)
 
 
-def _citing(work: Paper, record: Record) -> Record:
-    """A publisher may withhold a paper's reference list. That it cites `work` is known all the same."""
-    return replace(record, paper=replace(record.paper, references=record.paper.references or (work.id,)))
+def own_id(service: str, work: Paper) -> str:
+    """The service's id for its work, spelled so that it cannot be taken for a user's own id."""
+    if service == OPENALEX.name:
+        return work.id if parse_identifier(work.id) else f"openalex:{work.id}"
+    return f"s2:{work.id}"
+
+
+def _citing(name: str, record: Record) -> Record:
+    """A publisher may withhold a paper's reference list. That it cites the named work is known all the same."""
+    return replace(record, paper=replace(record.paper, references=record.paper.references or (name,)))
 
 
 def _with_ids_from(answer: Answer, paper: Published) -> Published:

@@ -67,7 +67,7 @@ def fetch_pages(
 def look_up(identifiers: Sequence[Identifier]) -> Iterator[Record | Skipped]:
     """Yield one result for each id, in order. An unknown id is Skipped.
 
-    A service that fails does not stop the others. Its remaining ids get no result, and FetchFailed is raised at the end.
+    A service that fails does not stop the others. Its remaining ids get no result, and FetchFailed is raised last.
     """
     answers: dict[str, Iterator[Paper | None]] = {}
     found: dict[Identifier, Paper | None] = {}

@@ -12,7 +12,7 @@ import pytest
 
 from explorer.sources import client
 
-SERVICES = ("ARXIV", "OPENALEX", "PMLR", "PUBMED", "CONFERENCE")
+SERVICES = ("ARXIV", "OPENALEX", "PMLR", "PUBMED", "CONFERENCE", "SEMANTIC_SCHOLAR")
 RECORDINGS = Path(__file__).parents[3] / "shared" / "api-replies"
 
 
@@ -34,21 +34,29 @@ class Web:
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         web, address = self.server.web, urlsplit(self.path)
+        sent = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
+        is_json = self.headers.get("Content-Type") == "application/json"
         request = SimpleNamespace(
-            path=unquote(address.path), query=dict(parse_qsl(address.query)), headers=self.headers
+            address=self.path,
+            path=unquote(address.path),
+            query=dict(parse_qsl(address.query) + parse_qsl("" if is_json else sent)),
+            json=json.loads(sent) if is_json else None,
+            headers=self.headers,
         )
         web.requests.append(request)
         reply = web.answer(request)
         if reply is None:
             return
         status, body, headers = reply if isinstance(reply, tuple) else (200, reply, {})
-        body = json.dumps(body) if isinstance(body, dict) else body
+        body = json.dumps(body) if isinstance(body, dict | list) else body
         body = body.encode() if isinstance(body, str) else body
         self.send_response(status)
         for name, value in ({"Content-Length": len(body)} | headers).items():
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(body)
+
+    do_POST = do_GET
 
     def log_message(self, *_):
         pass
@@ -65,10 +73,14 @@ def web(home, monkeypatch):
         server.shutdown()
         server.server_close()
 
-    web.stop = stop
+    def use_tls(context):
+        accept = server.get_request
+        server.get_request = lambda: (context.wrap_socket(accept()[0], server_side=True), ("127.0.0.1", 0))
+
+    web.stop, web.use_tls = stop, use_tls
     for service in SERVICES:
         monkeypatch.setenv(f"PAPER_EXPLORER_{service}_URL", web.url)
-    for name in ("NCBI_API_KEY", "OPENALEX_API_KEY"):
+    for name in ("NCBI_API_KEY", "OPENALEX_API_KEY", "SEMANTIC_SCHOLAR_API_KEY"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("no_proxy", "*")
     clock = SimpleNamespace(sleep=web.waits.append, monotonic=lambda: sum(web.waits), time=client.time.time)

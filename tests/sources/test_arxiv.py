@@ -1,4 +1,4 @@
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 import pytest
 
@@ -27,7 +27,11 @@ def entries(web):
         ('cs.CL "reward hacking"', 'cat:cs.CL AND (all:"reward hacking")'),
         ("cs.LG ANDNOT cs.CV", "cat:cs.LG ANDNOT cat:cs.CV"),
         ("bees OR wasps", "all:bees OR all:wasps"),
-        ('BERT: multi-agent "open', 'all:"BERT:" AND all:"multi-agent" AND all:open'),
+        ('BERT: multi-agent "open', 'all:BERT AND all:"multi-agent" AND all:open'),
+        ("theory of mind", "all:theory AND all:mind"),
+        ("Is attention enough for The task?", "all:attention AND all:enough AND all:task"),
+        ('"theory of mind" in cs.CL', 'cat:cs.CL AND (all:"theory of mind")'),
+        ("bees OR the wasps", "all:bees OR all:wasps"),
         ("au:Hinton AND ti:capsules", "au:Hinton AND ti:capsules"),
     ],
 )
@@ -35,7 +39,7 @@ def test_a_query_is_put_in_arxivs_syntax(typed, sent):
     assert to_search(typed) == sent
 
 
-@pytest.mark.parametrize("typed", ['"', "AND", "ANDNOT bees"])
+@pytest.mark.parametrize("typed", ['"', "AND", "ANDNOT bees", "to be or not to be"])
 def test_a_query_with_nothing_to_find_is_refused(typed):
     with pytest.raises(InvalidArgument):
         to_search(typed)
@@ -45,6 +49,30 @@ def test_every_page_since_a_date_arrives(entries):
     shelf = Shelf().fetch("arxiv", "cs.LG", since=date(2024, 1, 21))
 
     assert (shelf.titles, len(shelf.papers), shelf.failure) == (titled(range(20, 46)), 26, "")
+
+
+def test_a_stop_word_does_not_empty_the_result(entries):
+    assert len(Shelf().fetch("arxiv", "theory of mind").papers) == 45
+
+
+def test_an_empty_answer_is_believed_only_the_second_time(web, caplog):
+    web.replies(atom([]), atom([preprint(1)]), atom([]))
+    shelf = Shelf().fetch("arxiv", "cs.LG")
+    assert (shelf.titles, shelf.papers[0].date) == (titled([1]), "2024-01-02")
+
+    assert "empty page" in shelf.fetch("arxiv", "cs.LG").failure  # this listing is known to have a paper
+    assert Shelf().fetch("arxiv", "cs.LG").failure == ""
+    assert "retry in ten minutes" in caplog.text
+
+
+def test_a_split_by_date_loses_no_paper_of_the_minute_that_it_falls_in(web, monkeypatch):
+    monkeypatch.setattr(module, "DEPTH", 20)
+    moments = (datetime(2024, 1, 1, 12) + timedelta(seconds=13 * number) for number in range(45))
+    web.answer = arxiv([preprint(number, published=moment) for number, moment in enumerate(moments)])
+
+    shelf = Shelf().fetch("arxiv", "cs.LG")
+
+    assert (len(shelf.papers), shelf.titles, shelf.failure) == (45, titled(range(45)), "")
 
 
 def test_a_limit_takes_the_newest_and_says_so(entries, caplog):

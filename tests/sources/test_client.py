@@ -1,4 +1,7 @@
 import logging
+import shutil
+import ssl
+import subprocess
 import time
 from email.utils import formatdate
 
@@ -7,7 +10,7 @@ import pytest
 
 from explorer import __version__
 from explorer.sources import client
-from tests.sources.fakes import Shelf, arxiv, atom, openalex, preprint, pubmed, titled
+from tests.sources.fakes import OpenAlex, Shelf, arxiv, atom, preprint, pubmed, titled
 
 ONE = atom([preprint(1)])
 ERROR_PAGE = "<!DOCTYPE html><html><head><title>Service unavailable</title></head><body>Try later</body></html>"
@@ -25,6 +28,40 @@ def test_a_stumble_is_tried_again(web, stumble):
     shelf = Shelf().fetch("arxiv", "cs.LG")
 
     assert (shelf.titles, shelf.failure, len(web.requests)) == (titled([1]), "", 2)
+
+
+@pytest.mark.parametrize("status", [429, 406])
+def test_arxivs_throttling_is_waited_out_for_over_a_minute(web, status):
+    web.answer = lambda request: (status, "", {}) if sum(web.waits) < 60 else ONE
+    assert Shelf().fetch("arxiv", "cs.LG").titles == titled([1])
+
+    web.replies((status, "", {}))
+    failure = Shelf().fetch("arxiv", "cs.LG").failure
+    assert "limiting requests" in failure
+    assert "can last hours" in failure
+
+
+def test_an_overlong_address_is_blamed_on_the_query(web):
+    web.replies((414, "", {}))
+
+    assert Shelf().fetch("arxiv", "bees").failure.endswith("The query is too long. Shorten it.")
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
+def test_an_untrusted_certificate_is_not_called_a_missing_network(web, tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    options = "req -x509 -newkey ed25519 -nodes -subj /CN=mock -addext subjectAltName=IP:127.0.0.1".split()
+    subprocess.run(["openssl", *options, "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    web.use_tls(context)
+    web.replies(ONE)
+    monkeypatch.setenv("PAPER_EXPLORER_ARXIV_URL", web.url.replace("http:", "https:"))
+
+    assert "set SSL_CERT_FILE" in Shelf().fetch("arxiv", "bees").failure
+
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    assert Shelf().fetch("arxiv", "bees").titles == titled([1])
 
 
 def test_a_short_retry_after_is_obeyed(web):
@@ -107,7 +144,7 @@ def test_a_base_that_is_no_address_is_named(monkeypatch):
 
 @pytest.mark.parametrize(
     ("source", "variable", "service"),
-    [("pubmed", "NCBI_API_KEY", pubmed([1, 2])), ("openalex", "OPENALEX_API_KEY", openalex([1, 2], page=1))],
+    [("pubmed", "NCBI_API_KEY", pubmed([1, 2])), ("openalex", "OPENALEX_API_KEY", OpenAlex([1, 2], page=1))],
 )
 def test_a_key_is_sent_but_never_shown_or_stored(web, monkeypatch, caplog, source, variable, service):
     monkeypatch.setenv(variable, "s3cret")

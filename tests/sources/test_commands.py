@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from explorer import PaperIndex
-from tests.sources.fakes import arxiv, event, openalex, preprint, programme, titled, work
+from tests.sources.fakes import OpenAlex, arxiv, event, preprint, programme, titled, work
 
 
 def titles():
@@ -30,7 +30,7 @@ def test_a_weekly_arxiv_fetch_adds_the_new_and_updates_the_revised(web, cli):
 
 def test_a_failed_fetch_keeps_what_came_and_resumes_without_leaking_its_key(web, cli, home, monkeypatch):
     monkeypatch.setenv("OPENALEX_API_KEY", "s3cret")
-    service = openalex(range(5), page=2)
+    service = OpenAlex(range(5), page=2)
     web.answer = lambda request: service(request) if len(web.requests) < 3 else (429, "", {"Retry-After": 54000})
 
     failed = cli("fetch", "openalex", "honey", "bees", status=1)

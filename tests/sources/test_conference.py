@@ -17,6 +17,24 @@ def test_an_oral_and_its_poster_are_one_paper(web):
     assert [request.path for request in web.requests] == ["/static/virtual/data/icml-2025-orals-posters.json"]
 
 
+def test_an_oral_with_another_title_and_a_made_up_forum_joins_its_poster(web):
+    made_up = "https://openreview.net/forum?id=2025-Oral--{}-29ca3cc8"
+    other_track = event(2, sourceid=4871, authors=[{"fullname": "Other Author"}])
+    oral = event(11, name="A new title", eventtype="Oral", sourceid=-4871, paper_url=made_up.format(4871))
+    alone = event(12, eventtype="Oral", sourceid=-5, paper_url=made_up.format(5))
+    web.replies(programme(oral, alone, other_track, event(1, sourceid=4871), event(3, sourceid=4871)))
+
+    papers = Shelf().fetch("iclr", "2025").papers
+
+    assert [(paper.title, paper.openreview_id) for paper in papers] == [
+        ("Paper 2", "forum00002"),
+        ("Paper 1", "forum00001"),
+        ("Paper 3", "forum00003"),
+        ("Paper 12", ""),
+    ]
+    assert papers[-1].url == "https://iclr.cc/virtual/2025/poster/12"
+
+
 def test_two_teams_with_one_title_stay_two_papers(web):
     web.replies(programme(event(1), event(2, name="Paper 1", authors=[{"fullname": "Other Author"}])))
 

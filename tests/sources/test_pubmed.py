@@ -50,6 +50,15 @@ def test_pubmeds_ceiling_is_explained(web, monkeypatch):
     assert len(shelf.papers) == 20
 
 
+def test_a_long_query_is_posted_with_its_key(web, monkeypatch):
+    monkeypatch.setenv("NCBI_API_KEY", "s3cret")
+    web.answer = pubmed([1, 2])
+    query = " OR ".join(f'"term {number}"[tiab]' for number in range(300))
+
+    assert Shelf().fetch("pubmed", query).titles == titled([1, 2])
+    assert (web.requests[0].query["term"], web.requests[0].query["api_key"]) == (query, "s3cret")
+
+
 def test_a_failed_search_is_not_an_empty_one(web):
     web.replies("<eSearchResult><ERROR>Search Backend failed</ERROR></eSearchResult>")
 

@@ -8,7 +8,7 @@ from explorer.errors import FetchFailed, InvalidArgument
 from explorer.identity.identifiers import Identifier, parse_identifier
 from explorer.paper import Record
 from explorer.sources.services import fetch_pages, look_up
-from tests.sources.fakes import arxiv, preprint, pubmed, work
+from tests.sources.fakes import OpenAlex, SemanticScholar, articles, arxiv, preprint, pubmed, scholarly, titled, work
 
 
 def outcomes(*typed):
@@ -44,7 +44,7 @@ def test_importing_the_front_loads_no_http_client():
 def test_each_id_gets_one_result_in_order_from_few_requests(web):
     def answer(request):
         if request.path.startswith("/works"):
-            return work(7) if request.path == "/works/https://doi.org/10.1234/w7" else (404, "<html></html>", {})
+            return OpenAlex([7])(request)
         return (pubmed([5]) if "eutils" in request.path else arxiv([preprint(2), preprint(1)]))(request)
 
     web.answer = answer
@@ -69,7 +69,7 @@ def test_a_doi_with_reserved_characters_arrives_whole(web):
 
     list(look_up([Identifier("doi", doi)]))
 
-    assert web.requests[0].path == f"/works/https://doi.org/{doi}"
+    assert web.requests[0].path == f"/works/doi:{doi}"
 
 
 def test_a_failing_service_is_not_an_unknown_id(web):
@@ -77,6 +77,60 @@ def test_a_failing_service_is_not_an_unknown_id(web):
 
     with pytest.raises(FetchFailed, match="503"):
         outcomes("10.1234/w7")
+
+
+def test_looking_up_dois_costs_no_credits(web):
+    web.answer = OpenAlex(range(5), credits=0)
+
+    assert outcomes(*(f"10.1234/w{number}" for number in range(5))) == [f"Paper {number}" for number in range(5)]
+
+
+def test_every_kind_of_id_in_a_reference_list_can_be_looked_up(web):
+    openalex, scholar = OpenAlex([2741809807]), SemanticScholar([scholarly(5), scholarly(6)])
+    web.answer = lambda request: (openalex if request.path.startswith("/works") else scholar)(request)
+
+    found = outcomes("W2741809807", "https://openalex.org/W2741809808", "s2:5", "s2:7", f"s2:{6:040x}")
+
+    assert found == ["Paper 2741809807", None, "Paper 5", None, "Paper 6"]
+    assert outcomes("s2:7") == [None]
+
+
+def test_a_work_that_was_merged_into_another_answers_to_the_id_asked_for(web):
+    web.replies(work(2000001))
+
+    (record,) = look_up([parse_identifier("W1000001")])
+
+    assert (record.paper.id, record.paper.aliases) == ("W2000001", ("W1000001",))
+
+
+def test_pubmeds_passing_400_is_tried_again_and_only_its_empty_list_means_unknown(web):
+    def error(text):
+        return 400, f"<eFetchResult><ERROR>{text}</ERROR></eFetchResult>", {}
+
+    web.replies(error("Error occurred: cannot get document summary; proxy_stream() failed"), articles([5]))
+    assert outcomes("PMID:5") == ["Paper 5"]
+
+    web.replies(error("ID list is empty! Possibly it has no correct IDs."))
+    assert outcomes("PMID:5") == [None]
+
+    web.replies(error("Something else"))
+    with pytest.raises(FetchFailed, match="Something else"):
+        outcomes("PMID:5")
+
+
+def test_a_failing_service_loses_neither_its_earlier_papers_nor_the_other_services(web):
+    def answer(request):
+        if "eutils" in request.path:
+            return pubmed([5])(request)
+        return OpenAlex([1])(request) if request.path.endswith("w1") else (503, "", {})
+
+    web.answer = answer
+    arrived = []
+
+    with pytest.raises(FetchFailed, match=r"2 of the 4 ids could not be looked up.*503"):
+        arrived.extend(look_up([parse_identifier(text) for text in ("10.1234/w1", "10.1234/w2", "10.1234/w3", "PMID:5")]))
+
+    assert {record.paper.title for record in arrived} == titled([1, 5])
 
 
 def test_an_openreview_id_causes_no_request(web):

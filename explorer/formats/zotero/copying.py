@@ -1,7 +1,7 @@
 """A private copy of a database that another program has open.
 
 Zotero locks its database for as long as it runs, so even a read-only connection fails. SQLite's `immutable` flag gets
-past the lock, but misses the newest items, which are still in the write-ahead log. So the files are copied, log and all.
+past the lock, but misses the newest items, which are still in the write-ahead log. So the log is copied as well.
 """
 
 import shutil

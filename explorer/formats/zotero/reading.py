@@ -22,7 +22,8 @@ _BLOCKS = {"p", "div", "br", "li", "tr", "blockquote", "pre", "h1", "h2", "h3", 
 def read(source: Source) -> Iterator[Row]:
     path = Path(source.name)
     is_plain_file = source.suffix == path.suffix[1:].lower() and path.is_file()  # neither a stream nor gzipped
-    return map(item_to_row, read_library(path if is_plain_file else source.stream()).items)
+    library = read_library(path if is_plain_file else source.stream())
+    return (item_to_row(item) | {"_slot": item.slot} for item in library.items)
 
 
 def read_library(database: Path | IO[bytes]) -> Library:
@@ -49,7 +50,6 @@ def item_to_row(item: Item) -> Row:
     day = _DATE.match(fields.pop("date", ""))  # "2013-03-00 03/2013": zeros for what is unknown, then what was typed
     others = {role: "; ".join(map(_listed, people)) for role, people in item.creators.items() if role != "author"}
     return {
-        "_slot": item.slot,
         "id": citation_key or item.key,
         "aliases": [item.key] if citation_key else [],
         "title": fields.pop("title", ""),
