@@ -8,8 +8,8 @@ from typing import Any
 
 from explorer.formats.json.semantic_scholar import paper_to_row
 from explorer.formats.records.fields import to_paper
-from explorer.identity.identifiers import Identifier
 from explorer.identity.comparing import same_work
+from explorer.identity.identifiers import Identifier
 from explorer.notices import notice
 from explorer.paper import Paper
 from explorer.sources.client import Client, Refused, Service

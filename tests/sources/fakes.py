@@ -99,7 +99,11 @@ class OpenAlex:
     """Every search finds all of `works`. It charges credits, and without a key refuses cursors after the first."""
 
     def __init__(self, works, *, page=10, credits=1000):
-        self.works, self.page, self.credits = [work(each) if isinstance(each, int) else each for each in works], page, credits
+        self.works, self.page, self.credits = (
+            [work(each) if isinstance(each, int) else each for each in works],
+            page,
+            credits,
+        )
 
     def __call__(self, request):
         query, name = request.query, request.path.removeprefix("/works").removeprefix("/")
@@ -182,13 +186,17 @@ class SemanticScholar:
             words = set(request.query["query"].lower().split())
             shared = {len(words & set(each["title"].lower().split())): each for each in self.papers}
             best = max(shared, default=0)
-            return {"data": [self.shown(shared[best], fields)]} if best else (404, {"error": "Title match not found"}, {})
+            return (
+                {"data": [self.shown(shared[best], fields)]} if best else (404, {"error": "Title match not found"}, {})
+            )
         name, _, direction = path.rpartition("/")
         start, size = int(request.query["offset"]), int(request.query["limit"])
         if size > 1000 or start + size >= 10_000 or any("." in field for field in fields):
             return 400, {"error": "Unacceptable query params"}, {}
         paper = self.named(name)
-        key, found = ("citingPaper", self.citing(paper)) if direction == "citations" else ("citedPaper", self.cited(paper))
+        key, found = (
+            ("citingPaper", self.citing(paper)) if direction == "citations" else ("citedPaper", self.cited(paper))
+        )
         if direction == "references" and paper.get("withheld"):
             return {"data": None}
         page = {"offset": start, "data": [{key: self.shown(each, fields)} for each in found[start : start + size]]}
@@ -207,7 +215,10 @@ class SemanticScholar:
     def named(self, name):
         prefixes = {"ArXiv": "ARXIV", "DOI": "DOI", "PubMed": "PMID", "CorpusId": "CorpusId"}
         for paper in self.papers:
-            if name in (paper["paperId"], *(f"{prefixes.get(kind)}:{value}" for kind, value in paper["externalIds"].items())):
+            if name in (
+                paper["paperId"],
+                *(f"{prefixes.get(kind)}:{value}" for kind, value in paper["externalIds"].items()),
+            ):
                 return paper
         return None
 

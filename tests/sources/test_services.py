@@ -128,7 +128,9 @@ def test_a_failing_service_loses_neither_its_earlier_papers_nor_the_other_servic
     arrived = []
 
     with pytest.raises(FetchFailed, match=r"2 of the 4 ids could not be looked up.*503"):
-        arrived.extend(look_up([parse_identifier(text) for text in ("10.1234/w1", "10.1234/w2", "10.1234/w3", "PMID:5")]))
+        arrived.extend(
+            look_up([parse_identifier(text) for text in ("10.1234/w1", "10.1234/w2", "10.1234/w3", "PMID:5")])
+        )
 
     assert {record.paper.title for record in arrived} == titled([1, 5])
 

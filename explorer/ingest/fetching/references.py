@@ -92,7 +92,11 @@ def completing(paper: Paper, answer: Answer, position: int) -> list[Record]:
     in_fields = set(identifiers_of(paper))
     records = []
     for service, work in answer.works.items():
-        ids = (own_id(service, work), *work.aliases, *(str(each) for each in identifiers_of(work) if each not in in_fields))
+        ids = (
+            own_id(service, work),
+            *work.aliases,
+            *(str(each) for each in identifiers_of(work) if each not in in_fields),
+        )
         addition = Paper(
             id=paper.id,
             aliases=tuple(dict.fromkeys(ids)),
