@@ -22,6 +22,7 @@ _READERS = {
     "spreadsheet": "tables.spreadsheet",
     "wos": "tagged.wos",
     "xml": "xml.reading",
+    "zotero": "zotero.reading",
 }
 _MAGIC = {b"PAR1": "parquet", b"PK\x03\x04": "spreadsheet", b"\xd0\xcf\x11\xe0": "spreadsheet"}
 _OPENINGS = {
@@ -55,6 +56,8 @@ def _format_of(source: Source) -> str:
     start = source.start(1024)
     if start[:4] in _MAGIC:
         return _MAGIC[start[:4]]
+    if start.startswith(b"SQLite format 3\0"):
+        return "zotero"
     if re.search(rb"(?:\A|[\r\n])\W*%PDF-\d", start):
         return "pdf"
     if start.startswith((b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")) or start[257:262] == b"ustar":

@@ -20,7 +20,7 @@ from explorer.formats.limits import LONGEST_TEXT
 from explorer.formats.records.columns import check_fields, describe_columns, plan_columns
 from explorer.formats.records.fields import to_paper
 from explorer.formats.records.values import as_text, plain
-from explorer.formats.source import Broken, Embedded, Item, Row, Source
+from explorer.formats.source import Broken, Embedded, Item, Row, SlottedRow, Source
 from explorer.identity.identifiers import identifiers_of
 from explorer.paper import Paper, Record, Skipped
 
@@ -70,7 +70,8 @@ class Reading:
     def fingerprint(self) -> str:
         """Changes with the files' content, and with how they are to be read."""
         digest = hashlib.sha256(repr((sorted(self._columns.items()), self._encoding)).encode())
-        for path in self.files:
+        # A running Zotero keeps its newest items in a log beside its database.
+        for path in (part for each in self.files for part in (each, Path(f"{each.resolve()}-wal"))):
             with suppress(OSError), path.open("rb") as file:  # reading it will say what is wrong
                 digest.update(os.fsencode(path) + hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()
@@ -189,7 +190,7 @@ def _record(item: Item, source: Source, position: int) -> Record | Skipped:
             return Skipped(source.name, position, "no title or abstract")
     if isinstance(item, Embedded):
         return Record(paper, source.name, position, item.vector, item.model)
-    return Record(paper, source.name, position)
+    return Record(paper, source.name, position, slot=item.slot if isinstance(item, SlottedRow) else "")
 
 
 def _text_columns(row: Row, source: Source) -> list[str]:

@@ -43,6 +43,14 @@ class Embedded:
     model: str
 
 
+class SlottedRow(Row):
+    """A row for which its library has a lasting name; see `Record.slot`."""
+
+    def __init__(self, row: Row, slot: str) -> None:
+        super().__init__(row)
+        self.slot = slot
+
+
 Item = Row | Broken | Embedded
 
 TOO_LARGE = Broken(f"it is larger than {LARGEST_RECORD // MB} MB, the limit for one record")

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass, replace
-from datetime import date
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -63,23 +62,6 @@ def add(
     return (
         _rehearse(target, batches, how) if dry_run else add_batches(target, batches, how, action="add", subject=subject)
     )
-
-
-def fetch(target: Target, source: str, query: str, since: date | None, limit: int | None, how: Embedding) -> AddReport:
-    """Each page is stored with the checkpoint from which a later run goes on."""
-    from explorer.sources.services import fetch_pages
-
-    def pages() -> Iterator[Batch]:
-        name = f"fetch {source.strip().lower()} {' '.join(query.split())}"
-        checkpoint = store.db.setting(name) if (store := target.existing()) else None
-        done = 0
-        target.progress("Fetching", done, None)
-        for page in fetch_pages(source, query, since=since, limit=limit, checkpoint=checkpoint):
-            yield page.records, {name: page.checkpoint}
-            done += len(page.records)
-            target.progress("Fetching", done, page.total)
-
-    return add_batches(target, pages(), how, action="fetch")
 
 
 def add_batches(

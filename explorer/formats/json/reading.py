@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from explorer.formats.json import arxiv, csl, openalex, openreview
+from explorer.formats.json import arxiv, csl, openalex, openreview, semantic_scholar
 from explorer.formats.limits import DEEPEST, LARGEST_RECORD
 from explorer.formats.records.columns import plan_columns
 from explorer.formats.source import TOO_LARGE, Broken, Item, Row, Source
@@ -91,12 +91,7 @@ def to_row(value: Row) -> Row:
         return arxiv.snapshot_to_row(value)
     if csl.is_item(value):
         return csl.item_to_row(value)
-    ids = value.get("externalIds")  # Semantic Scholar
-    return (
-        {name: ids[name] for name in ("DOI", "ArXiv", "PubMed") if name in ids} | value
-        if isinstance(ids, dict)
-        else value
-    )
+    return semantic_scholar.paper_to_row(value) if semantic_scholar.is_paper(value) else value
 
 
 def _has_text(value: Row, columns: Mapping[str, str]) -> bool:

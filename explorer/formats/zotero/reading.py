@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from explorer.errors import UnreadableFile
-from explorer.formats.source import Row, Source
+from explorer.formats.source import Row, SlottedRow, Source
 from explorer.formats.zotero.copying import open_copy
 from explorer.formats.zotero.library import Item, Library, read_tables
 from explorer.notices import notice
@@ -23,7 +23,7 @@ def read(source: Source) -> Iterator[Row]:
     path = Path(source.name)
     is_plain_file = source.suffix == path.suffix[1:].lower() and path.is_file()  # neither a stream nor gzipped
     library = read_library(path if is_plain_file else source.stream())
-    return (item_to_row(item) | {"_slot": item.slot} for item in library.items)
+    return (SlottedRow(item_to_row(item), item.slot) for item in library.items)
 
 
 def read_library(database: Path | IO[bytes]) -> Library:

@@ -69,8 +69,6 @@ def fetch_references(
             if records or in_vain:
                 yield records, in_vain
             target.progress("Fetching references", asked, total)
-        if unanswered and asked == unanswered:
-            raise FetchFailed(services.trouble)
         if unanswered:
             so_far = f"{got:,} of {total:,} papers got a reference list, and {unanswered:,} are still to be asked about"
             raise FetchFailed(f"{so_far}: {services.trouble}")

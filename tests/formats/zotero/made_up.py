@@ -42,7 +42,8 @@ INSERT INTO fieldsCombined (fieldName) VALUES
     ('title'), ('abstractNote'), ('date'), ('DOI'), ('url'), ('extra'), ('citationKey'), ('volume');
 INSERT INTO baseFieldMappingsCombined VALUES (1, 1, 2), (2, 3, 4), (2, 5, 6);
 INSERT INTO creatorTypes VALUES (1, 'author'), (2, 'editor');
-INSERT INTO itemTypeCreatorTypes SELECT itemTypeID, creatorTypeID, creatorTypeID = 1 FROM itemTypesCombined, creatorTypes;
+INSERT INTO itemTypeCreatorTypes
+    SELECT itemTypeID, creatorTypeID, creatorTypeID = 1 FROM itemTypesCombined, creatorTypes;
 """
 
 _HOLD = """
@@ -74,7 +75,8 @@ def item(key, kind="journalArticle", *, library=1, people=(), tags=(), within=()
         names = f"{_quoted(given or '')}, {_quoted(family)}, {int(given is None)}"
         sql += f"""INSERT OR IGNORE INTO creators (firstName, lastName, fieldMode) VALUES ({names});
             INSERT INTO itemCreators SELECT {_item(key)}, min(creatorID), creatorTypeID, {place}
-            FROM creators, creatorTypes WHERE (firstName, lastName, fieldMode) = ({names}) AND creatorType = '{role}';"""
+            FROM creators, creatorTypes
+            WHERE (firstName, lastName, fieldMode) = ({names}) AND creatorType = '{role}';"""
     for tag in tags:
         sql += f"""INSERT OR IGNORE INTO tags (name) VALUES ({_quoted(tag)});
             INSERT INTO itemTags SELECT {_item(key)}, tagID, 0 FROM tags WHERE name = {_quoted(tag)};"""

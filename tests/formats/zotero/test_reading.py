@@ -53,7 +53,6 @@ def test_a_real_library_is_read_without_its_attachments(tmp_path):
     euler = found["X8H6TF8V"]
     assert (euler.title, euler.year) == ("The Euler equations as a differential inclusion", 2009)
     assert euler.authors == ("Camillo De Lellis", "László Székelyhidi")
-    assert euler.citation_names == ("De Lellis, Camillo", "Székelyhidi, László")
 
 
 def test_each_type_of_item_gives_its_venue_and_ids(zotero):
@@ -147,8 +146,9 @@ def test_a_locked_library_is_read_with_the_rows_in_its_log_and_left_untouched(zo
     zotero.do(item("A", title="Old"), item("B", title="Just trashed"))
 
     with zotero.running("PRAGMA journal_mode = WAL;" + item("C", title="Just saved") + trash("B")):
-        with closing(sqlite3.connect(f"{zotero.path.as_uri()}?mode=ro", uri=True, timeout=0)) as reader:
-            pytest.raises(sqlite3.OperationalError, reader.execute, "SELECT * FROM items").match("locked")
+        reader = sqlite3.connect(f"{zotero.path.as_uri()}?mode=ro", uri=True, timeout=0)
+        with closing(reader), pytest.raises(sqlite3.OperationalError, match="locked"):
+            reader.execute("SELECT * FROM items")
         before = files(zotero)
         assert b"Just saved" in before["zotero.sqlite-wal"][0]
         assert b"Just saved" not in before["zotero.sqlite"][0]

@@ -63,7 +63,11 @@ def test_an_interrupted_run_resumes_and_a_later_one_starts_afresh(index, centre,
 
 
 def test_a_citing_paper_whose_list_is_withheld_still_cites_the_centre(index, services):
-    services.scholar.papers = [scholarly(1, cites=[2, 99], withheld=True), scholarly(2), scholarly(3, [1], withheld=True)]
+    services.scholar.papers = [
+        scholarly(1, cites=[2, 99], withheld=True),
+        scholarly(2),
+        scholarly(3, [1], withheld=True),
+    ]
 
     report = index.fetch("around", "2401.00001")
 
