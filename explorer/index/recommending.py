@@ -29,6 +29,7 @@ class Recommending(Filtering):
         **filters: Unpack[FilterOptions],
     ) -> Hits:
         """This index ranked against a library, each interest with its share. With none, against the liked papers."""
+        from explorer.index import PaperIndex
         from explorer.recommend.recommending import recommend
 
         request = Request(k, mode, self._filters(filters), exact=exact, min_similarity=min_similarity)
