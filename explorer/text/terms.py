@@ -1,13 +1,8 @@
-"""Text as the keyword index sees it. Changing this needs a new `keyword_folder.VERSION`.
-
-Ranking uses *terms*: stems, without stop words. The phrase filters use *words*: every word, as it is spelled.
-"""
+"""Text as the keyword index sees it. Changing this needs a new `keyword_folder.VERSION`."""
 
 import re
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
-
-from explorer.text.wordlists import BREAKS
 
 _STOP_LIST = """
 a about above after again against all also am an and any are as at be because been before being below between both but
@@ -27,9 +22,10 @@ _KEPT = "0kept"
 
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 _CONTRACTION = re.compile(r"['’](?<=\w.)[st]\b", re.IGNORECASE)
-_LABEL = re.compile(rf"[ -][aiAI]\b(?i:{'|'.join(f'(?<={noun}..)' for noun in _LETTERED)})")
+_LABEL = re.compile(rf" [aiAI](?![a-z])\b(?i:{'|'.join(f'(?<={noun}..)' for noun in _LETTERED)})")
 _CAPITALS = re.compile(
-    r"[A-Z](?<!\w.)(?:[A-Z]*(?:[ ,:]+[A-Z]+\b){3,}"  # a heading in capitals is matched whole, and so left alone
+    r"[A-Z](?![a-z][a-z])(?<!\w.)"
+    r"(?:[A-Z]*(?:[ ,:]+[A-Z]+\b){3,}"  # a heading in capitals is matched whole, and so left alone
     r"|[A-Z]*\b|(?<=H)e\b|(?<=A)s\b)"
 )
 _WORD_BEFORE = re.compile(r"(\w+)[ -]\Z")
@@ -40,43 +36,37 @@ def _splitter() -> TextAnalyzerBuilder:
     return builder.filter(Filter.remove_long(60)).filter(Filter.lowercase()).filter(Filter.ascii_fold())
 
 
-WORDS = _splitter().build()
-TERMS = _splitter().filter(Filter.custom_stopword(sorted(_STOP_WORDS))).filter(Filter.stemmer("english")).build()
+_WORDS = _splitter().build()
+ANALYZER = _splitter().filter(Filter.custom_stopword(sorted(_STOP_WORDS))).filter(Filter.stemmer("english")).build()
 
 
 def terms_of(text: str) -> list[str]:
     """The stems of a text's words, in order, without stop words. Letter case matters: "NO" is a term, "no" is not."""
-    return TERMS.analyze(for_terms(text))
+    return ANALYZER.analyze(prepared(text))
 
 
 def words_of(text: str) -> list[str]:
     """Every word of a text, in order, in lower case and without accents."""
-    return WORDS.analyze(for_words(text))
+    return _WORDS.analyze(spaced(text))
 
 
-def for_words(text: str) -> str:
+def spaced(text: str) -> str:
     """Make words of what the tokenizer would miss: the signs of C++, and Chinese and Japanese characters."""
     text = text.replace("++", " plusplus ")
     return text if text.isascii() else _UNSPACED.sub(r" \g<0> ", text)
 
 
-def for_terms(text: str) -> str:
-    """Also protect the stop words that are names here, as in "Hepatitis A" and "WHO guidelines"."""
-    text = _CONTRACTION.sub("", for_words(text))  # or "it's" and "don't" would match "protein S" and "T cells"
-    text = _LABEL.sub(rf"\g<0>{_KEPT}", text)
+def prepared(text: str) -> str:
+    """The text for ANALYZER, with those stop words protected that are names here: "Hepatitis A", "WHO guidelines"."""
+    if "'" in text or "’" in text:
+        text = _CONTRACTION.sub("", text)  # or "it's" and "don't" would match "protein S" and "T cells"
+    text = _LABEL.sub(lambda label: label[0] + _KEPT, spaced(text))
     return _CAPITALS.sub(lambda word: word[0] + _KEPT if _is_name(word) else word[0], text)
 
 
 def acronym_terms(text: str) -> list[str]:
     """The terms of those words that only their capitals tell from a stop word."""
     return [term for word in text.split() if word in _ACRONYMS for term in terms_of(word)]
-
-
-def number_forms(word: str) -> set[str]:
-    """A lower-case word, with what may be its singular or plural. Forms that are not words do no harm."""
-    forms = {f"{word}es" if word.endswith(("s", "x", "ch", "sh")) else f"{word}s", re.sub("y$", "ies", word)}
-    forms |= {re.sub("(?<=..[^su])s$", "", word), re.sub("ies$", "y", word), re.sub("(ss|x|ch|sh)es$", r"\1", word)}
-    return {word} | (forms - BREAKS if len(word) > 1 else set())  # "news" is not the plural of "new"
 
 
 def _is_name(word: re.Match[str]) -> bool:

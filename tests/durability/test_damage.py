@@ -1,15 +1,20 @@
 import json
+import os
 import pickle
 import shutil
 import sqlite3
-from contextlib import closing
+import zlib
+from contextlib import closing, contextmanager, nullcontext
 
 import numpy as np
 import pytest
+from filelock import FileLock
 
 from explorer import PaperIndex
 from explorer.errors import StorageFailed
 from explorer.ingest import embedding
+from explorer.notices import collecting
+from explorer.storage.derived import keyword_folder, verifying
 from tests.storage.made_up import add, ids, matching_ids, nearest_ids, numbered, vector_of
 
 
@@ -46,6 +51,10 @@ def flip(path):
     path.write_bytes(data)
 
 
+def misspell(path):
+    path.write_text(path.read_text().replace('"freq"', '"basic"'))
+
+
 def sql(folder, statement):
     with closing(sqlite3.connect(folder / "papers.sqlite")) as connection, connection:
         connection.execute(statement)
@@ -66,10 +75,14 @@ NOTICED_ON_OPENING = {
     "half a segment": lambda folder: cut(largest(words(folder), "*.idx")),
     "no term dictionary": lambda folder: largest(words(folder), "*.term").unlink(),
     "an older keyword folder": older_words,
+    "a wrong byte in the vector file": lambda folder: flip(vector_file(folder)),
+    "a wrong letter in meta.json": lambda folder: misspell(words(folder) / "meta.json"),
+    **{
+        f"a wrong byte in a .{kind} file": lambda folder, kind=kind: flip(largest(words(folder), f"*.{kind}"))
+        for kind in ("idx", "pos", "fast", "term", "fieldnorm")
+    },
 }
 NOTICED_BY_CHECK = {
-    "a wrong byte in the vector file": lambda folder: flip(vector_file(folder)),
-    "a wrong byte in a segment": lambda folder: flip(largest(words(folder), "*.idx")),
     "half a map": lambda folder: (folder / "layout.npz").write_bytes(b"PK\3\4"),
     "lost clues": lambda folder: sql(folder, "DELETE FROM clues WHERE key = 1"),
     "lost authors": lambda folder: sql(folder, "DELETE FROM authors"),
@@ -86,10 +99,105 @@ def test_a_search_rebuilds_a_derived_file_without_embedding(folder, damage, monk
     monkeypatch.delattr(embedding, "embed_batches")
     NOTICED_ON_OPENING[damage](folder)
 
-    with PaperIndex.open(folder) as index:
+    with PaperIndex.open(folder) as index, collecting() as notices:
         assert len(index.check()) == 1
         assert_whole(index)
+    assert [notice.kind for notice in notices] == ["rebuilt"]
     assert len([*folder.glob("words-*"), *folder.glob("vectors-*")]) == 2
+
+
+def kinds(hits):
+    return [notice.kind for notice in hits.notices if notice.kind.startswith("rebuilt")]
+
+
+def test_a_file_that_is_damaged_while_the_index_is_open_is_rebuilt(folder):
+    with PaperIndex.open(folder) as index:
+        before = ids(index.similar("p1"))
+        cut(vector_file(folder), 0.1)
+
+        hits = index.similar("p1")
+
+    assert (ids(hits), kinds(hits)) == (before, ["rebuilt"])
+
+
+def test_a_file_that_fails_inside_a_snapshot_is_rebuilt_after_it(folder):
+    flip(largest(words(folder), "*.pos"))
+
+    with PaperIndex.open(folder) as index:
+        with index.snapshot():
+            assert ids(index.papers(with_="study of word7")) == ["p7"]
+        assert index.check() == []
+
+
+@pytest.fixture
+def large(folder, monkeypatch):
+    """The folder, treated as too large to verify at every opening, and verified once."""
+    monkeypatch.setattr(verifying, "ALWAYS_UP_TO", 0)
+    with PaperIndex.open(folder) as index:
+        assert_whole(index)
+    return folder
+
+
+@contextmanager
+def unnoticeably(path):
+    """Change a file as a failing disk does, leaving its size and time alone."""
+    before, data = path.stat(), bytearray(path.read_bytes())
+    yield data
+    path.write_bytes(data)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def test_a_large_index_verifies_only_the_files_that_changed(large, monkeypatch):
+    with monkeypatch.context() as patch, PaperIndex.open(large) as index:
+        patch.delattr(zlib, "crc32")
+        patch.setattr(keyword_folder, "_has_sound_listings", lambda *_: True)
+        assert matching_ids(index, "word42") == ["p42"]
+
+    flip(vector_file(large))
+    with PaperIndex.open(large) as index:
+        assert kinds(index.similar("p1")) == ["rebuilt"]
+
+
+@pytest.mark.parametrize("locked", [False, True], ids=["on disk", "in memory"])
+def test_a_search_that_meets_a_wrong_key_or_a_panic_is_answered(large, locked):
+    with PaperIndex.open(large) as index:
+        before = ids(index.similar("p1", 49, with_="study of"))
+    with unnoticeably(largest(words(large), "*.idx")) as data:
+        data[:-150] = bytes(len(data) - 150)
+    with PaperIndex.open(large) as index, FileLock(large / "writer.lock") if locked else nullcontext():
+        hits = index.similar("p1", 49, with_="study of")
+    assert (ids(hits), kinds(hits)) == (before, ["rebuilt_in_memory" if locked else "rebuilt"])
+
+    with PaperIndex.open(large) as index:
+        assert_whole(index)
+    with unnoticeably(vector_file(large)) as data:
+        data[data.rindex(np.array([2, 3, 4]).tobytes()) + 10] = 1  # the key 3 becomes 65,539
+    with PaperIndex.open(large) as index:
+        hits = index.similar("p1", 49)
+    assert (ids(hits), kinds(hits)) == (before, ["rebuilt"])
+
+
+def test_an_error_with_sound_files_is_not_taken_for_damage(folder):
+    with PaperIndex.open(folder) as index, pytest.raises(ZeroDivisionError), index.store.view():
+        raise ZeroDivisionError
+
+
+def test_a_write_that_fails_for_a_moment_is_repeated(folder, monkeypatch):
+    """As on Windows, where the commit can succeed and the merge after it be refused."""
+    write, refusals = keyword_folder._write_once, [ValueError("Access is denied. (os error 5)")] * 2
+
+    def refused_at_first(*arguments):
+        write(*arguments)
+        if refusals:
+            raise refusals.pop()
+
+    monkeypatch.setattr(keyword_folder, "_PAUSES", (0, 0))
+    monkeypatch.setattr(keyword_folder, "_write_once", refused_at_first)
+    shutil.rmtree(words(folder))
+
+    with PaperIndex.open(folder) as index:
+        assert_whole(index)
+    assert not refusals
 
 
 @pytest.mark.parametrize("damage", NOTICED_BY_CHECK)

@@ -1,6 +1,6 @@
 import pytest
 
-from explorer.text.terms import number_forms, terms_of
+from explorer.text.terms import terms_of
 from tests.storage.made_up import add, ids
 
 
@@ -43,13 +43,3 @@ def test_a_keyword_search_puts_the_paper_with_the_telling_word_first(index):
     )
 
     assert ids(index.search("Hepatitis A", mode="keyword")) == ["a", "b"]
-
-
-@pytest.mark.parametrize(("one", "many"), [("model", "models"), ("policy", "policies"), ("loss", "losses")])
-def test_singular_and_plural_find_each_other(one, many):
-    assert many in number_forms(one)
-    assert one in number_forms(many)
-
-
-def test_a_common_word_is_not_taken_for_another_s_singular_or_plural():
-    assert not {"new", "as", "is"} & (number_forms("news") | number_forms("a") | number_forms("i"))

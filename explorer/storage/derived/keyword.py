@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from tantivy import Occur, Query
 
 from explorer.storage.derived.keyword_folder import SCHEMA, in_memory, indexed_text, matching_keys, with_keys
-from explorer.storage.sql.database import Database
+from explorer.storage.sql.database import Database, chunks
 from explorer.storage.sql.selection import Selection
-from explorer.text.terms import acronym_terms, number_forms, words_of
+from explorer.text.matching import Phrase
 from explorer.vectors.arrays import Keys, Scores
 
 __all__ = ["KeywordIndex", "indexed_text"]
@@ -24,6 +24,7 @@ class KeywordIndex:
     """
 
     def __init__(self, db: Database, folder: tantivy.Index | None) -> None:
+        self._db = db
         self._stale = db.stale_keys("words") if folder else np.empty(0, np.int64)
         self._last_key = db.last_key()
         self._searcher = (folder or in_memory(db, db.keys())).searcher()
@@ -47,12 +48,18 @@ class KeywordIndex:
         """The rarity of each of those terms that occur."""
         return _rarity(terms, self._parts)
 
-    def containing(self, phrase: str) -> Keys:
-        """The papers whose title or abstract has a word or phrase, in no particular order."""
-        query = _phrase(phrase)
+    def containing(self, text: str) -> Keys:
+        """The papers whose title or abstract has a word or phrase.
+
+        The index narrows them down, and their text decides. Indexing every word and its place would double the time
+        and space that the keyword index takes.
+        """
+        phrase = Phrase(text)
+        query = _all_of([Query.all_query(), *(_any_of(map(_term, group)) for group in phrase.required_terms())])
         keys = matching_keys(self._searcher, query)
-        keys = keys[self._is_current(keys)]
-        return np.append(keys, matching_keys(self._newer, query)) if self._newer else keys
+        keys = np.concatenate([keys[self._is_current(keys)], *(matching_keys(part, query) for part in self._parts[1:])])
+        texts = (each for chunk in chunks(np.sort(keys), 5_000) for each in self._db.texts(chunk).items())
+        return np.array([key for key, parts in texts if any(map(phrase.occurs_in, parts))], dtype=np.int64)
 
     def search(self, weights: Mapping[str, float], k: int, *, among: Selection | None = None) -> tuple[Keys, Scores]:
         """The k best matches, best first; fewer only if there are no more."""
@@ -125,16 +132,6 @@ def _frequencies(terms: Iterable[str], parts: list[tantivy.Searcher]) -> dict[st
 def _rarity(terms: Iterable[str], parts: list[tantivy.Searcher]) -> dict[str, float]:
     total = sum(part.num_docs for part in parts)
     return {term: rarity_of(count, total) for term, count in _frequencies(terms, parts).items()}
-
-
-def _phrase(text: str) -> Query:
-    """The words in a row, with the last in the singular or plural. "WHO" must be in capitals, as it was typed."""
-    *first, last = words_of(text) or [""]
-    forms = [
-        Query.phrase_query(SCHEMA, "words", [*first, form]) if first else Query.term_query(SCHEMA, "words", form)
-        for form in number_forms(last)
-    ]
-    return _all_of([_any_of(forms), *map(_term, acronym_terms(text))])
 
 
 def _top(searcher: tantivy.Searcher, query: Query, limit: int) -> tuple[Keys, Scores]:

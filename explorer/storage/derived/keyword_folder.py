@@ -20,10 +20,10 @@ from tantivy import Query
 from explorer.progress import Progress, silent
 from explorer.storage.derived.verifying import are_intact, is_failure
 from explorer.storage.sql.database import Database, chunks
-from explorer.text.terms import TERMS, WORDS, for_terms, for_words
+from explorer.text.terms import ANALYZER, prepared
 from explorer.vectors.arrays import Keys
 
-VERSION = 3
+VERSION = 4
 
 _KINDS = ("idx", "pos", "term", "store", "fast", "fieldnorm")
 _PAUSES = (0.1, 0.3, 1, 3) if sys.platform == "win32" else ()
@@ -49,7 +49,6 @@ def _schema() -> tantivy.Schema:
     # The key again, to look papers up by. tantivy finds a set of digit strings four times as fast as a set of integers.
     builder.add_text_field("digits", tokenizer_name="raw", index_option="basic")
     builder.add_text_field("terms", tokenizer_name="terms", index_option="freq")
-    builder.add_text_field("words", tokenizer_name="words", index_option="position")
     return builder.build()
 
 
@@ -141,8 +140,7 @@ def matching_keys(searcher: tantivy.Searcher, query: Query) -> Keys:
 
 
 def _configured(index: tantivy.Index) -> tantivy.Index:
-    index.register_tokenizer("terms", TERMS)
-    index.register_tokenizer("words", WORDS)
+    index.register_tokenizer("terms", ANALYZER)
     index.config_reader(reload_policy="manual")
     return index
 
@@ -191,9 +189,7 @@ def _write_once(index: tantivy.Index, db: Database, keys: Keys, progress: Progre
             document = tantivy.Document()
             document.add_integer("key", key)
             document.add_text("digits", str(key))
-            document.add_text("terms", for_terms(indexed_text(title, abstract)))
-            for part in (title, abstract):  # added apart, so that no phrase runs from one into the other
-                document.add_text("words", for_words(part))
+            document.add_text("terms", prepared(indexed_text(title, abstract)))
             writer.add_document(document)
         done += len(chunk)
         progress("Building the keyword index", done, len(keys))
