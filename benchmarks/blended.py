@@ -19,7 +19,7 @@ _BLOCK = 5_000
 
 
 def real_papers(names: str) -> tuple[list[Paper], Vectors]:
-    """The papers that have text in the corpora that some patterns name, such as "icml-2025,iclr-*"; and their vectors."""
+    """The papers that have text, and their vectors, from the corpora that patterns such as "icml-2025,iclr-*" name."""
     paths = (path for name in names.split(",") for path in (SHARED / "corpora").glob(f"{name}.jsonl.gz"))
     papers = [paper for paper in corpus(*sorted(path.name.removesuffix(".jsonl.gz") for path in paths)) if paper.text]
     return papers, vectors_for(papers)

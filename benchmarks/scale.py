@@ -1,7 +1,8 @@
 """A million papers: building, querying and changing such an index, and how many papers a second the writer takes.
 
     python -m benchmarks.scale build FOLDER --papers 1000000
-    python -m benchmarks.scale query FOLDER --small CONFERENCE_INDEX
+    python -m benchmarks.scale query FOLDER
+    python -m benchmarks.scale cold FOLDER --small CONFERENCE_INDEX
     python -m benchmarks.scale recall
     python -m benchmarks.scale writer
 
@@ -18,6 +19,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -34,16 +36,26 @@ from explorer.embedding.bulk import embed_batches
 from explorer.embedding.encoder import load_encoder
 from explorer.embedding.model import resolve_model
 from explorer.ingest import embedding
+from explorer.search.hits import Hits
 from explorer.storage.derived import dense
 from explorer.storage.sql.database import chunks
 from explorer.vectors.arrays import Keys, Vectors
 
-FILTERS: dict[str, dict[str, Any]] = {
-    "no filter": {},
-    "a broad filter": {"year": (2011, 2025)},
-    "a filter of one venue and year": {"venue": "ICML", "year": 2017},
-    "a narrow filter": {"author": "Yoshua Bengio"},
-}
+FILTERS: list[dict[str, Any]] = [
+    {},
+    {"year": "2011-2025"},
+    {"year": 2017},
+    {"venue": "ICML", "year": 2017},
+    {"published": "2017-03..2017-04"},
+    {"author": "Yoshua Bengio"},
+    {"collection": "review"},
+    {"with_": "diffusion model"},
+    {"without": "reinforcement learning"},
+    {"cites": "synthetic-3"},
+    {"cited_by": "synthetic-3"},
+    {"unseen": True},
+]
+CLOCKS = {"wall": time.perf_counter, "cpu": time.process_time}
 
 
 def build(folder: Path, papers: int, real: str) -> None:
@@ -62,12 +74,10 @@ def build(folder: Path, papers: int, real: str) -> None:
     )
 
 
-def query(folder: Path, small: Path, queries: int, runs: int) -> None:
-    titles = [paper.title for paper in corpus("neurips-2025")[::17][:queries]]
+def cold(folder: Path, small: Path, runs: int) -> None:
+    """Commands as new processes, on the large index and on a small one."""
     with tempfile.TemporaryDirectory() as scratch:
-        _new_processes([shutil.copytree(small, Path(scratch, "small")), folder], titles[:runs])
-    with PaperIndex.open(folder) as index:
-        _warm(index, titles)
+        _new_processes([shutil.copytree(small, Path(scratch, "small")), folder], _titles(runs))
 
 
 def _new_processes(folders: list[Path], titles: list[str]) -> None:
@@ -102,24 +112,48 @@ def _run(folder: Path, arguments: list[str], stdin: str | None) -> tuple[float, 
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
-def _warm(index: PaperIndex, titles: list[str]) -> None:
-    """Each row but the first includes embedding the query and making the hits. The exact scan includes neither."""
-    vectors, flat = load_encoder(index.store.model).queries(titles), _flat(index)
-    scan = median(_times(lambda vector: flat.search(vector[None], 10), vectors[:20]))
-    truth = flat.search(vectors, 10)[1]
-    work: dict[str, tuple[Callable[[Any], object], Any, int]] = {
-        "Dense, vector search alone, median": (lambda vector: _nearest(index, vector), vectors, 50),
-        "Dense, whole call, median": (lambda text: index.search(text, mode="dense"), titles, 50),
-    }
-    for name, filters in FILTERS.items():
-        passed = len(index._keys(filters))
-        work[f"Hybrid, {name} ({passed:,} pass), p95"] = lambda text, f=filters: index.search(text, **f), titles, 95
-    rows = [("Exact FAISS scan, median", f"{1000 * scan:.1f} ms", "1")]
-    for name, (call, inputs, percentile) in work.items():
-        seconds = np.percentile(_times(call, inputs), percentile)
-        rows.append((name, f"{1000 * seconds:.1f} ms", f"{scan / seconds:.1f}"))
-    print_table(("Warm query", "Time", "Times as fast as the scan"), rows)
-    print(f"Recall@10 of {len(titles)} titles as dense queries: {_recall(index, vectors, truth):.3f}\n")
+def query(folder: Path, queries: int, clock: str) -> None:
+    """Warm queries. Each includes embedding the text and making the hits; the exact scan includes neither.
+
+    On a busy machine, use --clock cpu with OMP_NUM_THREADS=1. That adds up work which would run side by side.
+    """
+    titles, times = _titles(queries), partial(_times, clock=CLOCKS[clock])
+    with PaperIndex.open(folder) as index:
+        vectors, flat = load_encoder(index.store.model).queries(titles), _flat(index)
+        scan = median(times(partial(flat.search, k=10), vectors[:20, None]))
+        keys, cosines = faiss.vector_to_array(flat.id_map), vectors @ flat.index.reconstruct_n().T
+        del flat
+        index.search(titles[0])
+
+        def speed(seconds: float) -> tuple[str, str]:
+            return f"{1000 * seconds:.1f} ms", f"{scan / seconds:.1f}"
+
+        rows = []
+        for filters in FILTERS:
+            start = CLOCKS[clock]()
+            passing = index._keys(filters)
+            first_use = f"{1000 * (CLOCKS[clock]() - start):,.0f} ms" if filters else ""
+            search, passes = partial(index.search, **filters), np.flatnonzero(np.isin(keys, passing))
+            truth = [keys[passes[np.argpartition(-row[passes], 9)[:10]]] for row in cosines]
+            dense_recall = _recall(index, vectors, truth, filters)
+            hybrid_recall = np.mean([_overlap(search(text), search(text, exact=True)) for text in titles[::5]])
+            name = ", ".join(f"`{name}={value!r}`" for name, value in filters.items()) or "No filter"
+            p95 = np.percentile(times(search, titles), 95)
+            rows.append((name, f"{len(passing):,}", *speed(p95), dense_recall, float(hybrid_recall), first_use))
+        print(f"An exact FAISS scan of {len(keys):,} vectors takes {1000 * scan:.1f} ms of {clock} time (median).\n")
+        columns = "Pass", "p95", "Times as fast as the scan", "Recall@10, dense", "Recall@10, hybrid", "First use adds"
+        print_table((f"{len(titles)} hybrid queries", *columns), rows)
+
+        calls = {
+            "Dense, vector search alone": (lambda vector: _nearest(index, vector, {}), vectors),
+            "Dense": (partial(index.search, mode="dense"), titles),
+            "Hybrid": (index.search, titles),
+            "Hybrid with votes (`prior=True`)": (partial(index.search, prior=True), titles),
+            "`similar`": (index.similar, [f"synthetic-{number}" for number in range(1000, 1000 + queries // 4)]),
+        }
+        medians = {name: median(times(*call)) for name, call in calls.items()}
+        rows = [(name, *speed(seconds), f"{seconds / medians['Hybrid']:.2f}") for name, seconds in medians.items()]
+        print_table(("No filter", "Median", "Times as fast as the scan", "Multiple of a hybrid query's time"), rows)
 
 
 def recall(queries: int, real: str) -> None:
@@ -139,7 +173,7 @@ def recall(queries: int, real: str) -> None:
             "Their titles": encode([papers[row].label for row in picked]),
             "Titles from another field (SciFact)": encode([paper.label for paper in eval_corpus("scifact")[:queries]]),
         }
-        rows = [(name, f"{_recall(index, each, flat.search(each, 10)[1]):.3f}") for name, each in kinds.items()]
+        rows = [(name, f"{_recall(index, each, flat.search(each, 10)[1], {}):.3f}") for name, each in kinds.items()]
         probes = index.store.db.setting("vectors")["probes"]
         print_table((f"{queries} queries on {len(index):,} real papers, {probes} lists probed", "Recall@10"), rows)
 
@@ -181,31 +215,42 @@ def _flat(index: PaperIndex) -> faiss.Index:
     return flat
 
 
-def _nearest(index: PaperIndex, vector: Vectors) -> Keys:
+def _titles(count: int) -> list[str]:
+    return [paper.title for paper in corpus("neurips-2025")[::17][:count]]
+
+
+def _nearest(index: PaperIndex, vector: Vectors, filters: dict[str, Any]) -> Keys:
     """As a dense search does it: rough candidates, then their true cosines."""
     with index.store.view() as view:
-        keys = view.dense.search(vector[None], 40)[0][0]
+        keys = view.dense.search(vector[None], 40, among=view.select(index._filters(filters)))[0][0]
+        keys = keys[keys >= 0]
         return keys[np.argsort(-(view.db.vectors(keys) @ vector))[:10]]
 
 
-def _recall(index: PaperIndex, vectors: Vectors, truth: Keys) -> float:
-    return float(np.mean([np.isin(best, _nearest(index, each)) for each, best in zip(vectors, truth, strict=True)]))
+def _recall(index: PaperIndex, vectors: Vectors, truth: Iterable[Keys], filters: dict[str, Any]) -> float:
+    found = (_nearest(index, vector, filters) for vector in vectors)
+    return float(np.mean([np.isin(best, keys) for best, keys in zip(truth, found, strict=True)]))
 
 
-def _times(call: Callable[[Any], object], inputs: Sequence[Any]) -> list[float]:
+def _overlap(hits: Hits, truth: Hits) -> float:
+    return len({hit.paper.id for hit in hits} & {hit.paper.id for hit in truth}) / len(truth)
+
+
+def _times(call: Callable[[Any], object], inputs: Sequence[Any], clock: Callable[[], float]) -> list[float]:
     call(inputs[-1])
-    clock = [time.perf_counter()]
+    readings = [clock()]
     for each in inputs:
         call(each)
-        clock.append(time.perf_counter())
-    return np.diff(clock).tolist()
+        readings.append(clock())
+    return np.diff(readings).tolist()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     options: dict[Callable[..., None], dict[str, Any]] = {
-        build: {"folder": Path, "--papers": 1_000_000, "--real": "*"},
-        query: {"folder": Path, "--small": Path, "--queries": 200, "--runs": 7},
+        build: {"folder": Path, "--papers": 1_000_000, "--real": "icml-2025,iclr-*"},
+        query: {"folder": Path, "--queries": 200, "--clock": "wall"},
+        cold: {"folder": Path, "--small": Path, "--runs": 7},
         recall: {"--queries": 500, "--real": "*"},
         writer: {"--name": "iclr-2025", "--sample": 1000},
     }
