@@ -1,118 +1,204 @@
 """Kill the writer with SIGKILL at seeded moments, and see that nothing is lost.
 
-    python -m benchmarks.soak --rounds 200
+    python -m benchmarks.soak --kills 1000
 
-After each kill the index must open, hold everything that was acknowledged before, and answer searches. Then the same
-command must leave it exactly as an undisturbed run does.
+After each kill the index must open, hold either what it held before or what the command makes, and answer searches. If
+the change is in the history, undoing it must give back the start. Then finishing the command must leave the index
+exactly as an undisturbed run does. A round in which the command ends before the kill is checked too, but not counted.
+
+Everything runs in forked children, so that a round pays for no imports, and the parent never starts a thread.
 """
 
 import argparse
-import io
+import logging
+import multiprocessing
 import random
 import shutil
-import subprocess
+import sqlite3
 import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import redirect_stdout
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 
 from explorer import Paper, PaperIndex
-from explorer.cli.app import build_app
-
-JOBS = ("add", "remove", "reindex", "rebuild")
+from explorer.ingest import adding
+from explorer.storage.derived import dense
 
 Contents = dict[str, tuple[Paper, bytes]]
+
+_FORK = multiprocessing.get_context("fork")
+_PRELOADED = ["filelock", "onnxruntime", "tokenizers", "explorer.embedding.local"]
+_PRELOADED += [f"explorer.ingest.{name}" for name in ("checking", "merging", "history")]
+_FORMAT_2_TABLES = "readings records dates collections reference_lists citing changes replaced"
+
+
+def _papers(numbers: range, **fields: object) -> list[dict[str, object]]:
+    return [{"id": f"p{n}", "title": f"Study of word{n}", "references": [f"p{n + 1}"], **fields} for n in numbers]
+
+
+def _add_with_vectors(index: PaperIndex, papers: list[dict[str, object]]) -> None:
+    index.add(papers, vectors=np.random.default_rng(len(papers)).normal(size=(len(papers), 384)))
+
+
+def _add_in_batches(index: PaperIndex) -> None:
+    adding.BATCH_RECORDS = 25
+    _add_with_vectors(index, _papers(range(40, 140), abstract="Reefs"))
+
+
+COMMANDS: dict[str, Callable[[PaperIndex], object]] = {
+    "add": lambda index: index.add(_papers(range(60, 130), abstract="Reefs")),
+    "add, with vectors": _add_in_batches,
+    "remove": lambda index: index.remove([f"p{n}" for n in range(10, 30)]),
+    "edit": lambda index: index.edit("p0", abstract="Reefs", note="Read it again."),
+    "collect": lambda index: index.collect("Thesis", [f"p{n}" for n in range(10, 30)]),
+    "merge": lambda index: index.merge(["p5", "p6", "p0"]),
+    "split": lambda index: index.split("p1"),
+    "undo": lambda index: index.undo(),
+    "history --clear": lambda index: index.history(clear=True),
+    "reindex": lambda index: index.reindex(),
+    "upgrade from format 1": lambda index: _add_with_vectors(index, _papers(range(70, 72), abstract="Reefs")),
+    "exact vector file": lambda index: index.check(repair=True),
+    "approximate vector file": lambda index: index.check(repair=True),
+}
+_NOT_REPEATABLE = ("remove", "merge", "split", "undo")
 
 
 @dataclass(frozen=True)
 class Job:
     """A command, the index that it starts from, and what an undisturbed run makes of it and how fast."""
 
-    arguments: list[str]
+    name: str
     start: Path
+    steps: int
     before: Contents
     after: Contents
     seconds: float
 
 
 def prepare(name: str, scratch: Path) -> Job:
-    start, file = scratch / name, scratch / "more.csv"
-    count = 70 if name == "reindex" else 200
-    with PaperIndex.open(start, create=True) as index:
-        papers = [{"id": f"p{n}", "title": f"Study of word{n}"} for n in range(count)]
-        index.add(papers, vectors=np.random.default_rng(0).normal(size=(count, 384)))
-        index.mark(["p0", "p69"], "liked")
-        before = _contents(index)
-    file.write_text("id,title,abstract\n" + "".join(f"p{n},Study of word{n},Reefs\n" for n in range(170, 240)))
-    if name == "rebuild":
-        next(start.glob("*.faiss")).unlink()
-    arguments = {
-        "add": ["add", str(file)],
-        "remove": ["remove", *(f"p{n}" for n in range(1, 21))],
-        "reindex": ["reindex"],
-        "rebuild": ["check", "--repair"],
-    }[name]
-    folder = shutil.copytree(start, scratch / f"{name}-undisturbed")
-    process = _writing(arguments, folder)
+    start = scratch / name
+    steps, before = _in_child(_make_start, name, start)
+    folder = shutil.copytree(start, scratch / f"{name}, undisturbed")
+    process = _started(name, folder)
     began = time.perf_counter()
-    while (folder / "writer.pid").exists() and process.poll() is None:
-        time.sleep(0.001)
+    process.join()
     seconds = time.perf_counter() - began
-    assert process.wait() == 0
-    with PaperIndex.open(folder) as index:
-        return Job(arguments, start, before, _contents(index), seconds)
+    assert process.exitcode == 0
+    return Job(name, start, steps, before, _in_child(_contents_at, folder), seconds)
 
 
 def kill_and_resume(job: Job, moment: float, folder: Path) -> bool:
-    """Kill the job at this share of its time as the writer. Returns whether it still was the writer."""
-    shutil.copytree(job.start, folder)
-    process = _writing(job.arguments, folder)
+    """Kill the job at this share of its time. Returns whether it was still running."""
+    process = _started(job.name, shutil.copytree(job.start, folder))
     time.sleep(moment * job.seconds)
     process.kill()
-    acknowledged = process.wait() == 0
-    was_writing = (folder / "writer.pid").exists()
+    process.join()
+    assert process.exitcode in (0, -9)
+    _in_child(_verify, job, folder, process.exitcode == 0)
+    shutil.rmtree(folder)
+    return process.exitcode != 0
 
-    # Searching mends things, so it is tried on a copy, and the command finds the folder as the kill left it.
+
+def _make_start(name: str, folder: Path) -> tuple[int, Contents]:
+    _set_up(name)
+    with PaperIndex.open(folder, create=True) as index:
+        _add_with_vectors(index, _papers(range(400 if name.startswith("approximate") else 70)))
+        index.mark(["p0", "p69"], "liked")
+        if name.startswith("upgrade"):
+            index.close()
+            _as_format_1(folder)
+            return 0, _contents_at(shutil.copytree(folder, folder.with_suffix(".read")))
+        index.merge(["p1", "p2"])
+        index.remove(["p3", "p69"])
+        start = len(index.history()), _contents(index)
+    if name.endswith("vector file"):
+        next(folder.glob("*.faiss")).unlink()
+    return start
+
+
+def _as_format_1(folder: Path) -> None:
+    with closing(sqlite3.connect(folder / "papers.sqlite", isolation_level=None)) as connection:
+        for table in _FORMAT_2_TABLES.split():
+            connection.execute(f"DROP TABLE {table}")
+        connection.execute("UPDATE papers SET details = json_remove(details, '$.references')")
+        connection.execute("DELETE FROM settings WHERE name IN ('clues', 'unrelated_cosine')")
+        connection.execute("PRAGMA user_version = 1")
+
+
+def _verify(job: Job, folder: Path, acknowledged: bool) -> None:
+    _set_up(job.name)
+    # Opening and searching mend things, so they are tried on a copy, and the command finds what the kill left.
     with PaperIndex.open(shutil.copytree(folder, folder / "copy")) as index:
-        found = _contents(index)
-        assert _papers(found) in ([_papers(job.after)] if acknowledged else [_papers(job.before), _papers(job.after)])
-        if job.arguments[0] == "add":
-            assert all(found[name] == held for name, held in job.before.items() if job.after[name] == held)
+        found, steps = _contents(index), len(index.history())
+        if acknowledged:
+            assert found == job.after
+        elif job.name == "add, with vectors":  # each batch is committed on its own
+            assert all(held in (job.before.get(name), job.after[name]) for name, held in found.items())
+            assert found.keys() >= job.before.keys()
+        elif job.name in ("add", "edit", "merge", "split"):  # they store first, and then embed
+            assert _without_vectors(found) in (_without_vectors(job.before), _without_vectors(job.after))
+            assert all(found[name] == held for name, held in job.before.items() if job.after.get(name) == held)
         else:
             assert found in (job.before, job.after)
         _assert_searchable(index, found)
-    if found != job.after or job.arguments[0] != "remove":  # once they are gone, their ids are rightly unknown
-        with redirect_stdout(io.StringIO()):
-            build_app()([*job.arguments, "--index", str(folder)], standalone_mode=False)
+        if steps > job.steps:
+            index.undo()
+            assert _contents(index) == job.before
     with PaperIndex.open(folder) as index:
+        if job.name in _NOT_REPEATABLE and steps != job.steps:
+            index.check(repair=True)  # embeds a paper whose text the change has altered
+        else:
+            COMMANDS[job.name](index)
         assert _contents(index) == job.after
         _assert_searchable(index, job.after)
         assert index.check() == []
-    shutil.rmtree(folder)
-    return was_writing
 
 
-def _writing(arguments: list[str], folder: Path) -> subprocess.Popen[bytes]:
-    """The command as a process that has just become the writer."""
-    command = [sys.executable, "-m", "explorer", *arguments, "--index", str(folder)]
-    process = subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, cwd=Path(__file__).parents[1]
-    )
-    while not (folder / "writer.pid").exists() and process.poll() is None:
-        time.sleep(0.001)
+def _started(name: str, folder: Path) -> multiprocessing.process.BaseProcess:
+    """The command as a process that is about to open the index."""
+    ready = _FORK.Event()
+
+    def run() -> None:
+        _set_up(name)
+        ready.set()
+        with PaperIndex.open(folder) as index:
+            COMMANDS[name](index)
+
+    process = _FORK.Process(target=run)
+    process.start()
+    ready.wait()
     return process
+
+
+def _in_child(function: Callable, *arguments: object):
+    with ProcessPoolExecutor(1, mp_context=_FORK) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def _set_up(name: str) -> None:
+    logging.getLogger("explorer").setLevel(logging.ERROR)
+    if name.startswith("approximate"):
+        dense.EXACT_UP_TO = 100
 
 
 def _contents(index: PaperIndex) -> Contents:
     return {paper.id: (paper, vector.tobytes()) for paper, vector in zip(index, index.vectors(), strict=True)}
 
 
-def _papers(contents: Contents) -> list[Paper]:
+def _contents_at(folder: Path) -> Contents:
+    with PaperIndex.open(folder) as index:
+        return _contents(index)
+
+
+def _without_vectors(contents: Contents) -> list[Paper]:
     return [paper for paper, _ in contents.values()]
 
 
@@ -120,28 +206,33 @@ def _assert_searchable(index: PaperIndex, contents: Contents) -> None:
     with index.store.view() as view:
         keys, vectors = view.db.keys(), view.db.vectors(view.db.keys())
         embedded = vectors.any(axis=1)
-        assert np.array_equal(view.dense.search(vectors[embedded], 1)[0].ravel(), keys[embedded])
+        assert np.array_equal(view.dense.search(vectors[embedded], 1, exact=True)[0].ravel(), keys[embedded])
         assert np.array_equal(np.sort(view.keyword.search({"studi": 1}, 10_000)[0]), keys)
-        assert len(view.keyword.search({"reef": 1}, 10_000)[0]) == sum(
-            bool(each.abstract) for each in _papers(contents)
-        )
+        reefs = sum(bool(paper.abstract) for paper in _without_vectors(contents))
+        assert len(view.keyword.search({"reef": 1}, 10_000)[0]) == reefs
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--rounds", type=int, default=200)
+    parser.add_argument("--kills", "--rounds", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    moments, kills, landed = random.Random(options.seed), Counter[str](), Counter[str]()
+    import_module("explorer.embedding.runtime")
+    for module in _PRELOADED:
+        import_module(module)
+    moments, kills = random.Random(options.seed), Counter[str]()
     with tempfile.TemporaryDirectory() as scratch:
-        jobs = {name: prepare(name, Path(scratch)) for name in JOBS}
-        for number in range(options.rounds):
-            name = JOBS[number % len(JOBS)]
-            print(f"Round {number + 1}: {name}", file=sys.stderr)
-            kills[name] += 1
-            landed[name] += kill_and_resume(jobs[name], moments.random(), Path(scratch, "killed"))
-    print("| Command | Kills, all survived | While it held the lock |\n|---|--:|--:|")
-    print(*(f"| {name} | {kills[name]} | {landed[name]} |" for name in JOBS), sep="\n")
+        jobs = [prepare(name, Path(scratch)) for name in COMMANDS]
+        while kills.total() < options.kills:
+            job = jobs[kills.total() % len(jobs)]
+            print(f"Kill {kills.total() + 1}: {job.name}", file=sys.stderr)
+            # A quiet moment can make the command quicker than it was when it was timed.
+            moment = moments.random()
+            while not kill_and_resume(job, moment, Path(scratch, "killed")):
+                moment *= moments.random()
+            kills[job.name] += 1
+    print("| Command | Kills, all survived |\n|---|--:|")
+    print(*(f"| {name} | {count} |" for name, count in kills.items()), sep="\n")
 
 
 if __name__ == "__main__":

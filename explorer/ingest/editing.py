@@ -31,7 +31,8 @@ def changing(store: Store, action: str, names: Sequence[str], what: str = "") ->
             yield space, list(papers)
             reworded = space.write()
             recorder.finish()
-        catch_up(store, reworded)
+        # The named papers too, so that running an interrupted edit again finishes it.
+        catch_up(store, [*papers, *reworded] if action == "edit" else reworded)
 
 
 def remove(store: Store, names: Sequence[str]) -> list[Paper]:

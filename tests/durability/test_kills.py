@@ -1,14 +1,15 @@
-import random
-
-import pytest
+import subprocess
+import sys
 
 from benchmarks import soak
+from tests.conftest import ROOT
 
 
-@pytest.mark.parametrize("name", soak.JOBS)
-def test_a_killed_writer_loses_nothing_and_the_same_command_finishes(name, tmp_path):
-    job = soak.prepare(name, tmp_path)
+def test_a_killed_writer_loses_nothing_and_its_command_can_be_finished_or_undone():
+    # The soak forks, which is safe only in a process that has started no threads.
+    command = [sys.executable, "-m", "benchmarks.soak", "--kills", str(len(soak.COMMANDS))]
 
-    soak.kill_and_resume(job, random.Random(name).random() * 0.8, tmp_path / "killed")
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
 
-    assert (job.before != job.after) == (name != "rebuild")
+    assert done.returncode == 0, done.stderr
+    assert all(f"| {name} | 1 |" in done.stdout for name in soak.COMMANDS)
