@@ -35,7 +35,14 @@ from explorer.storage.derived import dense
 Contents = dict[str, tuple[Paper, bytes]]
 
 _FORK = multiprocessing.get_context("fork")
-_PRELOADED = ["filelock", "onnxruntime", "tokenizers", "explorer.embedding.local"]
+_PRELOADED = [
+    "filelock",
+    "numpy.ma",
+    "platformdirs",
+    "tokenizers",
+    "explorer.embedding.runtime",
+    "explorer.embedding.local",
+]
 _PRELOADED += [f"explorer.ingest.{name}" for name in ("checking", "merging", "history")]
 _FORMAT_2_TABLES = "readings records dates collections reference_lists citing changes replaced"
 
@@ -217,7 +224,6 @@ def main() -> None:
     parser.add_argument("--kills", "--rounds", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    import_module("explorer.embedding.runtime")
     for module in _PRELOADED:
         import_module(module)
     moments, kills = random.Random(options.seed), Counter[str]()

@@ -61,7 +61,7 @@ def record_model(db: Database, model: Model) -> None:
 
 def embed_pending(store: Store, how: Embedding, *, among: Keys | Sequence[int] | None = None) -> int:
     """Embed the papers that wait, or some of them, and refresh the derived files. The caller is the writer."""
-    keys = store.db.pending_keys() if among is None else np.intersect1d(store.db.pending_keys(), among).astype(np.int64)
+    keys = store.db.pending_keys(among)
     filed, unfiled = store.db.count() - len(keys) if len(keys) > 20_000 else 0, 0
     for batch, vectors in _embedded(store, keys, how.model_for(store.model), how):
         with store.db.transaction():

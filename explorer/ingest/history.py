@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-import numpy as np
-
 from explorer.errors import InvalidArgument, StorageFailed
 from explorer.ingest.lookup import require_papers
 from explorer.notices import notice
@@ -48,7 +46,7 @@ def clear(store: Store) -> None:
 
 def catch_up(store: Store, keys: Keys | Sequence[int]) -> None:
     """After a change, embed those of its papers that lack a vector, and refresh the derived files."""
-    if len(keys) and np.isin(keys, store.db.pending_keys()).any():
+    if len(store.db.pending_keys(keys)):
         from explorer.ingest.embedding import Embedding, embed_pending  # most changes need no model
 
         embed_pending(store, Embedding(), among=keys)

@@ -56,8 +56,10 @@ class Database(Citations):
     def keys(self) -> Keys:
         return self.select_keys("papers")
 
-    def pending_keys(self) -> Keys:
-        return self.select_keys("pending")
+    def pending_keys(self, among: Iterable[int] | None = None) -> Keys:
+        if among is None:
+            return self.select_keys("pending")
+        return self.select_keys("pending", f"key IN {EACH}", listed(among))
 
     def pending_count(self) -> int:
         return int(self.value("SELECT count(*) FROM pending"))
@@ -80,7 +82,9 @@ class Database(Citations):
         """The papers that are in any of these collections. Letter case is ignored."""
         wanted = {name.strip().casefold() for name in names}
         spellings = [name for name in self.collections() if name.casefold() in wanted]
-        return np.unique(self.select_keys("collections", f"name IN {EACH}", json.dumps(spellings)))
+        return self.select_keys(
+            f"(SELECT DISTINCT key FROM collections WHERE name IN {EACH})", "1", json.dumps(spellings)
+        )
 
     def keys_published(self, first: date, last: date) -> Keys:
         """The papers whose day of publication lies between these, or else the whole of their month or year."""
@@ -92,7 +96,7 @@ class Database(Citations):
         )
         years = first.year + ((first.month, first.day) != (1, 1)), after.year - 1
         undated = self.select_keys("papers", "year BETWEEN ? AND ? AND key NOT IN (SELECT key FROM dates)", *years)
-        return np.union1d(dated, undated)
+        return np.sort(np.concatenate([dated, undated]))
 
     def authors_with(self, groups: Sequence[Sequence[str]], most: int) -> dict[int, list[str]]:
         """Papers whose authors' names have all the folded words of any group, with those names, folded."""
