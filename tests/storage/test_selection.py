@@ -206,3 +206,5 @@ def test_repeated_flags_are_all_used(index, command):  # noqa: F811
     assert listed("--with", "quasars", "--with", "theory") == listed("--without", "reef", "--without", "yeast") == "b"
     assert listed("--cited-by", "c", "--cites", "a", "--collection", "grant", "--published", "2024-03..") == "b"
     assert "2025-03..2025-06" in command("list", "-i", "mine", "--published", "March", status=2).err
+    assert "only once" in command("list", "-i", "mine", "--year", "2019", "--year", "2024", status=2).err
+    assert listed("--year", "2019", "--marked", "Liked") == ""
