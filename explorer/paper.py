@@ -105,6 +105,10 @@ class Record:
     model: str = ""
     slot: str = ""
 
+    def to_dict(self) -> dict[str, Any]:
+        """The record's source and position, and then its paper's fields, as JSON values."""
+        return {"source": self.source, "position": self.position, **self.paper.to_dict()}
+
 
 @dataclass(frozen=True)
 class Skipped:

@@ -30,8 +30,7 @@ def print_records(paper: Paper, records: Sequence[Record], output: Output) -> No
         show(whole_paper(paper))
         show(line for record in records for line in _record_lines(record))
     elif output is Output.JSON:
-        listed = [{"source": each.source, "position": each.position, **each.paper.to_dict()} for each in records]
-        show_json(paper.to_dict() | {"records": listed})
+        show_json(paper.to_dict() | {"records": [record.to_dict() for record in records]})
     else:
         print_papers([record.paper for record in records], output)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from explorer.identity.clues import id_clue
 from explorer.identity.naming import distinct_id, natural_id
 from explorer.paper import Mark, Paper
-from explorer.storage.entry import Entry, Part, paper_of
+from explorer.storage.entry import Entry, Part, Version, paper_of
 from explorer.storage.sql.entries import read_entries
 from explorer.storage.sql.history import Recorder
 from explorer.vectors.arrays import Vectors
@@ -49,6 +49,10 @@ class Workspace:
         """The paper that has this id or alias."""
         self.holders(id_clue(name))
         return self._owners.get(name)
+
+    def is_from_earlier(self, version: Version) -> bool:
+        """Whether a record was stored before the change in progress."""
+        return version.reading not in (0, self._recorder.readings.get(version.source))
 
     def put(self, key: int | None, parts: Sequence[Part], mark: Mark | None) -> tuple[int, Paper]:
         """Make a paper of these parts. With no key it is new, and gets the id that its first part came with."""

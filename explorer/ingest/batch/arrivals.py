@@ -32,7 +32,7 @@ class Arrival:
     is_news: bool
     """False if the index had this record already, and it cannot change the paper."""
     reason: str = ""
-    """Why it joined a record from another source, if it did."""
+    """Why it was merged with a record that has its id, if it was."""
 
 
 class Arrivals:
@@ -108,10 +108,14 @@ class Arrivals:
             shown = self._space.before[place.home].paper
             if replace(new.paper, mark=shown.mark) == shown and new.paper.mark in (None, shown.mark):
                 return Arrival(new, place, False)  # an export of this very paper
-        is_stranger = new.paper.text and all(old.source not in ("", new.source) for old in place.part.versions)
+        # What a file says now in place of what it said before is an update. Anything else is a merge.
+        is_update = not new.paper.text or any(
+            not old.source or (old.source == new.source and self._space.is_from_earlier(old))
+            for old in place.part.versions
+        )
         _set_versions(place, [*place.part.versions, new])
         self._register(place, new, content)
-        return Arrival(new, place, True, "the same id" if is_stranger else "")
+        return Arrival(new, place, True, "" if is_update else "the same id")
 
     def _corrected_by(self, new: Paper) -> Place | None:
         """The part that a record corrects or completes: it has the record's id, and the rules agree."""

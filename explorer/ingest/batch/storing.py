@@ -38,7 +38,7 @@ def store_batch(recorder: Recorder, records: Iterable[Record | Skipped], report:
 
 class _Batch:
     def __init__(self, recorder: Recorder, report: AddReport) -> None:
-        self.space, self._readings, self._report = Workspace(recorder), recorder.readings, report
+        self.space, self._report = Workspace(recorder), report
         self._arrivals = Arrivals(self.space)
         self._marked: dict[Place, Paper] = {}
         self._outcomes: dict[Place, tuple[int, Paper]] = {}
@@ -134,6 +134,6 @@ class _Batch:
         return (
             not (new.paper.id or old.paper.id or new.slot or place.read_again or new.source in _NOT_FILES)
             and old.source == new.source
-            and old.reading not in (0, self._readings.get(new.source))
+            and self.space.is_from_earlier(old)
             and (natural_id(old.paper), old.paper.venue) == (natural_id(new.paper), new.paper.venue)
         )

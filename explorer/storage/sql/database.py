@@ -25,7 +25,10 @@ class Database(Citations):
     """Methods that write expect to be inside `transaction()`."""
 
     def setting(self, name: str) -> Any:
-        return json.loads(self.value("SELECT value FROM settings WHERE name = ?", name) or "null")
+        try:
+            return json.loads(self.value("SELECT value FROM settings WHERE name = ?", name) or "null")
+        except (ValueError, TypeError) as error:
+            raise damaged(self.folder, f"its setting {name!r} cannot be read") from error
 
     def set(self, name: str, value: object) -> None:
         self.rows("REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
