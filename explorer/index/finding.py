@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from explorer.filters import FilterOptions
-from explorer.index.arguments import Ids, names_of
+from explorer.index.arguments import Ids, names_of, text_of
 from explorer.index.filtering import Filtering
 from explorer.ingest import lookup
 from explorer.notices import with_notices
@@ -14,6 +13,7 @@ from explorer.search import searching
 from explorer.search.searching import Request
 
 if TYPE_CHECKING:
+    from explorer.drafts.reading import DraftSource
     from explorer.ingest.inputs import Papers
     from explorer.search.hits import Hits
     from explorer.search.ranking import Mode
@@ -34,9 +34,13 @@ class Finding(Filtering):
         prior: bool = False,
         **filters: Unpack[FilterOptions],
     ) -> Hits:
-        """The papers nearest to a text of any length. With `feedback`, liked and disliked marks nudge the order."""
+        """The papers nearest to a text of any length, which may name an author.
+
+        With `feedback`, liked and disliked marks nudge the order. With `prior`, the work that the nearest papers cite
+        comes first.
+        """
         request = Request(k, mode, self._filters(filters), diverse, exact, feedback, min_similarity, prior=prior)
-        return searching.search(self.store, text, request)
+        return searching.search(self.store, text_of(text, "The query"), request)
 
     @with_notices
     def similar(
@@ -58,12 +62,13 @@ class Finding(Filtering):
         """Papers like these. An arXiv id, DOI or PMID that is not in the index is looked up, unless `offline`."""
         request = Request(k, mode, self._filters(filters), diverse, exact, feedback, min_similarity, prior=prior)
         like, against = (lookup.examples(self.store, names_of(each), offline=offline) for each in (ids, unlike))
-        return searching.similar(self.store, like, against, about, request)
+        topic = None if about is None else text_of(about, "about")
+        return searching.similar(self.store, like, against, topic, request)
 
     @with_notices
     def related(
         self,
-        draft: str | Path,
+        draft: DraftSource,
         k: int = 10,
         *,
         cited: Papers | None = None,
@@ -72,9 +77,12 @@ class Finding(Filtering):
         exact: bool = False,
         **filters: Unpack[FilterOptions],
     ) -> Hits:
-        """Close papers that a draft does not cite. A `str` is the draft's text, and a `Path` its file."""
+        """Close papers that a draft does not cite.
+
+        A `str` is the draft's text, a `Path` is its file, and a mapping holds its files' contents by name.
+        """
         from explorer.ingest.inputs import papers_of
         from explorer.related.relating import related
 
         request = Request(k, mode, self._filters(filters), exact=exact, min_similarity=min_similarity)
-        return related(self.store, draft, cited=None if cited is None else papers_of(cited), request=request)
+        return related(self.store, draft, cited=None if cited is None else list(papers_of(cited)), request=request)

@@ -1,4 +1,4 @@
-"""A fixed sample of an index: what an ordinary paper in it looks like."""
+"""What is ordinary in an index: a fixed sample of its papers, and the scale of its model's cosines."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,7 @@ from explorer.storage.derived.dense import DenseIndex
 from explorer.storage.store import View
 from explorer.vectors.arrays import Keys, Vectors
 
-FEWEST_PAPERS = 10  # a smaller index has no standards
+FEWEST_PAPERS = 10  # a smaller sample does not show what is ordinary
 
 _SIZE = 500
 
@@ -25,16 +25,9 @@ class Background:
 
     @cached_property
     def centre(self) -> Vectors:
-        """The mean vector. Its product with another is that one's mean cosine to the index."""
+        """The mean vector. Its dot product with a vector is that vector's mean cosine to the index's papers."""
         mean: Vectors = self.vectors.sum(axis=0) / max(len(self.vectors), 1)
         return mean
-
-    @cached_property
-    def spread(self) -> float:
-        """The room that cosines have here, up to 1. Some models, such as E5, put every text near every other."""
-        if len(self.keys) < FEWEST_PAPERS:
-            return 1
-        return float(np.clip((2 * (1 - self.centre @ self.centre)) ** 2, 0.1, 1))
 
 
 _samples: WeakKeyDictionary[DenseIndex, Background] = WeakKeyDictionary()
@@ -52,3 +45,12 @@ def background(view: View) -> Background:
         present = vectors.any(axis=1)
         sample = _samples[view.dense] = Background(drawn[present], vectors[present])
     return sample
+
+
+def unrelated_cosine(view: View) -> float:
+    """The cosine of two texts with nothing in common, as the index records it for its model."""
+    if (recorded := view.db.setting("unrelated_cosine")) is not None:
+        return float(recorded)
+    from explorer.embedding import scale  # an index of format 1 has no record, so the model must be loaded
+
+    return scale.unrelated_cosine(view.model)

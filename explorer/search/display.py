@@ -18,7 +18,7 @@ _CELL = 'style="text-align:left;vertical-align:top"'
 
 
 def to_dataframe(rows: Sequence[Mapping[str, Any]], *, first: Sequence[str] = ()) -> DataFrame:
-    """One row a paper. With no rows there are still the columns."""
+    """One row for each paper. An empty table still has the columns."""
     try:
         import pandas
     except ImportError:
@@ -43,7 +43,7 @@ def _cells(hit: Hit) -> list[str]:
     title = f"<b>{escape(paper.label)}</b>"
     if paper.url.lower().startswith(("http://", "https://")):
         title = f'<a href="{escape(paper.url)}" rel="noreferrer">{title}</a>'
-    note = " · ".join(filter(None, (hit.group, hit.note)))
+    note = " · ".join(filter(None, (hit.group, hit.index, hit.note)))
     lines = title, _marked(hit.why.sentence, hit.why.highlights), note and f"<i>{escape(note)}</i>"
     similarity = "" if hit.similarity is None else f"{hit.similarity:.2f}"
     return [str(hit.rank), similarity, "<br>".join(filter(None, lines)), escape(paper.published), escape(paper.id)]

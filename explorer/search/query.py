@@ -3,10 +3,8 @@
 import heapq
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-
-import numpy as np
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from explorer.errors import InvalidArgument
 from explorer.paper import Paper
@@ -14,22 +12,33 @@ from explorer.storage.derived.keyword import KeywordIndex, indexed_text
 from explorer.text.markup import clean
 from explorer.text.terms import terms_of
 from explorer.vectors.arrays import Scores, Vectors
+from explorer.vectors.cosines import affinity
 
 MAX_QUERY_CHARACTERS = 200_000
+KEYWORD_WEIGHT = 0.65
+"""What an ordinary paper with each of a short text's words once gets for them, beside its cosine."""
 
+_FEW_TERMS = 5  # a query with no more names the things that it wants, and a paper should have them all
+_SENTENCE_TERMS = 20  # feedback helps a query up to this long; a paragraph says enough by itself
 _TEXT_TERMS = 100
-_TEXT_KEYWORD_WEIGHT = 0.6
-_TEXT_FEEDBACK = 0.5
 _PAPER_TERMS = 300
-_PAPER_KEYWORD_WEIGHT = 0.55
+_PAPER_KEYWORD_WEIGHT = 0.6
 
 
 @dataclass(frozen=True)
-class Pull:
-    """Steering: closeness to these vectors adds to the score, or with a negative weight takes from it."""
+class Steering:
+    """Closeness to these vectors adds to the score or, with a negative weight, takes from it."""
 
     vectors: Vectors
     weight: float
+
+
+@dataclass(frozen=True)
+class Bonus:
+    """Extra score for certain papers, by key, as a share of a top hit's score. `reason` words it for one of them."""
+
+    shares: Mapping[int, float] = field(default_factory=dict)
+    reason: Callable[[int], str] = str
 
 
 @dataclass(frozen=True)
@@ -40,33 +49,25 @@ class Query:
     """Weighted so that BM25 comes out on the scale of a cosine."""
     names: Sequence[str] = ()
     """The examples' ids."""
-    pulls: Sequence[Pull] = ()
-    feedback: float = 0
-    """In hybrid mode, the weight of a pull towards the best hits."""
+    steering: Sequence[Steering] = ()
+    wanted_together: Sequence[str] = ()
+    """Terms that a paper is rewarded for having all of."""
+    feedback: bool = False
+    """Whether, in hybrid mode, the query is steered towards its own best hits."""
+    author: Bonus = Bonus()
+    citations: Bonus = Bonus()
 
     def closeness(self, vectors: Vectors) -> Scores:
-        """The dense side of the score."""
-        return affinity(vectors, self.vectors) + sum(
-            pull.weight * affinity(vectors, pull.vectors) for pull in self.pulls
-        )
-
-
-def cosines(vectors: Vectors, others: Vectors) -> Scores:
-    # Summed in double precision, so that a paper's score does not depend on which others are scored with it.
-    return (vectors.astype(np.float64) @ others.astype(np.float64).T).astype(np.float32)
-
-
-def affinity(vectors: Vectors, examples: Vectors, *, nearest: int = 3) -> Scores:
-    """Mean cosine to each paper's nearest examples, so that a minority interest is not averaged away."""
-    mean: Scores = np.sort(cosines(vectors, examples), axis=1)[:, -nearest:].mean(axis=1)
-    return mean
+        """The dense part of the score."""
+        steered = sum(each.weight * affinity(vectors, each.vectors) for each in self.steering)
+        return affinity(vectors, self.vectors) + steered
 
 
 def query_text(text: str) -> str:
     """A query's words, cleaned as papers' are."""
     if len(text) > MAX_QUERY_CHARACTERS:
         raise InvalidArgument(
-            f"The query is longer than {MAX_QUERY_CHARACTERS:,} characters. For a whole draft, use the related command."
+            f"The query is longer than {MAX_QUERY_CHARACTERS:,} characters. For a whole draft, use `related`."
         )
     if not (words := clean(text)):
         raise InvalidArgument('The query is empty. Say what you are looking for, as in: search "reward hacking"')
@@ -74,11 +75,23 @@ def query_text(text: str) -> str:
 
 
 def text_query(keyword: KeywordIndex, text: str, vector: Vectors) -> Query:
+    terms, length = weighted_terms(keyword, text), len(set(terms_of(text)))
+    # One vector blurs a long text, so its words count for up to twice as much.
+    weight = KEYWORD_WEIGHT * min(max(math.sqrt(length / 15), 1), 2)
+    return Query(
+        vector[None],
+        {term: weight * value for term, value in terms.items()},
+        wanted_together=list(terms) if 1 < len(terms) == length <= _FEW_TERMS else (),
+        feedback=_FEW_TERMS < length <= _SENTENCE_TERMS,
+    )
+
+
+def weighted_terms(keyword: KeywordIndex, text: str) -> dict[str, float]:
+    """A text's strongest terms, weighted so that an ordinary paper with each of them once scores 1."""
     counts = Counter(terms_of(text))
     rarity = keyword.rarity(counts)
     weights = {term: (1 + math.log(n)) * math.sqrt(rarity.get(term, keyword.rarest)) for term, n in counts.items()}
-    terms = _scaled(weights, keyword, _TEXT_TERMS, _TEXT_KEYWORD_WEIGHT)
-    return Query(vector[None], terms, feedback=_TEXT_FEEDBACK)
+    return _scaled(weights, keyword, _TEXT_TERMS, 1)
 
 
 def paper_query(keyword: KeywordIndex, papers: Sequence[Paper], vectors: Vectors) -> Query:
@@ -89,19 +102,20 @@ def paper_query(keyword: KeywordIndex, papers: Sequence[Paper], vectors: Vectors
 
 
 def steered(query: Query, other: Query, weight: float) -> Query:
-    """Pull a query towards another, or with a negative weight push it away."""
+    """Move a query towards another or, with a negative weight, away from it."""
     terms = Counter(query.terms)
     terms.update({term: weight * value for term, value in other.terms.items()})
-    return replace(query, terms=dict(+terms), pulls=[*query.pulls, Pull(other.vectors, weight)])
+    return replace(query, terms=dict(+terms), steering=[*query.steering, Steering(other.vectors, weight)])
 
 
 def _profile(keyword: KeywordIndex, papers: Sequence[Paper]) -> dict[str, float]:
-    """The papers' TF-IDF centroid, less most of its IDF, which BM25 will bring again."""
-    counts = [Counter(terms_of(indexed_text(paper.title, paper.abstract))) for paper in papers]
-    rarity = keyword.rarity({term for each in counts for term in each})
+    """The papers' TF-IDF centroid. Most of the IDF is divided out again, since BM25 multiplies by it."""
+    rarity: dict[str, float] = {}
     total: dict[str, float] = {}
-    for each in counts:
-        weights = {term: (1 + math.log(n)) * rarity[term] for term, n in each.items() if term in rarity}
+    for paper in papers:
+        counts = Counter(terms_of(indexed_text(paper.title, paper.abstract)))
+        rarity |= keyword.rarity([term for term in counts if term not in rarity])
+        weights = {term: (1 + math.log(n)) * rarity[term] for term, n in counts.items() if term in rarity}
         length = math.hypot(*weights.values())
         for term, weight in weights.items():
             total[term] = total.get(term, 0) + weight / length

@@ -1,41 +1,26 @@
-"""From a query to hits: candidates from FAISS and tantivy, each scored on both sides, and the two scores added."""
+"""From a query to hits. A score is a dense part and a keyword part, plus any bonus for an author or for citations."""
 
-from collections.abc import Collection, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, get_args
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from explorer.embedding.model import DEFAULT_MODEL
-from explorer.errors import InvalidArgument
-from explorer.search.background import background
+from explorer.search.candidates import Candidates, Mode, Scope
 from explorer.search.hit import Hit
-from explorer.search.query import Pull, Query, cosines
+from explorer.search.query import Bonus, Query, Steering
 from explorer.search.why import Why
-from explorer.storage.sql.selection import Selection
 from explorer.storage.store import View
 from explorer.vectors.arrays import Keys, Scores, Vectors, unit
+from explorer.vectors.cosines import nearest_examples
 
-Mode = Literal["hybrid", "dense", "keyword"]
+__all__ = ["Mode", "Ranked", "Scope", "first_candidates", "in_order", "ranking", "to_hits"]
 
 _FIRST_DEPTH = 200
-_FIRST_PLAIN_DEPTH = 40  # where FAISS's own order is all but final
-_EXAMPLES_SEARCHED = 30
-_ROUGHNESS = 0.02  # of the cosines from an approximate index
-_FEEDBACK_HITS = 5
-_FEEDBACK_TEMPERATURE = 0.04
-
-
-@dataclass(frozen=True)
-class Scope:
-    """How to search, and among which papers."""
-
-    mode: Mode = "hybrid"
-    among: Selection | None = None
-    without: Collection[int] = ()
-    exact: bool = False
-    min_similarity: float | None = None
+_FIRST_PLAIN_DEPTH = 40  # enough where the score is FAISS's own cosine
+_FEEDBACK_HITS = 10
+_FEEDBACK_WEIGHT = 0.7
+_FEEDBACK_TEMPERATURE = 0.06
 
 
 class Ranked(NamedTuple):
@@ -44,107 +29,88 @@ class Ranked(NamedTuple):
     dense: float
     keyword: float
     vector: Vectors
-
-
-def check_request(k: int, mode: str) -> None:
-    if k < 1:
-        raise InvalidArgument(f"k must be at least 1, not {k}.")
-    if mode not in get_args(Mode):
-        raise InvalidArgument(f"{mode!r} is not a mode. Use hybrid, dense or keyword.")
+    author: float = 0
+    citations: float = 0
+    reasons: tuple[str, ...] = ()
 
 
 def ranking(view: View, query: Query, scope: Scope) -> Iterator[Ranked]:
-    """Every paper in scope that can be ranked, best first.
+    """Every paper in scope that can be ranked, best first."""
+    depth = _FIRST_DEPTH
+    if scope.mode == "dense" and len(query.vectors) == 1 and not query.steering:
+        depth = _FIRST_PLAIN_DEPTH
+    yield from in_order(first_candidates(view, query, scope, depth), depth)
 
-    The pool of candidates widens in fixed steps as the caller reads on, so a paper's place cannot depend on how many
-    are read. Each pool settles only its better half, which is safe from the papers outside it.
+
+def first_candidates(view: View, query: Query, scope: Scope, depth: int = _FIRST_DEPTH) -> Candidates:
+    """The candidates for the first places. Feedback is applied, and the papers that it brings near are among them."""
+    candidates = Candidates(view, query, scope)
+    candidates.widen(depth)
+    if scope.mode == "hybrid" and query.feedback and len(candidates.keys):
+        candidates.redirect(_with_feedback(candidates), depth)
+    return candidates
+
+
+def in_order(candidates: Candidates, depth: int = _FIRST_DEPTH) -> Iterator[Ranked]:
+    """The candidates that no other paper is expected to beat, and then those of a wider search, and so on.
+
+    The search widens in fixed steps as the caller reads on, so a paper's place cannot depend on how many are read.
     """
-    # The weights were set with the default model. Another's cosines may be on a smaller scale.
-    spread = background(view).spread if scope.mode == "hybrid" and view.model.name != DEFAULT_MODEL else 1
-    given: set[int] = set()
-    plain = scope.mode == "dense" and len(query.vectors) == 1 and not query.pulls
-    depth, ceiling = _FIRST_PLAIN_DEPTH if plain else _FIRST_DEPTH, np.inf
+    query, scope = candidates.query, candidates.scope
+    with_bonus = np.array([*query.author.shares, *query.citations.shares], np.int64)
+    candidates.add(with_bonus[scope.among.holds(with_bonus)] if scope.among else with_bonus)
+    best, good = candidates.top_scores() if len(with_bonus) else (0, 0)
+    given = set(scope.without)
     while True:
-        keys, keyword, complete = _candidates(view, query, scope, depth)
-        vectors, keyword = view.db.vectors(keys), keyword * np.float32(spread)
-        if scope.mode == "hybrid" and query.feedback and len(keys):
-            query = _with_feedback(query, vectors, (query.closeness(vectors) + keyword) / spread)
-        dense = np.zeros_like(keyword) if scope.mode == "keyword" else query.closeness(vectors)
-        scores = dense + keyword
-        order = np.lexsort((keys, -scores))[: None if complete else depth // 2]
+        keys, dense, keyword = candidates.keys, candidates.dense, candidates.keyword
+        author, citations = best * _shares(query.author, keys), good * _shares(query.citations, keys)
+        scores = dense + keyword + author + citations
+        order = np.lexsort((keys, -scores))
+        order = order[candidates.allowed[order]]
+        if scope.mode == "keyword":
+            order = order[scores[order] > 0]
+        if not candidates.complete:
+            # The estimate is cautious, so the first tenth is given whatever it says.
+            order = order[: max(depth // 10, int((scores[order] > candidates.best_outside(dense)).sum()))]
         if scope.min_similarity is not None:
-            order = order[cosines(vectors[order], query.vectors).max(axis=1) >= scope.min_similarity]
+            order = order[nearest_examples(candidates.vectors[order], query.vectors)[1] >= scope.min_similarity]
         for row, key in zip(order.tolist(), keys[order].tolist(), strict=True):
-            if key not in given:
+            if key not in given and given.isdisjoint(candidates.view.copies(key)):
                 given.add(key)
-                ceiling = min(ceiling, float(scores[row]))
-                yield Ranked(key, ceiling, float(dense[row]), float(keyword[row]), vectors[row])
-        if complete:
+                reasons = tuple(bonus.reason(key) for bonus in (query.author, query.citations) if key in bonus.shares)
+                parts = float(dense[row]), float(keyword[row]), candidates.vectors[row].copy()
+                yield Ranked(key, float(scores[row]), *parts, float(author[row]), float(citations[row]), reasons)
+        if candidates.complete:
             return
-        depth *= 10
+        depth *= 5
+        candidates.widen(depth)
 
 
 def to_hits(view: View, query: Query, ranked: Iterable[Ranked]) -> list[Hit]:
-    chosen = list(ranked)
-    rarity = view.keyword.rarity(query.terms)
-    importance = {term: query.terms[term] * value for term, value in rarity.items()}
+    """The hits, explained by this query's words and examples."""
+    if not (chosen := list(ranked)):
+        return []
+    importance = {term: query.terms[term] * rarity for term, rarity in view.keyword.rarity(query.terms).items()}
+    papers = view.db.papers([each.key for each in chosen])
+    rows, cosines = nearest_examples(np.stack([each.vector for each in chosen]), query.vectors)
     hits = []
-    for rank, (each, paper) in enumerate(zip(chosen, view.db.papers([each.key for each in chosen]), strict=True), 1):
-        near = cosines(each.vector[None], query.vectors)[0] if each.vector.any() else None
-        nearest = query.names[near.argmax()] if near is not None and len(query.names) > 1 else None
-        similarity = None if near is None else min(float(near.max()), 1.0)
-        hits.append(Hit(paper, rank, each.score, similarity, Why(paper, importance, each.dense, each.keyword, nearest)))
+    for each, paper, row, cosine in zip(chosen, papers, rows.tolist(), cosines.tolist(), strict=True):
+        similarity = min(cosine, 1.0) if each.vector.any() else None
+        nearest = query.names[row] if similarity is not None and len(query.names) > 1 else None
+        why = Why(paper, importance, each.dense, each.keyword, nearest, each.author, each.citations, each.reasons)
+        hits.append(Hit(paper, len(hits) + 1, each.score, similarity, why, index=view.index_name(each.key)))
     return hits
 
 
-def _candidates(view: View, query: Query, scope: Scope, depth: int) -> tuple[Keys, Scores, bool]:
-    """Each side's best papers, their keyword scores, and whether no other paper could be a hit."""
-    depth += len(scope.without)
-    with ThreadPoolExecutor(1) as beside:  # tantivy and FAISS both let go of the interpreter
-        matching = beside.submit(_matching, view, query, scope, depth)
-        near, all_near = _nearest(view, query, scope, depth)
-    matches = matching.result()
-    all_matching = len(matches) < depth
-    if not all_matching and (others := sorted(near - matches.keys())):
-        matches.update(zip(others, view.keyword.score(query.terms, np.array(others)).tolist(), strict=True))
-    found = {key for key in matches if matches[key]} if scope.mode == "keyword" else near | matches.keys()
-    keys = sorted(found.difference(scope.without))
-    complete = all_near or (scope.mode == "keyword" and all_matching)
-    if scope.min_similarity is None:
-        complete &= all_matching  # papers that wait for a vector are found by their words
-    return np.array(keys, np.int64), np.array([matches.get(key, 0) for key in keys], np.float32), complete
+def _shares(bonus: Bonus, keys: Keys) -> Scores:
+    if not bonus.shares:
+        return np.zeros(len(keys), np.float32)
+    return np.array([bonus.shares.get(key, 0) for key in keys.tolist()], np.float32)
 
 
-def _matching(view: View, query: Query, scope: Scope, depth: int) -> dict[int, float]:
-    if scope.mode == "dense":
-        return {}
-    keys, scores = view.keyword.search(query.terms, depth, among=scope.among)
-    return dict(zip(keys.tolist(), scores.tolist(), strict=True))
-
-
-def _nearest(view: View, query: Query, scope: Scope, depth: int) -> tuple[set[int], bool]:
-    """The dense side's candidates, and whether those are all the papers that are similar enough."""
-
-    def search(vectors: Vectors, k: int) -> tuple[Keys, Scores]:
-        return view.dense.search(vectors, k, among=scope.among, exact=scope.exact)
-
-    if scope.mode == "keyword" and scope.min_similarity is None:
-        return set(), False
-    aim = unit(query.vectors.mean(axis=0) + sum(pull.weight * pull.vectors.mean(axis=0) for pull in query.pulls))
-    keys = search(aim[None], depth)[0].ravel()
-    exhausted = bool(keys[-1] < 0)
-    if scope.min_similarity is not None:
-        around, rough = search(query.vectors, depth)
-        exhausted |= bool((rough[:, -1] < scope.min_similarity - _ROUGHNESS).all())
-        keys = np.append(keys, around[rough >= scope.min_similarity - _ROUGHNESS])
-    elif len(query.vectors) > 1:  # a paper near one example may be far from their middle
-        step = -(-len(query.vectors) // _EXAMPLES_SEARCHED)
-        keys = np.append(keys, search(query.vectors[::step], depth // 10)[0])
-    return set(keys[keys >= 0].tolist()), exhausted
-
-
-def _with_feedback(query: Query, vectors: Vectors, scores: Scores) -> Query:
-    """Rocchio feedback: a few words say little, and the best hits say the rest. A clear winner speaks alone."""
-    best = np.argsort(-scores, kind="stable")[:_FEEDBACK_HITS]
-    theme = unit(np.exp((scores[best] - scores[best[0]]) / _FEEDBACK_TEMPERATURE) @ vectors[best])
-    return replace(query, pulls=[*query.pulls, Pull(theme[None], query.feedback)], feedback=0)
+def _with_feedback(candidates: Candidates) -> Query:
+    """Rocchio feedback: steer towards the best hits. If one hit is far ahead, the direction is nearly that hit's."""
+    scores = (candidates.dense + candidates.keyword) / (1 - candidates.unrelated)
+    best = np.lexsort((candidates.keys, -scores))[:_FEEDBACK_HITS]
+    theme = unit(np.exp((scores[best] - scores[best[0]]) / _FEEDBACK_TEMPERATURE) @ candidates.vectors[best])
+    return replace(candidates.query, steering=[*candidates.query.steering, Steering(theme[None], _FEEDBACK_WEIGHT)])

@@ -18,7 +18,7 @@ _stems = lru_cache(maxsize=10_000)(terms_of)
 
 @dataclass(frozen=True)
 class Why:
-    """`dense` and `keyword` are the two sides' parts of the score. The text is worked out only when asked for."""
+    """`dense`, `keyword`, `author` and `citations` add up to the score. The sentence is found when it is asked for."""
 
     paper: Paper = field(repr=False)
     importance: Mapping[str, float] = field(repr=False)
@@ -27,6 +27,10 @@ class Why:
     keyword: float
     nearest: str | None = None
     """With several examples, the id of the one that the hit is most like."""
+    author: float = 0
+    citations: float = 0
+    reasons: tuple[str, ...] = ()
+    """Sentences that explain what the similarity does not, such as how many of the nearest papers cite the hit."""
 
     @cached_property
     def sentence(self) -> str:
@@ -59,7 +63,10 @@ class Why:
             "terms": self.terms,
             "dense": round(self.dense, 6),
             "keyword": round(self.keyword, 6),
+            "author": round(self.author, 6),
+            "citations": round(self.citations, 6),
             "nearest": self.nearest,
+            "reasons": list(self.reasons),
         }
 
     @cached_property

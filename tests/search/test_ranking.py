@@ -110,7 +110,7 @@ def test_a_request_that_cannot_be_met_is_refused(many, options, message):
         many.search("theme1", **options)
 
 
-def test_words_count_for_less_only_with_another_model_whose_cosines_are_all_high(index, monkeypatch):
+def test_words_count_for_less_where_the_recorded_scale_of_the_cosines_is_narrow(index):
     random = np.random.default_rng(0)
     own = random.normal(size=(30, 384))
     own[1] = own[0] + random.normal(size=384)
@@ -120,5 +120,7 @@ def test_words_count_for_less_only_with_another_model_whose_cosines_are_all_high
     index.add([Paper(id=f"p{n}", title=title) for n, title in enumerate(titles)], vectors=vectors)
 
     assert ids(index.similar("p0", k=2)) == ["p2", "p1"]
-    monkeypatch.setattr("explorer.search.ranking.DEFAULT_MODEL", "not/this-index's")
+    assert 0 < index.store.db.setting("unrelated_cosine") < 0.15
+    with index.store.db.transaction():
+        index.store.db.set("unrelated_cosine", 0.8)
     assert ids(index.similar("p0", k=2)) == ["p1", "p2"]

@@ -1,0 +1,103 @@
+"""Authors' names in a query. Words are a name only if more papers have that author than have those words."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from explorer.search.query import Bonus
+from explorer.storage.store import View
+from explorer.text.markup import fold
+from explorer.text.terms import terms_of
+
+_WORD = re.compile(r"[^\W_]+")
+_AROUND_A_NAME = re.compile(r"(?i)(?:\b(?:(?:papers?|works?|articles?) )?(?:by|from) )?\0(?:['’]s\b| et al\b\.?)?")
+_LONGEST_QUERY = 20  # words; a name in a longer text is a citation, not a request
+_MOST_PAPERS = 2000
+_SHARE = 0.6
+_SHARE_WITHOUT_TOPIC = 3  # a name has no meaning for the model, so the other scores are noise
+
+
+class _Name(NamedTuple):
+    """A run of the query's words, and the papers of the authors that it names."""
+
+    start: int
+    end: int
+    keys: set[int]
+
+
+def split_authors(view: View, text: str) -> tuple[str, Bonus]:
+    """The query's topic, without the names, and a bonus for the named authors' papers."""
+    words = list(_WORD.finditer(text))
+    if len(words) > _LONGEST_QUERY:
+        return text, Bonus()
+    typed = [word[0] for word in words]
+    names = list(_full_names(view, typed))
+    taken = {position for name in names for position in range(name.start, name.end)}
+    names += _family_names(view, {position: word for position, word in enumerate(typed) if position not in taken})
+    topic, named = text, defaultdict(list)
+    for name in sorted(names, key=lambda name: -name.start):
+        start, end = words[name.start].start(), words[name.end - 1].end()
+        for key in name.keys:
+            named[key].insert(0, text[start:end])
+        if name.end - name.start > 1 or not _papers_with(view, text[start:end]):  # one word may be meant both ways
+            topic = f"{topic[:start]}\0{topic[end:]}"
+    topic = " ".join(_AROUND_A_NAME.sub(" ", topic).split()).strip(" ,:;")
+    topic, share = (topic, _SHARE) if terms_of(topic) else (text, _SHARE_WITHOUT_TOPIC)
+    shares = {key: share * len(each) for key, each in named.items()}
+    return topic if names else text, Bonus(shares, lambda key: f"By {' and '.join(named[key])}.")
+
+
+def _full_names(view: View, typed: Sequence[str]) -> Iterator[_Name]:
+    """Runs of two or more words that are all in one author's name, in any order, and include the family name."""
+    words = [_folded(word) for word in typed]
+    pairs = list(pairwise(word for word in words if len(word) > 1))
+    pairs_with_initial = [[second] for first, second in pairwise(words) if len(first) == 1 < len(second)]
+    if not pairs and not pairs_with_initial:
+        return
+    runs: dict[tuple[int, int], set[int]] = defaultdict(set)
+    for key, authors in view.db.authors_with([*pairs, *pairs_with_initial], _MOST_PAPERS).items():
+        for parts in (name.split() for name in authors):
+            if parts and parts[-1] in words:
+                for run in _runs(typed, words, parts):
+                    runs[run].add(key)
+    taken: set[int] = set()
+    for start, end in sorted(runs, key=lambda run: (run[0] - run[1], -len(runs[run]))):
+        keys = runs[start, end]
+        if taken.isdisjoint(range(start, end)) and len(keys) > len(view.keyword.containing(" ".join(typed[start:end]))):
+            taken.update(range(start, end))
+            yield _Name(start, end, keys)
+
+
+def _runs(typed: Sequence[str], words: Sequence[str], parts: list[str]) -> Iterator[tuple[int, int]]:
+    """Where the query spells this name. A capital letter stands for a given name that begins with it."""
+    initials = {part[0].upper() for part in parts[:-1]}
+    fits = [word in parts or as_typed in initials for as_typed, word in zip(typed, words, strict=True)]
+    for is_name, group in groupby(range(len(words)), fits.__getitem__):
+        run = list(group)
+        if is_name and len(run) > 1 and parts[-1] in words[run[0] : run[-1] + 1]:
+            yield run[0], run[-1] + 1
+
+
+def _family_names(view: View, typed: dict[int, str]) -> Iterator[_Name]:
+    """Single words that are a family name. One that papers also use as a word must be typed with a capital."""
+    for position, word in typed.items():
+        if len(word) < 2 or not word.isalpha() or not terms_of(word):
+            continue
+        as_word = _papers_with(view, word)
+        if as_word and not word.istitle():
+            continue
+        folded = _folded(word)
+        found = view.db.authors_with([[folded]], _MOST_PAPERS)
+        keys = {key for key, authors in found.items() if any(name.split()[-1:] == [folded] for name in authors)}
+        if len(keys) > as_word and len(found) < _MOST_PAPERS:
+            yield _Name(position, position + 1, keys)
+
+
+def _folded(word: str) -> str:
+    return fold(word).replace(" ", "")  # a character such as ¼ unfolds into several words
+
+
+def _papers_with(view: View, word: str) -> int:
+    return sum(view.keyword.frequencies(terms_of(word)).values())
