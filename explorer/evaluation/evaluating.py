@@ -1,6 +1,5 @@
 """Scoring the ranking on a labelled set, through the code that users' queries take."""
 
-import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
@@ -11,11 +10,10 @@ from explorer.errors import InvalidArgument
 from explorer.evaluation.metrics import Estimate, average_precision, estimate, ndcg, recall
 from explorer.evaluation.relevance import Task
 from explorer.filters import Filters
+from explorer.notices import notice
 from explorer.search import searching
 from explorer.search.ranking import Mode
 from explorer.storage.store import Store
-
-log = logging.getLogger(__name__)
 
 DEPTH = 1000
 
@@ -65,7 +63,8 @@ def evaluate(
     if not wanted & corpus.keys.keys():
         raise InvalidArgument("None of the papers graded as relevant is in the corpus. Check the ids in the qrels.")
     if absent := wanted - corpus.keys.keys():
-        log.warning("%d relevant papers are not in the corpus, or have no text. They count as missed.", len(absent))
+        text = f"{len(absent)} relevant papers are not in the corpus, or have no text. They count as missed."
+        notice("relevant_papers_absent", text, count=len(absent))
     results = []
     for mode in modes:
         rows = []

@@ -70,7 +70,8 @@ class Candidates:
     def best_outside(self, dense: Scores) -> float:
         """The most that a paper which is no candidate is expected to score: just below the last on both sides."""
         sides = (dense, self._last_near), (self.keyword, self._last_matching)
-        return sum(float(scores[np.isin(self.keys, last, assume_unique=True)].max()) for scores, last in sides if last is not None)
+        ends = (scores[np.isin(self.keys, last, assume_unique=True)] for scores, last in sides if last is not None)
+        return sum(float(end.max()) for end in ends)
 
     def top_scores(self) -> tuple[float, float]:
         """The best hit's score and a good hit's, both counted from that of an unrelated paper.

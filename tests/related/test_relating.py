@@ -95,6 +95,19 @@ def test_a_last_paragraph_is_not_drowned_by_a_long_draft_and_its_many_neighbours
     assert "solar" in ids(bees.related(text, 10))
 
 
+def test_a_paper_that_matches_the_whole_draft_is_above_one_that_matches_a_single_passage(seeds):
+    scoop, aside = seeds.get("icml2025-08"), seeds.get("icml2025-10")
+    parts = [" ".join(scoop.abstract.split()[start::2]) for start in (0, 1)]
+    text = (
+        f"# Our work\n\n## Abstract\n\n{parts[0][:300]}\n\n## Method\n\n{parts[1]}\n\n## Also\n\n{aside.abstract[:250]}"
+    )
+
+    found = ids(seeds.related(text))
+
+    assert found[0] == scoop.id
+    assert aside.id in found
+
+
 def test_a_caption_that_shares_one_rare_word_does_not_lead_the_list(seeds):
     paper = seeds.get("icml2025-08")
     seeds.add([Paper(id="rare", title="Irregular verbs", abstract="Strong verbs change their vowel, says Gemma.")])

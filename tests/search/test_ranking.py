@@ -51,6 +51,15 @@ def test_a_papers_place_and_score_do_not_depend_on_k(many, k, mode, diverse, by_
     assert len(set(ids(everything))) == len(everything)
 
 
+@pytest.mark.parametrize("text", ["theme3 word2", "theme3 theme4 word2 word9 word30 word77 word120"])
+def test_no_paper_is_ranked_below_one_with_a_lower_score(many, text):
+    for hits in (many.search(text, k=COUNT), many.similar([f"p{n}" for n in range(7)], k=COUNT, unlike="p9")):
+        sums = [hit.why.dense + hit.why.keyword for hit in hits]
+
+        assert sums == pytest.approx([hit.score for hit in hits], abs=1e-6)
+        assert sums == pytest.approx(sorted(sums, reverse=True), abs=1e-6)
+
+
 def test_dense_mode_is_plain_cosine(many):
     cosines = many.vectors() @ many.vectors()[7]
     expected = np.argsort(-cosines)[1:301]
