@@ -65,7 +65,7 @@ def same_work(known: Paper, reference: Paper) -> bool:
         return (
             not elsewhere and not content_difference(pair) and not any(each.is_meeting_abstract for each in pair.both)
         )
-    if pair.titles != Likeness.SAME:
+    if pair.titles != Likeness.SAME or (pair.author_overlap or 0) < 0.5:
         return False
     # One title twice in one journal is a series, such as a yearly report.
     return pair.has_preprint or not (content_difference(pair) or (elsewhere and pair.same_venue))
@@ -206,6 +206,8 @@ def _by_title(pair: Pair) -> Verdict | None:
         return Verdict("different", "only a title that many works have")
     strength = _BY_TITLE_AND_VENUE if dated_alike and pair.same_venue else _BY_TITLE
     if pair.titles == Likeness.SAME:
+        if doubt := _doubt_of_a_namesake(pair):
+            return Verdict("doubtful", f"the same title, but {doubt}")
         return _same("the same title and authors" if pair.share_an_author else "the same title", strength)
     if not pair.same_first_author:
         return None
@@ -218,6 +220,14 @@ def _by_title(pair: Pair) -> Verdict | None:
     if _abstracts_differ(pair) or (pair.years_apart and pair.titles == Likeness.EXTENDED and not pair.has_preprint):
         return None  # authors often name a paper after their last one
     return Verdict("doubtful", "the same first author, and nearly the same title")
+
+
+def _doubt_of_a_namesake(pair: Pair) -> str:
+    """Any two large teams have a family name in common, and any two papers of a field some words."""
+    authors, abstracts = pair.author_overlap, pair.abstract_overlap
+    if abstracts is None:
+        return "mostly other authors" if authors is not None and authors < 0.5 else ""
+    return "other abstracts" if abstracts < (0.5 if authors is None or authors < 0.75 else 0.3) else ""
 
 
 def _may_be_borrowed(pair: Pair) -> bool:

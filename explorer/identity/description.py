@@ -12,6 +12,7 @@ from explorer.text.markup import fold
 from explorer.text.terms import terms_of
 
 REAL_ABSTRACT = 70  # letters: anything shorter may be a placeholder such as "Abstract to follow"
+_MOST_AUTHORS = 30  # that are compared one by one
 
 _PREPRINT_VENUE = re.compile(
     r"rxiv|\bcorr\b|preprint|ssrn|research square|working paper|submitted to|\bsubmission\b|under review", re.IGNORECASE
@@ -30,8 +31,9 @@ _ORGANISATION = re.compile(
 class Description:
     """Each part is worked out when a rule first asks for it: most pairs are settled by a few."""
 
-    def __init__(self, paper: Paper) -> None:
+    def __init__(self, paper: Paper, *, has_blurb: bool = False) -> None:
         self.paper = paper
+        self._has_blurb = has_blurb
 
     @cached_property
     def title(self) -> Title:
@@ -73,13 +75,19 @@ class Description:
         return [words for words in map(_name_words, people) if words]
 
     @cached_property
+    def full_names(self) -> list[frozenset[str]]:
+        """Like `people`, with their initials."""
+        names = map(fold, self.paper.authors[:_MOST_AUTHORS])
+        return [frozenset(map(_one_spelling, name.split())) for name in names if _is_person(name)]
+
+    @cached_property
     def name_words(self) -> set[str]:
         return {word for person in self.people for word in person}
 
     @cached_property
     def abstract(self) -> str:
-        """Its letters, or nothing if it is too short to tell works apart."""
-        text = letters(self.paper.abstract)
+        """Its letters, or nothing if it is too short or too common to tell works apart."""
+        text = "" if self._has_blurb else letters(self.paper.abstract)
         return text if len(text) >= REAL_ABSTRACT else ""
 
     @cached_property
@@ -110,5 +118,10 @@ def _is_person(name: str) -> bool:
 
 
 def _name_words(words: list[str]) -> list[str]:
-    """Without initials, and spelled so that Müller, Muller and Mueller agree."""
-    return [word.replace("ue", "u").replace("oe", "o").replace("ae", "a") for word in words if len(word) > 1] or words
+    """Without initials, unless they are all there is."""
+    return [_one_spelling(word) for word in words if len(word) > 1] or words
+
+
+def _one_spelling(word: str) -> str:
+    """So that Müller, Muller and Mueller agree."""
+    return word.replace("ue", "u").replace("oe", "o").replace("ae", "a")

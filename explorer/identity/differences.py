@@ -74,11 +74,8 @@ def _circumstances(pair: Pair) -> Iterator[str]:
         yield "different years"
     if _is_notice(first.place) != _is_notice(second.place) and not (first.title.role and second.title.role):
         yield "the types of a correction and an article"
-    if first.is_meeting_abstract != second.is_meeting_abstract:
-        other = second if first.is_meeting_abstract else first
-        is_full = other.is_preprint or other.place.length > 2 or "article" in other.place.kind
-        if (is_full and not pair.agrees("volume")) or pair.same_venue is False or pair.years_apart:
-            yield "the marks of a conference abstract and a full paper"
+    if _is_abstract_beside(first, second, pair) or _is_abstract_beside(second, first, pair):
+        yield "the marks of a conference abstract and a full paper"
     elif first.place.is_book != second.place.is_book and _is_piece(second if first.place.is_book else first):
         yield "the marks of a book or thesis and a paper"
     elif _in_two_venues(pair):
@@ -104,9 +101,11 @@ def _in_two_venues(pair: Pair) -> bool:
         return False
     if all(each.paper.openreview_id for each in pair.both):  # OpenReview lists a paper wherever it was submitted
         return False
+    if pair.is_generic or pair.years_apart or all(each.is_meeting_abstract for each in pair.both):
+        return True
     meetings = [is_meeting(each.paper.venue) for each in pair.both]
     journals = [bool(each.place.volume and each.place.issue) for each in pair.both]
-    return pair.is_generic or pair.years_apart > 0 or (meetings[0] != meetings[1] and any(journals))
+    return meetings[0] != meetings[1] and any(journals)
 
 
 def _may_be_repaged(pair: Pair) -> bool:
@@ -133,6 +132,17 @@ def _counts_from_one(early: Place, final: Place) -> bool:
 def _is_reissue(pair: Pair) -> bool:
     """An updated Cochrane review keeps its title and its article number."""
     return pair.years_apart > 0 and not pair.shares("doi")
+
+
+def _is_abstract_beside(talk: Description, other: Description, pair: Pair) -> bool:
+    """Whether `talk` is a conference abstract and `other` is not, in more than the want of a label."""
+    if not talk.is_meeting_abstract or other.is_meeting_abstract:
+        return False
+    place = other.place
+    is_full = other.is_preprint or place.length > 2 or "article" in place.kind
+    # Supplements hold full papers too, and a record without its pages looks like an abstract.
+    in_that_supplement = pair.agrees("volume") and (place.in_supplement or not place.issue)
+    return bool((is_full and not in_that_supplement) or pair.same_venue is False or pair.years_apart)
 
 
 def _is_piece(record: Description) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations, groupby, pairwise, product
 from typing import TypeVar
@@ -85,7 +85,8 @@ _Set = TypeVar("_Set", _Paper, _Pile)
 class _Sorter:
     def __init__(self, records: Sequence[Paper]) -> None:
         self._records = records
-        self._described = [Description(paper) for paper in _without_blurbs(records)]
+        blurbs = _blurbs(records)
+        self._described = [Description(paper, has_blurb=paper.abstract in blurbs) for paper in records]
         self._verdicts: dict[tuple[int, int], Verdict] = {}
         self._content = cache(self._content_of)
         self._piles = [_Pile([position]) for position in range(len(records))]
@@ -192,17 +193,16 @@ def _unite(sets: list[_Set], first: int, second: int) -> _Set:
     return large
 
 
-def _without_blurbs(records: Sequence[Paper]) -> list[Paper]:
-    """An abstract under three or more titles is a book's blurb or a publisher's notice, and no evidence."""
+def _blurbs(records: Sequence[Paper]) -> set[str]:
+    """An abstract under three or more titles is a book's blurb or a publisher's notice, and joins no records."""
     sharing = defaultdict(list)
     for paper in records:
         if paper.abstract and paper.title:
             sharing[paper.abstract].append(paper)
-    blurbs = {
+    return {
         abstract
         for abstract, papers in sharing.items()
         if len(papers) > 2
         and len({paper.id or paper.title for paper in papers}) > 2
         and len({title_letters(read_title(paper.title).text) for paper in papers if not is_preprint(paper)}) > 2
     }
-    return [replace(paper, abstract="") if paper.title and paper.abstract in blurbs else paper for paper in records]

@@ -1,6 +1,7 @@
 """What two records have in common."""
 
 from functools import cached_property
+from itertools import product
 
 from explorer.identity.description import Description
 from explorer.identity.places import same_venue
@@ -51,6 +52,16 @@ class Pair:
         )
 
     @cached_property
+    def author_overlap(self) -> float | None:
+        """The share of the shorter list of authors that is in the other. Wei Wang may be W. Wang, but not Jun Wang."""
+        if not self._names_compare:
+            return None
+        ours, theirs = self.first.full_names, self.second.full_names
+        matches = [names for names in product(ours, theirs) if _same_person(*names)]
+        shared = min(len({one for one, _ in matches}), len({other for _, other in matches}))
+        return shared / max(1, min(len(ours), len(theirs)))
+
+    @cached_property
     def same_venue(self) -> bool | None:
         ours, theirs = self.first.paper.venue, self.second.paper.venue
         return (ours == theirs or same_venue(ours, theirs)) if ours and theirs else None
@@ -92,6 +103,13 @@ class Pair:
         """A name in Chinese or Cyrillic letters cannot be compared with its spelling in Latin ones."""
         ours, theirs = self.first.people, self.second.people
         return bool(ours and theirs) and (ours[0][-1][0] < "\u0370") == (theirs[0][-1][0] < "\u0370")
+
+
+def _same_person(first: frozenset[str], second: frozenset[str]) -> bool:
+    """The names share a word, and what else they have does not start with other letters."""
+    shared = {word for word in first & second if len(word) > 1}
+    ours, theirs = ({word[0] for word in name - shared} for name in (first, second))
+    return first == second or len(shared) > 1 or (bool(shared) and not (ours and theirs and ours.isdisjoint(theirs)))
 
 
 def overlap(ours: set[str], theirs: set[str]) -> float:

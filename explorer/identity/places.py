@@ -26,6 +26,8 @@ _DETAIL_IN = {column: detail for detail, columns in _COLUMNS.items() for column 
 _NUMBER = re.compile(r"0*([1-9]\d{0,11})")
 _PAGES = re.compile(r"(?:pp?\.? ?)?([a-z]{0,8})[ .]?(\d{1,12})(?:[a-z]{0,2} ?[-–—]+ ?[a-z]{0,3}(\d{1,12}))?")
 _MONTH = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")  # a spreadsheet took "3-12" for a date
+_END_OF_AN_ISSUE = re.compile(r"\d+\)")  # all that some imports from Ovid leave of "56 (SUPPL. 1)"
+_IN_SUPPLEMENT = re.compile(r"[sa]\d|\d+[sa]\b")
 _PAGE_COUNT = re.compile(r"\d+ ?(?:pp?\b|pages)")
 _WHOLE_VOLUME = re.compile(r"\b(?:thes|(?:phd|masters)?thesis|dissertation|book)(?:;|$)")
 _ISBN = re.compile(r"(?<!\d)(?:97[89])?(\d{9})[\dx](?![\dx])")
@@ -70,7 +72,7 @@ def place_of(paper: Paper) -> Place:
     prefix, page, last = _pages(f"{pages}-{found['last']}" if pages and "last" in found else pages)
     article = 0 if page > 1 else _pages(found.get("article", ""))[1]
     return Place(
-        volume=_number(volume),
+        volume=0 if _END_OF_AN_ISSUE.fullmatch(volume) else _number(volume),
         issue=_number(issue.partition("sup")[0]),
         page=article or page,
         last_page=0 if article else last,
@@ -79,7 +81,7 @@ def place_of(paper: Paper) -> Place:
         isbns=frozenset(_ISBN.findall(found["isbn"].replace("-", ""))) if "isbn" in found else frozenset(),
         kind=found.get("kind", ""),
         is_numbered=bool(article) or (last in (0, page) and (page >= 10_000 or prefix == "e")),
-        in_supplement=prefix in ("s", "a") or "sup" in volume + issue,
+        in_supplement="sup" in volume + issue or bool(_IN_SUPPLEMENT.match(pages)),
         is_book=bool(_WHOLE_VOLUME.search(found.get("kind", "")) or (_PAGE_COUNT.match(pages) and _number(pages) > 50)),
     )
 

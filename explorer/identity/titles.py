@@ -10,6 +10,8 @@ from itertools import pairwise
 
 from explorer.text.markup import fold
 
+_LONGEST = 1000  # characters: a longer "title" is some other text, and slow to compare word by word
+
 _NOT_ASCII = re.compile("[^\0-\x7f]+")
 _PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
 
@@ -128,7 +130,7 @@ class Title:
 
 
 def read_title(title: str) -> Title:
-    if not _MAY_BE_ANNOTATED.search(title.lower()):
+    if len(title) > _LONGEST or not _MAY_BE_ANNOTATED.search(title.lower()):
         return Title(title)
     retracted = bool(_RETRACTED.search(title))
     text, role = _RETRACTED.sub("", _NOTE.sub("", title)).strip(" ."), ""
@@ -143,14 +145,14 @@ def read_title(title: str) -> Title:
 
 def translations(title: str) -> tuple[str, ...]:
     """Both titles, where Scopus gives the original in brackets after the English one."""
-    return both.groups() if "[" in title and (both := _TRANSLATED.fullmatch(title[:1000])) else ()
+    return both.groups() if "[" in title and (both := _TRANSLATED.fullmatch(title[:_LONGEST])) else ()
 
 
 def likeness(first: Title, second: Title) -> Likeness:
     if first.spellings & second.spellings:
         return Likeness.SAME if first.signs == second.signs else Likeness.VARIANT
     ours, theirs = set(first.words), set(second.words)
-    if 2 * len(ours & theirs) <= min(len(ours), len(theirs)):
+    if 2 * len(ours & theirs) <= min(len(ours), len(theirs)) or max(len(first.text), len(second.text)) > _LONGEST:
         return Likeness.OTHER
     if _lacks_a_part(first, second) or _lacks_a_part(second, first):
         return Likeness.VARIANT
@@ -176,7 +178,7 @@ def is_respelled(first: Title, second: Title) -> bool:
 
 def spelled_alike(first: str, second: str, share: float) -> bool:
     """Whether at least this share of the two texts' characters match."""
-    return SequenceMatcher(None, *sorted((first, second)), autojunk=False).ratio() >= share
+    return SequenceMatcher(None, *sorted((first[:_LONGEST], second[:_LONGEST])), autojunk=False).ratio() >= share
 
 
 def words_of(text: str) -> list[str]:
@@ -203,7 +205,7 @@ def same_title(first: str, second: str) -> bool:
 
 def _lacks_a_part(short: Title, long: Title) -> bool:
     """Whether `short` is `long` without its subtitle, or without the name of a series before it."""
-    cuts = [cut.start() for cut in _DIVIDER.finditer(long.text[:500])]
+    cuts = [cut.start() for cut in _DIVIDER.finditer(long.text)]
     parts = (part for cut in cuts for part in (long.text[:cut], long.text[cut:]))
     return any(words_of(part) == short.words for part in parts)
 
@@ -212,7 +214,9 @@ def _is_slip(first: str, second: str) -> bool:
     """One letter added, lost or changed. Not at the start, where it tells "microvascular" from "macrovascular"."""
     if first == second:
         return True
-    if min(len(first), len(second)) < 4 or first[:2] != second[:2] or not (first + second).isalpha():
+    if abs(len(first) - len(second)) > 1 or len(first) < 4 or len(second) < 4:
+        return False
+    if first[:2] != second[:2] or not (first + second).isalpha():
         return False
     ours, theirs = ({word, *(word[:at] + word[at + 1 :] for at in range(len(word)))} for word in (first, second))
     return not ours.isdisjoint(theirs)

@@ -92,6 +92,7 @@ ONE_PAPER = {
     "a misprint in the title": (POSTER, POSTER | {"title": TITLE.replace("bleaching", "bleching"), "doi": ""}),
     "shortened pages and journal": (ARTICLE, ARTICLE | {"pages": "101-12", "venue": "J Coral Reefs"}),
     "pages that a spreadsheet made a date": (ARTICLE | {"pages": "3-12"}, ARTICLE | {"pages": "12-Mar"}),
+    "a volume that an import has cut short": (POSTER, POSTER | {"volume": "1)"}),
     "a paper online before print": (
         JOURNAL | {"year": 2019, "pages": "1-12", "doi": "10.1000/x"},
         ARTICLE | {"doi": "10.1000/x"},
@@ -209,6 +210,13 @@ TWO_PAPERS = {
     ),
     "a conference abstract and an article in press": (POSTER, RUIZ | {"venue": "Marine Biology", "year": 2020}),
     "a conference paper and the journal's": (RUIZ | {"venue": "Reef Symposium", "year": 2020}, ARTICLE),
+    "an abstract in a supplement to the article's volume": (JOURNAL | {"volume": "12", "issue": "Suppl 2"}, ARTICLE),
+    "one talk at two meetings": (POSTER, RUIZ | {"venue": "Marine Biology", "year": 2020, "type": "Meeting Abstract"}),
+    "two teams with a common name": ({"authors": ["Wei Wang", "Ana Ruiz"]}, {"authors": ["Jun Wang", "Tom Berg"]}),
+    "a namesake in the same field": (
+        {"abstract": CORAL},
+        {"abstract": "Grazing fish on shallow reefs eat algae. We model their diet, territories and larvae."},
+    ),
     "a thesis and its article": (RUIZ | {"year": 2020, "entrytype": "phdthesis"}, ARTICLE),
     "one cite key for two signs": (
         JOURNAL | {"id": "ruiz2020", "title": "Survival in HER2+ cancer"},

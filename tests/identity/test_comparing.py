@@ -91,6 +91,14 @@ def test_any_two_records_get_one_verdict_in_either_order(first, second):
     assert all(-(2**63) <= clue < 2**63 for clue in clues_of(first))
 
 
+@pytest.mark.parametrize("piece", ["[abstract ", "(2020) 1 (", "a: ", "reply - ", "x"])
+def test_a_title_of_enormous_length_is_compared_as_it_stands(piece):
+    title = f"{TITLE} {piece * 20_000}"
+
+    assert compare(Paper(title=title), Paper(title=title.upper())).kind == "same"
+    assert compare(Paper(title=title), Paper(title=f"{title} again")).kind == "different"
+
+
 @given(st.text(st.characters(exclude_characters="+"), min_size=1))
 def test_titles_are_compared_as_folded_text(title):
     assert same_title(title, fold(title) or title)
