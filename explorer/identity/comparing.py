@@ -12,11 +12,9 @@ from explorer.identity.differences import (
     title_difference,
 )
 from explorer.identity.pairs import Pair, overlap
-from explorer.identity.titles import Likeness, is_respelled, letters, same_title
+from explorer.identity.titles import Likeness, is_respelled, letters
 from explorer.paper import Paper
 from explorer.text.terms import terms_of
-
-__all__ = ["Verdict", "compare", "judge", "same_title", "same_work"]
 
 _ONE_WORK_IDS = {
     "arxiv": "arXiv id",
@@ -227,7 +225,8 @@ def _doubt_of_a_namesake(pair: Pair) -> str:
     authors, abstracts = pair.author_overlap, pair.abstract_overlap
     if abstracts is None:
         return "mostly other authors" if authors is not None and authors < 0.5 else ""
-    return "other abstracts" if abstracts < (0.5 if authors is None or authors < 0.75 else 0.3) else ""
+    is_rewritten = pair.has_preprint and (authors or 0) >= 0.75  # as reviewers often ask
+    return "other abstracts" if abstracts < 0.5 and not is_rewritten else ""
 
 
 def _may_be_borrowed(pair: Pair) -> bool:

@@ -21,10 +21,10 @@ _PREPRINT_VENUE = re.compile(
 _PREPRINT_DOI = re.compile(
     r"10\.(?:1101/\d|64898/|2139/ssrn|21203/|20944/|312(?:19|2\d|3\d)/|26434/|36227/|22541/|2196/preprints|3386/w)"
 )
-_NOT_A_NAME = frozenset(fold("jr et al others anonymous anon author authors unknown van von der den del").split())
-_ORGANISATION = re.compile(
+_NOT_A_NAME = frozenset(fold("jr et al others van von der den del").split())
+_NOBODY_OR_A_GROUP = re.compile(
     r"\b(?:group|committee|association|society|investigators|consortium|collaborat\w+|team|network|force|council"
-    r"|study|trial)\b"
+    r"|study|trial|anonymous|anon|unknown|authors|no author)\b"
 )
 
 
@@ -77,8 +77,8 @@ class Description:
     @cached_property
     def full_names(self) -> list[frozenset[str]]:
         """Like `people`, with their initials."""
-        names = map(fold, self.paper.authors[:_MOST_AUTHORS])
-        return [frozenset(map(_one_spelling, name.split())) for name in names if _is_person(name)]
+        names = filter(_is_person, map(fold, self.paper.authors[:_MOST_AUTHORS]))
+        return [frozenset(map(_one_spelling, name.split())) for name in names]
 
     @cached_property
     def name_words(self) -> set[str]:
@@ -114,7 +114,7 @@ def is_preprint_doi(doi: str) -> bool:
 
 
 def _is_person(name: str) -> bool:
-    return not _ORGANISATION.search(name)
+    return not _NOBODY_OR_A_GROUP.search(name)
 
 
 def _name_words(words: list[str]) -> list[str]:

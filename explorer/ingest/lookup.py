@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 from explorer.errors import FetchFailed, InvalidArgument, UnknownPaper
 from explorer.identity.clues import clues_of, id_clue, title_clue
-from explorer.identity.comparing import compare, same_title, same_work
+from explorer.identity.comparing import compare, same_work
 from explorer.identity.identifiers import Identifier, parse_identifier, public_ids
+from explorer.identity.titles import same_title
 from explorer.notices import notice
 from explorer.paper import Paper, Skipped
 from explorer.storage.sql.database import Database

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from explorer.drafts.bibliography import named_entries
 from explorer.drafts.draft import Draft
 from explorer.drafts.references import ReferenceList
-from explorer.identity.clues import id_clue
+from explorer.identity.clues import clues_of, id_clue
+from explorer.identity.comparing import compare
 from explorer.identity.identifiers import parse_identifier
 from explorer.ingest.lookup import versions
 from explorer.notices import notice
@@ -48,7 +49,9 @@ def find_citations(db: Database, draft: Draft, bibliography: Iterable[Paper] | N
 
 def own_versions(view: View, draft: Draft, vector: Vectors) -> set[int]:
     """Papers with the draft's title, or with much the same abstract. `vector` is that of its title and abstract."""
-    same = versions(view.db, Paper(title=draft.title, abstract=draft.abstract))
+    itself = Paper(title=draft.title, abstract=draft.abstract)
+    candidates = view.db.papers_by_key(view.db.keys_with(clues_of(itself)))
+    same = {key for key, paper in candidates.items() if compare(paper, itself).kind != "different"}  # drafts change
     keys, cosines = view.dense.search(vector[None], 5)
     ours = set(terms_of(f"{draft.title} {draft.abstract}"))
     for key, paper in view.db.papers_by_key(keys[cosines >= 0.8]).items():

@@ -102,6 +102,7 @@ ONE_PAPER = {
         RUIZ | {"venue": "NeurIPS 2019", "year": 2019},
         RUIZ | {"venue": "Advances in Neural Information Processing Systems", "year": 2020},
     ),
+    "an anonymous submission": ({"authors": ["Anonymous Author"]}, RUIZ),
     "a group as the author": (ARTICLE, ARTICLE | {"authors": ["Reef Survey Group"]}),
     "names in two scripts": (ARTICLE | {"authors": ["Wei Li"]}, ARTICLE | {"authors": ["李伟"]}),
     "a book in print and online": (
