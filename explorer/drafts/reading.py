@@ -23,13 +23,13 @@ _KINDS = {
     **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd"), "markdown"),
     ".typ": "typst",
 }
-# In order: Markdown may hold a \cite, and LaTeX never a Markdown heading.
+# The first sign that is found decides. Markdown may hold a \cite, and a LaTeX formula a line that starts with "=".
 _SIGNS = (
     ("latex", r"^[ \t]*\\(?:documentclass|begin\{document\})"),
     ("typst", r"^#(?:set [a-z.]+\(|show[ :]|import \"|include \"[^\"\n]+\.typ\"|bibliography\()"),
     ("markdown", r"\A\s*---[ \t]*\n[\w-]+:|^#{1,6} +\w|\[-?@\w|^={3,}$|\{\{< include "),
-    ("typst", r"^={1,4} +[^\W\d][^=\n]*$"),
     ("latex", r"\\(?:(?:sub)*section\*?|begin|input|title|[a-z]{0,20}cite[a-z]{0,20})[\[{]"),
+    ("typst", r"(?:\A|\n\n)={1,4} +[^\W\da-z][^=\n]*$"),
 )
 _BIBLIOGRAPHIES = (".bib", ".ris", ".json", ".nbib", ".enw")
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")

@@ -20,7 +20,8 @@ _MARKUP = re.compile(
     re.MULTILINE,
 )
 _CODE = re.compile(
-    rf"{_COMMENT}|{_RAW_OR_MATH}|\"(?P<string>(?:\\.|[^\"\\])*+)\"|<(?P<label>{_LABEL})>|(?P<argument>[\w-]+):"
+    rf"{_COMMENT}|{_RAW_OR_MATH}|\"(?P<string>(?:\\.|[^\"\\])*+)\"|<(?P<label>{_LABEL})>"
+    r"|(?<![\w-])(?P<argument>[\w-]+):"
     r"|(?P<name>[^\W\d][\w-]*)|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<comma>,)|(?P<end>[;\n])"
 )
 _NAME = re.compile(r"[^\W\d][\w-]*(?:\.[^\W\d][\w-]*)*")

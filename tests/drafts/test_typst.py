@@ -106,6 +106,10 @@ def test_pasted_typst_is_recognised(text):
     assert (passages(draft), draft.keys) == ([("Dances", "Bees dance.")], {"ruiz"})
 
 
+def test_a_line_of_a_pasted_latex_formula_is_no_typst_heading():
+    assert read_draft("Bees dance \\cite{ruiz}, so that\n\n= E + h").keys == {"ruiz"}
+
+
 def test_variables_that_double_stay_bounded():
     draft = read_draft("= Bees\nBees dance.\n#let a = [hum hum]\n" + "#let a = [#a #a]\n" * 100)
 
