@@ -94,3 +94,30 @@ def test_a_full_disk_says_so_and_leaves_the_index_searchable(disk, tmp_path, fre
     assert run(enter, *adding)[0] == 0
     with PaperIndex.open(shutil.copytree(outside / "index", tmp_path / "after")) as index:
         assert (len(index), index.check()) == (103, [])
+
+
+READ_FORMAT_1 = """
+import os, sys
+from explorer import PaperIndex
+
+with PaperIndex.open(sys.argv[1]) as index:
+    open_files = []
+    for _ in range(20):
+        hits = index.similar("reefs-preprint", 1, mode="dense")
+        open_files.append(len(os.listdir("/proc/self/fd")))
+    print(hits[0].paper.id, len(index.records("kelp")), index.history(), list(index.papers(cites="kelp")))
+    print(index.info().format_version, index.info().marks["liked"], max(open_files) - open_files[0])
+"""
+
+
+def test_a_read_only_index_of_format_1_is_read_as_it_is_and_leaks_no_files(small, make_read_only):
+    shutil.rmtree(small)
+    shutil.copytree(ROOT / "tests" / "fixtures" / "format-1", small)
+    make_read_only()
+
+    reading = [*WITHOUT_PRIVILEGE, sys.executable, "-c", READ_FORMAT_1, small]
+    done = subprocess.run(reading, capture_output=True, text=True, cwd=ROOT)
+    status, message = run(WITHOUT_PRIVILEGE, "collect", "Thesis", "kelp", "-i", small)
+
+    assert done.stdout == "kelp 1 [] []\n1 1 0\n", done.stderr
+    assert (status, "is read-only" in message) == (1, True)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from explorer import PaperIndex
@@ -52,3 +54,9 @@ def test_a_file_cannot_become_an_index(tmp_path):
 
     with pytest.raises(StorageFailed, match="Choose another place"):
         PaperIndex.open(tmp_path / "file", create=True)
+
+
+@pytest.mark.parametrize("path", ["~nouser-at-all/x", Path("a\0b")])
+def test_a_path_that_cannot_be_resolved_is_refused(path):
+    with pytest.raises(InvalidArgument, match="not a path"):
+        PaperIndex.open(path)
