@@ -28,7 +28,8 @@ def _faults(store: Store) -> list[str]:
         if altered := integrity.altered_papers(db):
             named = ", ".join(altered[:10]) + (" and more" if altered[10:] else "")
             return [
-                f"The database is damaged: {len(altered):,} of the papers no longer match what was stored: {named}."
+                f"The database is damaged: {len(altered):,} of the papers no longer match what was stored: {named}. "
+                "Remove them, and add their files again."
             ]
         history.changes(db)  # raises if it cannot be read
         counts = {

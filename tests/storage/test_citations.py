@@ -34,6 +34,13 @@ def test_a_reference_resolves_when_its_paper_arrives(index, reference):
     assert (cited_by(index, "citer"), citing(index, "ruiz")) == (["ruiz"], ["citer"])
 
 
+def test_a_doi_that_several_works_share_cites_none_of_them(index):
+    abstracts = [Paper(title=title, doi="10.1000/supplement") for title in ("Coral reefs", "Distant quasars")]
+    add(index, *abstracts, Paper("citer", "Kelp forests", references=("10.1000/supplement",)))
+
+    assert (index.store.db.references_of([3]), citing(index, "Coral reefs")) == ({3: []}, [])
+
+
 def test_a_removed_paper_cites_nothing(index):
     add(index, Paper("a", "Coral reefs"), Paper("b", "Kelp forests", references=("a", "a", "b")))
     assert index.store.db.references_of([1, 2]) == {2: [1]}

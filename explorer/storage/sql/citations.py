@@ -11,7 +11,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from explorer.identity.clues import id_clue
+from explorer.identity.clues import id_clue, title_clue
 from explorer.identity.identifiers import parse_identifier
 from explorer.paper import Paper
 from explorer.storage.sql.sqlite import EACH, Sqlite, damaged, listed
@@ -95,8 +95,15 @@ class Citations(Sqlite):
             holders[clue].append(key)
         works: dict[int, int | str | None] = dict(names)
         for clue, keys in holders.items():
-            works[clue] = keys[0] if len(keys) == 1 else self.value("SELECT key FROM papers WHERE id = ?", names[clue])
+            works[clue] = keys[0] if len(keys) == 1 else self._meant(names[clue], keys)
         return works
+
+    def _meant(self, name: str, keys: list[int]) -> int | None:
+        """Of several papers that a reference fits: the one with exactly that id, or the oldest if all are one work."""
+        rows = self.rows(f"SELECT key, id, title FROM papers WHERE key IN {EACH} ORDER BY key", listed(keys[:50]))
+        if parse_identifier(name) is None:
+            return next((key for key, own_id, _ in rows if own_id == name), None)
+        return rows[0][0] if len({title_clue(title) for *_, title in rows}) == 1 else None
 
     def _citers(self, key: int, most: int) -> list[int]:
         sql = """SELECT clue, EXISTS (SELECT 1 FROM clues AS other WHERE other.clue = own.clue AND other.key != own.key)

@@ -191,8 +191,10 @@ class Sqlite:
             connection.execute("PRAGMA journal_size_limit = 67108864")
             if schema.stored_version(connection, self.folder) == 1:
                 schema.stand_in(connection)
-        except BaseException:
+        except BaseException as error:
             connection.close()
+            if isinstance(error, UnicodeDecodeError):
+                raise self._explained(error) from error
             raise
         return connection
 
