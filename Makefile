@@ -22,8 +22,11 @@ reference: .venv/dev.installed
 	$(BIN)/python -m tests.reference
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	@echo "Making a Python environment in .venv"
+	@$(PYTHON) -m venv .venv
 
 .venv/%.installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --disable-pip-version-check -c constraints.txt -e ".$(if $(filter core,$*),,[$*])"
+	@echo "Installing the libraries, which takes a few minutes. To watch: tail -f .venv/pip.log"
+	@$(BIN)/python -m pip install --disable-pip-version-check -c constraints.txt -e ".$(if $(filter core,$*),,[$*])" \
+		> .venv/pip.log 2>&1 || { cat .venv/pip.log >&2; exit 1; }
 	@touch $@

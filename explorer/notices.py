@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import wraps
+from types import MappingProxyType
 from typing import Any, ParamSpec, Protocol, TypeVar
 
 _log = logging.getLogger("explorer")
@@ -33,11 +34,12 @@ class Notice:
 
 
 _collectors: ContextVar[tuple[list[Notice], ...]] = ContextVar("collectors", default=())
+_context: ContextVar[Mapping[str, Any]] = ContextVar("context", default=MappingProxyType({}))
 
 
 def notice(kind: str, text: str, *, remedy: str = "", **facts: Any) -> None:
     """Tell the user something. `remedy` is worded for a Python caller, and only the log message has it."""
-    made = Notice(kind, text, facts)
+    made = Notice(kind, text, {**_context.get(), **facts})
     for collector in _collectors.get():
         collector.append(made)
     _log.warning("%s", f"{text} {remedy}".strip(), extra={"notice": made})
@@ -52,6 +54,16 @@ def collecting() -> Iterator[list[Notice]]:
         yield collector
     finally:
         _collectors.reset(token)
+
+
+@contextmanager
+def about(**facts: Any) -> Iterator[None]:
+    """Add facts to every notice given inside the block, such as which of many queries it concerns."""
+    token = _context.set(facts)
+    try:
+        yield
+    finally:
+        _context.reset(token)
 
 
 class _HasNotices(Protocol):

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import sys
 from importlib import import_module
 from importlib.util import find_spec
@@ -65,7 +66,21 @@ def main() -> None:
     library = logging.getLogger("explorer")
     library.handlers, library.propagate = [NoticePrinter()], False
     try:
-        build_app(*sys.argv[1:2])(prog_name="paper-explorer")
+        try:
+            build_app(*sys.argv[1:2])(prog_name="paper-explorer")
+        finally:
+            _flush_output()
+    except BrokenPipeError:  # a reader such as `head` has had enough
+        sys.exit(1)
     except (ExplorerError, OSError) as error:
         notify(str(error), colour="red")
         sys.exit(1)
+
+
+def _flush_output() -> None:
+    """Python flushes again as it exits, and would report the same failure as an internal error."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise

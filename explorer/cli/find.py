@@ -1,5 +1,7 @@
 """The commands that rank papers."""
 
+import re
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,7 +14,7 @@ from explorer.cli.options import (
     Exact,
     Explain,
     Format,
-    IndexName,
+    IndexNames,
     MinSimilarity,
     Output,
     Prior,
@@ -20,7 +22,8 @@ from explorer.cli.options import (
     open_index,
     standard_input,
 )
-from explorer.cli.output import print_hits
+from explorer.cli.output import print_each, print_hits
+from explorer.errors import UnreadableFile
 
 _MOST_CHARACTERS = 5_000_000  # over what any command accepts, so that each can state its own limit
 
@@ -28,9 +31,9 @@ _MOST_CHARACTERS = 5_000_000  # over what any command accepts, so that each can 
 @filtered
 def search(
     text: Annotated[
-        list[str], typer.Argument(metavar="TEXT", help="Words, a question or a page; - reads standard input.")
-    ],
-    index: IndexName = None,
+        list[str] | None, typer.Argument(metavar="TEXT", help="Words, a question or a page; - reads standard input.")
+    ] = None,
+    index: IndexNames = None,
     k: Count = 10,
     mode: SearchMode = "hybrid",
     prior: Prior = False,
@@ -38,16 +41,39 @@ def search(
     explain: Explain = False,
     min_similarity: MinSimilarity = None,
     exact: Exact = False,
+    each: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Answer one query a line; - reads standard input.")
+    ] = None,
     output: Format = Output.TABLE,
     **filters: Any,
 ) -> None:
     """Find the papers nearest to some text."""
-    query = standard_input(_MOST_CHARACTERS) if text == ["-"] else " ".join(text)
+    if bool(text) == (each is not None):
+        raise typer.BadParameter("Give the text to search for, or --each FILE, but not both.", param_hint="TEXT")
+    options = dict(filters, mode=mode, diverse=diverse, min_similarity=min_similarity, exact=exact, prior=prior)
+    if each is not None:
+        queries = _queries_in(each)
+        with open_index(index) as papers:
+            print_each(papers.search_each(queries, k, **options), output, explain=explain)
+        return
+    query = standard_input(_MOST_CHARACTERS) if text == ["-"] else " ".join(text or ())
     with open_index(index) as papers:
-        hits = papers.search(
-            query, k, mode=mode, diverse=diverse, min_similarity=min_similarity, exact=exact, prior=prior, **filters
-        )
+        hits = papers.search(query, k, **options)
     print_hits(hits, output, explain=explain)
+
+
+def _queries_in(file: str) -> list[str]:
+    """The lines that are not blank."""
+    from explorer import decode
+
+    try:
+        text = decode(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
+    except (OSError, UnreadableFile) as error:
+        cause = getattr(error, "strerror", "it is not text")
+        raise UnreadableFile(f"Cannot read {file}: {cause}. Give a text file with one query a line.") from None
+    if not (queries := [line.strip() for line in re.split("[\r\n]", text) if line.strip()]):
+        raise UnreadableFile(f"{file} has no queries. Write one a line.")
+    return queries
 
 
 @filtered
@@ -58,7 +84,7 @@ def similar(
     ] = None,
     about: Annotated[str | None, typer.Option(metavar="TEXT", help="Text to steer towards.")] = None,
     offline: Annotated[bool, typer.Option("--offline", help="Never look up an id that is not in the index.")] = False,
-    index: IndexName = None,
+    index: IndexNames = None,
     k: Count = 10,
     mode: SearchMode = "hybrid",
     prior: Prior = False,
@@ -89,11 +115,11 @@ def similar(
 
 @filtered
 def related(
-    draft: Annotated[str, typer.Argument(help="LaTeX, Markdown, plain text or PDF; - reads standard input.")],
+    draft: Annotated[str, typer.Argument(help="Word, LaTeX, Overleaf zip, Typst, Quarto, Markdown, PDF or text; - for stdin.")],
     cited: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="Your references, if the draft does not name their file.")
     ] = None,
-    index: IndexName = None,
+    index: IndexNames = None,
     k: Count = 10,
     mode: SearchMode = "hybrid",
     explain: Explain = False,

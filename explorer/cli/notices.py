@@ -8,21 +8,32 @@ from explorer.notices import Notice
 REMEDIES = {
     "nothing_close": "To leave out such hits, add --min-similarity {threshold}",
     "pending": "If no add is running, run it again to finish.",
+    "vague_dates": "To include them, use --published {years}",
     "sample_index": "Start your own with: paper-explorer add FILE",
 }
 """By a notice's kind. The fields are its facts."""
 
 
-def worded(notice: Notice) -> str:
-    try:
-        return f"{notice.text}\n{REMEDIES[notice.kind].format_map(notice.facts)}"
-    except KeyError:  # there is no remedy for this kind, or none that fits this case
-        return notice.text
-
-
 class NoticePrinter(logging.Handler):
-    """Shows notices as they are given, since some come long before the result."""
+    """Shows notices as they are given, since some come long before the result. A remedy is shown once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        notice = getattr(record, "notice", None)
-        notify(worded(notice) if notice else record.getMessage())
+        if not (notice := getattr(record, "notice", None)):
+            notify(record.getMessage())
+            return
+        query = notice.facts.get("query")
+        notify(f"“{query[:80]}”: {notice.text}" if query else notice.text)
+        if (remedy := _remedy(notice)) and remedy not in self._shown:
+            self._shown.add(remedy)
+            notify(remedy)
+
+
+def _remedy(notice: Notice) -> str:
+    try:
+        return REMEDIES[notice.kind].format_map(notice.facts)
+    except KeyError:  # there is no remedy for this kind, or none that fits this case
+        return ""

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, pairwise, tee
+from typing import TYPE_CHECKING, Any
 
 from explorer.cli.options import Output
 from explorer.cli.terminal import notify, show, style, width, wrap
@@ -22,14 +22,29 @@ def print_hits(hits: Hits, output: Output, *, explain: bool = False) -> None:
         notify("No papers match.")
     if output is Output.TABLE:
         show(_hit_table(hits, explain))
+    else:
+        _write_hits(_by_group(hits) if output is Output.MARKDOWN else hits, output, hits.taken_keys)
+
+
+def print_each(answers: Iterable[Hits], output: Output, *, explain: bool = False) -> None:
+    """The hits of many queries, as they come: one table after another, or one file."""
+    if output is not Output.TABLE:
+        _write_hits(chain.from_iterable(answers), output)
         return
+    for number, hits in enumerate(filter(None, answers)):
+        show(chain([""] if number else [], _hit_table(hits, explain)))
+
+
+def _write_hits(hits: Iterable[Hit], output: Output, taken_keys: Collection[str] = ()) -> None:
     from explorer import write_papers
 
-    grouped = _by_group(hits) if output is Output.MARKDOWN else hits
-    details = (
-        {"group": hit.group, "note": hit.note} if output is Output.MARKDOWN else hit.details() for hit in grouped
-    )
-    write_papers((hit.paper for hit in grouped), sys.stdout, output, taken_keys=hits.taken_keys, details=details)
+    def details(hit: Hit) -> dict[str, Any]:
+        if output is Output.MARKDOWN:
+            return {"group": hit.group, "note": hit.note, "index": hit.index}
+        return hit.details()
+
+    papers, described = tee(hits)
+    write_papers((hit.paper for hit in papers), sys.stdout, output, taken_keys=taken_keys, details=map(details, described))
 
 
 def print_papers(papers: Iterable[Paper], output: Output) -> None:
@@ -65,7 +80,7 @@ def _hit_table(hits: Hits, explain: bool) -> Iterator[str]:
 def _hit_lines(hit: Hit, columns: int, explain: bool) -> Iterator[str]:
     why = hit.why
     yield from (style(line, bold=True) for line in wrap(hit.paper.label, columns, lines=3) or [""])
-    yield byline(hit.paper, columns)
+    yield byline(hit.paper, columns, index=hit.index)
     yield from (_highlighted(line, why) for line in wrap(_from_first_match(why, 2 * columns), columns, lines=2))
     yield from (style(line, fg="magenta") for line in wrap(hit.note, columns, lines=3))
     if explain:
@@ -90,11 +105,11 @@ def _highlighted(line: str, why: Why) -> str:
     return "".join(style(part, fg="yellow") if number % 2 else style(part) for number, part in enumerate(parts))
 
 
-def byline(paper: Paper, columns: int) -> str:
+def byline(paper: Paper, columns: int, *, index: str = "") -> str:
     """The id is never shortened, since it is there to be copied."""
     author = paper.authors[0] + (" et al." if paper.authors[1:] else "") if paper.authors else ""
     venue = "".join(wrap(paper.venue, min(40, columns - len(paper.id) - 10), lines=1))
-    rest = ""
+    rest = f" · in {index}" if index else ""
     for part in filter(None, (f"{venue} {paper.year or ''}".strip(), paper.mark, author)):
         if not rest or len(paper.id) + len(rest) + len(part) + 3 <= columns:
             rest += f" · {part}"
