@@ -12,6 +12,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses a POSIX sh
 
 INTERRUPTED_IMPORT = """
 import os, signal, sys
+wanted, sys.argv[1:] = sys.argv[1], ["similar", "icml2025-01", "-i", "seeds"]
 class Impatient:
     def find_spec(self, name, *_):
         if name == wanted:
@@ -23,7 +24,6 @@ class Impatient:
                 raise
 sys.meta_path.insert(0, Impatient())
 from explorer.__main__ import main
-wanted, sys.argv[1:] = sys.argv[1], ["similar", "icml2025-01", "-i", "seeds"]
 main()
 """
 
