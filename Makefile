@@ -29,4 +29,5 @@ $(BIN)/python:
 	@echo "Installing the libraries, which takes a few minutes. To watch: tail -f .venv/pip.log"
 	@$(BIN)/python -m pip install --disable-pip-version-check -c constraints.txt -e ".$(if $(filter core,$*),,[$*])" \
 		> .venv/pip.log 2>&1 || { cat .venv/pip.log >&2; exit 1; }
+	@$(BIN)/python -m compileall -q explorer
 	@touch $@

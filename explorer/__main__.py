@@ -13,7 +13,7 @@ def main() -> None:
     try:
         _replace_closed_streams()
         if sys.argv[1:2] not in (["serve"], ["mcp"]):  # which run for days
-            gc.set_threshold(100_000)  # most of a search's time is start-up and exit, so the collector keeps out
+            gc.set_threshold(700_000)  # most of a search's time is start-up and exit, so the collector keeps out
         from explorer.cli import app
 
         app.main()

@@ -8,7 +8,9 @@ from explorer.notices import Notice
 REMEDIES = {
     "nothing_close": "To leave out such hits, add --min-similarity {threshold}",
     "pending": "If no add is running, run it again to finish.",
-    "vague_dates": "To include them, use --published {years}",
+    "no_references": "To download reference lists, run: paper-explorer fetch references",
+    "topics_renumbered": "To go back, run: paper-explorer topics --count {earlier_count}",
+    "vague_dates": "To include such papers, use --published {years}",
     "sample_index": "Start your own with: paper-explorer add FILE",
 }
 """By a notice's kind. The fields are its facts."""

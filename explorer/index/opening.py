@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
 from explorer.errors import InvalidArgument
 from explorer.progress import Progress, silent
@@ -38,11 +38,17 @@ class Opening:
     ) -> Self:
         """Open an index by name or path. With neither, that is `default`, or the sample papers if there is none.
 
-        With `samples=False`, the sample papers are opened only if they are named.
+        A list of indexes is ranked and listed as one. With `samples=False`, the sample papers are opened only if named.
         """
-        name = locations.choose(_only(index), writing=create or not samples)
+        places = _places(index)
+        if len(places) > 1 and not create:
+            from explorer.index.several import SeveralIndexes
+
+            return cast(Self, SeveralIndexes(places, model, progress))
+        given = _only(places)
+        name = locations.choose(given, writing=create or not samples)
         opened = cls(locations.locate(name), model=model, progress=progress)
-        opened._is_stand_in = name == locations.SEEDS and locations.choose(index, writing=True) != name
+        opened._is_stand_in = name == locations.SEEDS and locations.choose(given, writing=True) != name
         exists = opened.exists
         if name == locations.SEEDS and not create:
             if not exists or not opened.store.model or opened.store.db.pending_count():
@@ -58,12 +64,18 @@ class Opening:
     @staticmethod
     def locate(index: Place | Sequence[Place] | None = None) -> Path:
         """The folder that a name or path stands for, whether or not an index is there yet."""
-        return locations.locate(locations.choose(_only(index), writing=True))
+        return locations.locate(locations.choose(_only(_places(index)), writing=True))
 
     @staticmethod
     def names() -> list[str]:
         """The indexes that can be opened by name."""
         return locations.names()
+
+    @staticmethod
+    def labels(paths: Sequence[Path]) -> list[str]:
+        """What hits call each of these indexes: its folder's name, or its path if two have that name."""
+        names = [path.name for path in paths]
+        return [str(path) if names.count(path.name) > 1 else path.name for path in paths]
 
     @property
     def exists(self) -> bool:
@@ -102,9 +114,17 @@ class Opening:
         )
 
 
-def _only(index: Place | Sequence[Place] | None) -> Place | None:
-    if index is None or isinstance(index, str | os.PathLike):
-        return index
-    if len(index) != 1:
-        raise InvalidArgument(f"This works on one index at a time, and {len(index)} were given. Name one.")
-    return index[0]
+def _places(index: object) -> list[Place]:
+    """The indexes that were given, each once."""
+    if index is None:
+        return []
+    places = list(index) if isinstance(index, Iterable) and not isinstance(index, str | bytes) else [index]
+    if not places or not all(isinstance(each, str | os.PathLike) for each in places):
+        raise InvalidArgument(f"{repr(index)[:60]} does not name an index. Give a name or a path, or a list of them.")
+    return list({locations.locate(each): each for each in places}.values())
+
+
+def _only(places: Sequence[Place]) -> Place | None:
+    if len(places) > 1:
+        raise InvalidArgument(f"Papers can be stored in one index at a time, and {len(places)} were given. Name one.")
+    return places[0] if places else None
