@@ -115,7 +115,9 @@ def similar(
 
 @filtered
 def related(
-    draft: Annotated[str, typer.Argument(help="Word, LaTeX, Overleaf zip, Typst, Quarto, Markdown, PDF or text; - for stdin.")],
+    draft: Annotated[
+        str, typer.Argument(help="Word, LaTeX, Overleaf zip, Typst, Quarto, Markdown, PDF or text; - for stdin.")
+    ],
     cited: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="Your references, if the draft does not name their file.")
     ] = None,

@@ -44,7 +44,9 @@ def _write_hits(hits: Iterable[Hit], output: Output, taken_keys: Collection[str]
         return hit.details()
 
     papers, described = tee(hits)
-    write_papers((hit.paper for hit in papers), sys.stdout, output, taken_keys=taken_keys, details=map(details, described))
+    write_papers(
+        (hit.paper for hit in papers), sys.stdout, output, taken_keys=taken_keys, details=map(details, described)
+    )
 
 
 def print_papers(papers: Iterable[Paper], output: Output) -> None:

@@ -16,3 +16,8 @@ class PaperIndex(
     Batches, Recommending, Grouping, Exploring, Fetching, Exporting, Evaluating, Reading, Editing, Changing
 ):
     """A named, searchable set of papers. Threads may share one, and it sees other processes' writes at once."""
+
+
+def import_model_libraries() -> None:
+    """For a server that searches in worker threads: on Windows, a first import of a compiled library there can hang."""
+    import explorer.embedding.encoder  # noqa: F401

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from explorer.errors import InvalidArgument
 from explorer.filters import FilterOptions
+from explorer.index.arguments import Id, name_of
 from explorer.index.filtering import Filtering
 from explorer.ingest import lookup
 from explorer.paper import Paper
@@ -27,15 +28,16 @@ class Reading(Filtering):
     def __iter__(self) -> Iterator[Paper]:
         return self.papers()
 
-    def __contains__(self, paper_id: str) -> bool:
+    def __contains__(self, paper_id: Id) -> bool:
+        name = name_of(paper_id)
         try:
-            return lookup.find_key(self.store.db, paper_id) is not None
+            return lookup.find_key(self.store.db, name) is not None
         except InvalidArgument:  # several papers have this title
             return True
 
-    def get(self, paper_id: str) -> Paper:
+    def get(self, paper_id: Id) -> Paper:
         """The paper with this id, alias, DOI, arXiv id, PMID or title."""
-        return lookup.require_papers(self.store, [paper_id]).popitem()[1]
+        return lookup.require_papers(self.store, [name_of(paper_id)]).popitem()[1]
 
     def papers(self, **filters: Unpack[FilterOptions]) -> Iterator[Paper]:
         """The papers that pass the filters, in the order of adding."""

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from explorer import __version__
 from explorer.errors import ExplorerError
-from explorer.index import PaperIndex
+from explorer.index import PaperIndex, import_model_libraries
 from explorer.mcp import replies
 from explorer.mcp.parameters import SHARED, IndexNames, Texts
 from explorer.mcp.served import Served
@@ -77,6 +77,7 @@ class _Server(MCPServer):
 
 def create_server(names: Sequence[str], *, most_characters: int) -> MCPServer:
     """A server of the named indexes, or of all. It opens nothing, and loads no model, before a tool is called."""
+    import_model_libraries()
     served = Served(names)
 
     def show(id: str, index: IndexNames = None) -> str:

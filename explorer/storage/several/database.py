@@ -145,7 +145,9 @@ class SeveralDatabases:
         cited = self.with_copies({work for works in lists.values() for work in works if isinstance(work, int)})
         joined = {key: [work for copy in copies for work in lists.get(copy, ())] for key, copies in citing.items()}
         return {
-            key: list(dict.fromkeys(each for work in works for each in (cited[work] if isinstance(work, int) else [work])))
+            key: list(
+                dict.fromkeys(each for work in works for each in (cited[work] if isinstance(work, int) else [work]))
+            )
             for key, works in joined.items()
             if works
         }
@@ -171,7 +173,9 @@ class SeveralDatabases:
 
     def _by_key(self, keys: Iterable[int], read: Callable[[Database, Keys], Mapping[int, Value]]) -> dict[int, Value]:
         shares = {member: own for member, _, own in self.numbering.split(keys)}
-        return self._joined(read(db, shares[member]) if member in shares else {} for member, db in enumerate(self.members))
+        return self._joined(
+            read(db, shares[member]) if member in shares else {} for member, db in enumerate(self.members)
+        )
 
     def _joined(self, answers: Iterable[Mapping[int, Value]]) -> dict[int, Value]:
         return {

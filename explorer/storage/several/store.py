@@ -59,7 +59,9 @@ class SeveralStores:
     @contextmanager
     def view(self) -> Iterator["SeveralViews"]:
         with ExitStack() as stack:
-            views = {number: stack.enter_context(store.view()) for number, store in enumerate(self._members) if store.model}
+            views = {
+                number: stack.enter_context(store.view()) for number, store in enumerate(self._members) if store.model
+            }
             stack.enter_context(self.snapshot())
             cached = self._cached
             if not cached or any(view is not cached[0].get(number) for number, view in views.items()):
