@@ -8,6 +8,8 @@ from explorer.notices import Notice
 REMEDIES = {
     "nothing_close": "To leave out such hits, add --min-similarity {threshold}",
     "pending": "If no add is running, run it again to finish.",
+    "bibliography_unreadable": "Name another with --cited FILE",
+    "no_bibliography": "Name your references with --cited FILE",
     "no_references": "To download reference lists, run: paper-explorer fetch references",
     "topics_renumbered": "To go back, run: paper-explorer topics --count {earlier_count}",
     "vague_dates": "To include such papers, use --published {years}",
