@@ -86,8 +86,10 @@ def _hit_lines(hit: Hit, columns: int, explain: bool) -> Iterator[str]:
     yield from (_highlighted(line, why) for line in wrap(_from_first_match(why, 2 * columns), columns, lines=2))
     yield from (style(line, fg="magenta") for line in wrap(hit.note, columns, lines=3))
     if explain:
+        extras = {"author": why.author, "citations": why.citations}
+        shares = {"dense": why.dense, "keyword": why.keyword} | {name: part for name, part in extras.items() if part}
         parts = (
-            f"score {hit.score:.2f}: dense {why.dense:.2f}, keyword {why.keyword:.2f}",
+            f"score {hit.score:.2f}: {', '.join(f'{name} {part:.2f}' for name, part in shares.items())}",
             f"shared terms: {', '.join(why.terms) or 'none'}",
             f"nearest example: {why.nearest}" if why.nearest else "",
         )
