@@ -1,6 +1,7 @@
 """Can `recommend` find an author's 2025 papers from their 2022-24 ones? python -m benchmarks.recommending"""
 
 import random
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from statistics import mean
@@ -15,6 +16,16 @@ from explorer.evaluation.metrics import recall
 
 DEPTH = 50
 METHODS = ("recommend", "centroid", "TF-IDF SVM")
+NEIGHBOURS = {
+    "language model": ("unlearning", "jailbreak", "watermark", "quantiz"),
+    "diffusion": ("flow matching", "protein", "conformal"),
+    "reinforcement learning": ("bandit", "preference optimi"),
+    "graph": ("molecul", "causal"),
+    "transformer": ("time series", "state space|mamba"),
+    "optimization": ("federated",),
+    "video": ("gaussian splat",),
+}
+"""Words in the titles of a large interest, and of small ones beside it."""
 
 
 def authors(new: Sequence[Paper]) -> list[tuple[list[Paper], set[str]]]:
@@ -31,8 +42,25 @@ def authors(new: Sequence[Paper]) -> list[tuple[list[Paper], set[str]]]:
     return [(libraries[name], wanted[name]) for name in names]
 
 
-def main(first: int = 0, count: int = 100, precision: str | None = None) -> None:
-    """Authors 100 to 299 were used to choose the defaults; the first hundred were not."""
+def small_interests(draws: int) -> None:
+    """Libraries of 57 ICLR papers on one subject and 3 on another. Is that other one among ICML's first 20 hits?"""
+    pairs = [(large, small) for large in NEIGHBOURS for small in NEIGHBOURS[large]]
+    iclr, draw = corpus("iclr-2025"), random.Random(1)
+
+    def about(pattern: str, text: str) -> bool:
+        return bool(re.search(pattern, text, re.IGNORECASE))
+
+    with indexed(corpus("icml-2025")) as index:
+        found = []
+        for large, small in pairs * draws:
+            many = [paper for paper in iclr if about(large, paper.title) and not about(small, paper.text)]
+            library = draw.sample(many, 57) + draw.sample([paper for paper in iclr if about(small, paper.title)], 3)
+            found.append(any(about(small, hit.paper.text) for hit in index.recommend(library)))
+    print(f"\nAn interest of 3 papers in 60 has a hit among the first 20 for {sum(found)} of {len(found)} libraries.")
+
+
+def main(first: int = 0, count: int = 100, draws: int = 3, precision: str | None = None) -> None:
+    """Authors 100 to 399 were used to choose the defaults; the first hundred were not."""
     with indexed(corpus("icml-2025", "iclr-2025"), precision=precision) as index:
         papers, vectors = list(index), index.vectors()
         svm, chosen = TfidfSvm(papers), authors(papers)[first : first + count]
@@ -51,6 +79,7 @@ def main(first: int = 0, count: int = 100, precision: str | None = None) -> None
         mixed = [recalls(large[0] + middle[0][:5] + small[0][:3], small[1]) for large, middle, small in trios]
     rows = {"one author": alone, "smallest of three mixed": mixed}
     print_table([f"recall@{DEPTH}", *METHODS], [[name, *map(mean, zip(*rows[name], strict=True))] for name in rows])
+    small_interests(draws)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """The command that ranks an index against a library."""
 
-from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,7 +13,7 @@ from explorer.cli.options import (
     Exact,
     Explain,
     Format,
-    IndexName,
+    IndexNames,
     MinSimilarity,
     Output,
     SearchMode,
@@ -27,11 +26,18 @@ from explorer.cli.output import print_hits
 @filtered
 def recommend(
     like: Annotated[
-        str | None, typer.Option(metavar="FILE|INDEX", help="Your library. Without it, the papers marked as liked.")
+        list[str] | None,
+        typer.Option(metavar="FILE|INDEX", help="Your library, used with your likes; repeat it for several."),
     ] = None,
+    like_collection: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Use this collection in place of your likes.")
+    ] = None,
+    remember: Annotated[
+        bool, typer.Option("--remember", help="Show only unmarked papers, and mark them as seen.")
+    ] = False,
     column: Columns = None,
     encoding: Encoding = None,
-    index: IndexName = None,
+    index: IndexNames = None,
     k: Count = 20,
     mode: SearchMode = "hybrid",
     explain: Explain = False,
@@ -41,19 +47,25 @@ def recommend(
     **filters: Any,
 ) -> None:
     """Rank an index against your library, with a share for each of your interests."""
-    with open_index(index) as papers, _library(like, column_map(column), encoding) as library:
-        hits = papers.recommend(library, k, mode=mode, min_similarity=min_similarity, exact=exact, **filters)
+    libraries = [_library(name, column_map(column), encoding) for name in like] if like else None
+    with open_index(index) as papers:
+        hits = papers.recommend(
+            libraries,
+            k,
+            like_collection=like_collection,
+            remember=remember,
+            mode=mode,
+            min_similarity=min_similarity,
+            exact=exact,
+            **filters,
+        )
     print_hits(hits, output, explain=explain)
 
 
-def _library(name: str | None, columns: dict[str, str], encoding: str | None) -> AbstractContextManager[Any]:
+def _library(name: str, columns: dict[str, str], encoding: str | None) -> Any:
     """What --like names: a file or a folder of files if there is one, and else an index."""
     from explorer import PaperIndex, read_papers
 
-    if name is None:
-        return nullcontext()
-    if PaperIndex(Path(name)).exists:
-        return open_index(str(Path(name).resolve()))
-    if name in ("seeds", *PaperIndex.names()) and not Path(name).exists():
-        return open_index(name)
-    return nullcontext(read_papers(name, columns=columns, encoding=encoding))
+    if PaperIndex(Path(name)).exists or (name in ("seeds", *PaperIndex.names()) and not Path(name).exists()):
+        return name
+    return read_papers(name, columns=columns, encoding=encoding)

@@ -1,22 +1,50 @@
 """The separate interests in a library. Unlike an index's topics they are very unequal, and their number is unknown."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.vectors.arrays import Vectors, unit
-from explorer.vectors.clustering import join_groups
-from explorer.vectors.kmeans import Labels, kmeans
+from explorer.vectors.kmeans import kmeans, sums_of
 
 MOST_INTERESTS = 12
 
 _PIECES = 200
-_RELATED = 0.1
+_LEAST_COSINE = 0.1
+_LEAST_SHARE_OF_TIGHTNESS = 0.55
 
 
-def find_interests(vectors: Vectors, centre: Vectors) -> Labels:
-    """A label for each paper, from 0 for the largest interest.
+def find_interests(vectors: Vectors, centre: Vectors) -> list[NDArray[np.intp]]:
+    """The rows of each interest's papers, largest first. `centre` is the index's mean vector, which all papers share.
 
-    Groups are joined by average linkage for as long as they have more in common than the index's `centre` explains.
+    Each paper starts as a group, or in a large library each piece that k-means finds. Groups are then joined in pairs.
     """
     centred = unit(vectors - centre)
-    labels = kmeans(centred, _PIECES, rounds=5) if len(vectors) > 2 * _PIECES else np.arange(len(vectors))
-    return join_groups(centred, labels, MOST_INTERESTS, related=_RELATED)
+    labels = kmeans(centred, _PIECES, rounds=5) if len(vectors) > _PIECES else np.arange(len(vectors))
+    sums = sums_of(centred, labels).astype(np.float64)
+    groups, totals = [np.flatnonzero(labels == label) for label in range(len(sums))], sums @ sums.T
+    while pair := _next_pair(totals, np.array([len(rows) for rows in groups])):
+        kept, gone = sorted(pair)
+        groups[kept] = np.union1d(groups[kept], groups.pop(gone))
+        totals[kept] += totals[gone]
+        totals[:, kept] += totals[:, gone]
+        totals = np.delete(np.delete(totals, gone, axis=0), gone, axis=1)
+    return sorted(groups, key=len, reverse=True)
+
+
+def _next_pair(totals: NDArray[np.float64], sizes: NDArray[np.int64]) -> tuple[int, int] | None:
+    """The two groups to join, if any. `totals` sums the cosines between the papers of each two groups."""
+    between = totals / np.outer(sizes, sizes)
+    tightness = (totals.diagonal() - sizes) / np.maximum(sizes * (sizes - 1), 1)  # the mean cosine inside a group
+    # The second limit keeps a few papers on one narrow subject apart from the broad field around them.
+    related = between >= np.maximum(_LEAST_COSINE, _LEAST_SHARE_OF_TIGHTNESS * np.maximum.outer(tightness, tightness))
+    np.fill_diagonal(related, False)
+    if related.any():
+        merit = np.where(related, between, -np.inf)
+    elif len(sizes) > MOST_INTERESTS:
+        # Ward's criterion gives up stray papers before it joins two real interests.
+        distances = np.add.outer(between.diagonal(), between.diagonal()) - 2 * between
+        merit = -distances / np.add.outer(1 / sizes, 1 / sizes)
+        np.fill_diagonal(merit, -np.inf)
+    else:
+        return None
+    return divmod(int(merit.argmax()), len(sizes))

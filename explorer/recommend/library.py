@@ -1,64 +1,102 @@
 """A researcher's own papers, with vectors that compare with an index's."""
 
-import logging
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from explorer.errors import InvalidArgument
 from explorer.formats.reading import Reading
-from explorer.ingest.inputs import Papers, as_source, papers_of, without_skipped
+from explorer.identity.grouping import group
+from explorer.ingest.inputs import as_source, records_of, without_skipped
 from explorer.ingest.lookup import versions
-from explorer.paper import Paper
-from explorer.progress import Progress, silent
+from explorer.notices import notice
+from explorer.paper import Paper, Record, Skipped
+from explorer.progress import Progress
 from explorer.storage.remembered import remembered_records, remembered_vectors
 from explorer.storage.store import Store, View
-from explorer.text.markup import fold
 from explorer.vectors.arrays import Vectors
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Library:
+    """`papers`, `vectors` and `keys` have an entry for each work. The key is None for one that the index lacks."""
+
     papers: list[Paper]
     vectors: Vectors
+    keys: list[int | None]
     owned: set[int]
-    """The index's keys for these papers, in any version."""
+    """The index's keys for every version of the user's papers."""
 
 
-def read_library(view: View, source: Papers | Store, progress: Progress = silent) -> Library:
-    """Only what neither index has a vector for is embedded, and only once."""
-    given, ready = _contents(view, source)
-    owned: set[int] = set()
-    entries: dict[str, tuple[Paper, Vectors | None]] = {}
-    for row, paper in enumerate(given):
-        keys = versions(view.db, paper)
-        owned |= keys
-        vector = None if ready is None else ready[row]
-        for key, known in view.db.papers_by_key(sorted(keys)[:1]).items():
-            if known.abstract or not paper.abstract:  # so a bare reference borrows the index's abstract
-                paper = replace(known, id=paper.id or known.id)
-                vector = view.db.vectors([key])[0]
-        name = fold(paper.title) or paper.text
-        if name and (name not in entries or paper.abstract):
-            entries[name] = paper, vector if vector is not None and vector.any() else None
-    if not entries:
-        raise InvalidArgument("The library has no papers. Give a file or an index that has some.")
-    papers = [paper for paper, _ in entries.values()]
+def read_libraries(items: Iterable[Any]) -> list[Record]:
+    """The records of whatever `add` takes, and records as they are. Files are read through a cache."""
+    found: list[Record | Skipped] = []
+    others = []
+    for item in items:
+        source = as_source(item)
+        if isinstance(source, Reading) and source.files:
+            found += remembered_records(source)
+        else:
+            (found if isinstance(item, Record) else others).append(item)
+    found += records_of(others)
+    without_skipped(found)  # for its notice
+    return [record for record in found if isinstance(record, Record)]
+
+
+def stored_records(store: Store) -> Iterator[Record]:
+    """An open index's papers, with their vectors."""
+    with store.snapshot():
+        keys, model = store.db.keys(), store.model
+        papers, vectors = store.db.papers(keys), store.db.vectors(keys)
+    for position, (paper, vector) in enumerate(zip(papers, vectors, strict=True), 1):
+        yield Record(paper, "index", position, vector, model.identity if model else "")
+
+
+def gather_library(
+    view: View, records: Sequence[Record], keys: Sequence[int], disliked: Collection[int], progress: Progress
+) -> Library:
+    """One library from outside `records` and the index's own `keys`. A disliked paper is owned, but is no example."""
+    owned, unwanted = set(keys), {each for key in disliked for each in (key, *view.copies(key))}
+    indexed: dict[int, Paper] = {}
+    outside: list[Record] = []
+    for record in records:
+        paper, known = record.paper, view.db.papers_by_key(versions(view.db, record.paper))
+        owned.update(known)
+        if paper.mark == "disliked" or not unwanted.isdisjoint(known):
+            continue
+        # The index's version has a vector already, and gives a bare reference its abstract.
+        if usable := [key for key in sorted(known) if known[key].abstract or not paper.abstract]:
+            indexed[usable[0]] = replace(known[usable[0]], id=paper.id or known[usable[0]].id)
+        elif paper.text:
+            outside.append(record)
+    for key, paper in sorted(view.db.papers_by_key(keys).items()):
+        if key not in unwanted and indexed.keys().isdisjoint([key, *view.copies(key)]):
+            indexed[key] = paper
+
+    outside = _each_work_once(outside)
+    papers = [*indexed.values(), *(record.paper for record in outside)]
+    if not papers:
+        raise InvalidArgument(
+            "The library has no papers, or only disliked ones. Give a file or an index that has some."
+        )
     if bare := sum(not paper.abstract for paper in papers):
-        log.warning("%s of your %s papers have no abstract, so their titles stand in.", f"{bare:,}", f"{len(papers):,}")
-    unembedded = [paper.text for paper, vector in entries.values() if vector is None]
-    fresh = iter(remembered_vectors(view.model, unembedded, progress))
-    return Library(papers, np.stack([next(fresh) if each is None else each for _, each in entries.values()]), owned)
+        text = f"{bare:,} of your {len(papers):,} papers have no abstract, so only their titles are compared."
+        notice("no_abstracts", text, count=bare)
+
+    model = view.model
+    vectors = np.zeros((len(papers), model.dimension), np.float32)
+    vectors[: len(indexed)] = view.db.vectors(list(indexed))
+    for row, record in enumerate(outside, len(indexed)):
+        if record.vector is not None and record.model == model.identity:
+            vectors[row] = record.vector
+    missing = np.flatnonzero(~vectors.any(axis=1))
+    vectors[missing] = remembered_vectors(model, [papers[row].text for row in missing], progress)
+    return Library(papers, vectors, [*indexed, *[None] * len(outside)], owned)
 
 
-def _contents(view: View, source: Papers | Store) -> tuple[list[Paper], Vectors | None]:
-    if not isinstance(source, Store):
-        given = as_source(source)
-        from_files = isinstance(given, Reading) and given.files
-        return without_skipped(remembered_records(given)) if from_files else papers_of(given), None
-    with source.snapshot():
-        papers = source.db.papers(keys := source.db.keys())
-        usable = source.model is not None and source.model.identity == view.model.identity
-        return papers, source.db.vectors(keys) if usable else None
+def _each_work_once(records: list[Record]) -> list[Record]:
+    """Of several records of one work, the first that has an abstract."""
+    copies = ([records[position] for position in each.members] for each in group([each.paper for each in records]))
+    return [max(each, key=lambda record: bool(record.paper.abstract)) for each in copies]

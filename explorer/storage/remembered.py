@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import logging
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
@@ -15,27 +14,28 @@ from explorer import __version__
 from explorer.embedding.bulk import embed_batches
 from explorer.embedding.model import Model, cache_folder
 from explorer.formats.reading import Reading
+from explorer.notices import notice
 from explorer.paper import Paper, Record, Skipped
 from explorer.progress import Progress, silent
 from explorer.vectors.arrays import Vectors
 
-log = logging.getLogger(__name__)
-
+_NOT_KEPT = {"original": {}, "note": "", "references": ()}
 _BATCH = 64
+_LAYOUT = 2  # raised whenever the cached records change
 
 
 def remembered_records(reading: Reading) -> list[Record | Skipped]:
-    """What files hold, as far as is needed to recognise and rank papers. Only their latest content is kept."""
-    name, stamp = ascii(str(reading.files[0].resolve())), f"{__version__} {reading.fingerprint()}"
+    """The files' records, with the fields that recognise and rank papers. A file that changed is read again."""
+    name, stamp = ascii(str(reading.files[0].resolve())), f"{__version__} {_LAYOUT} {reading.fingerprint()}"
     with closing(_open()) as cache, cache:
         if not (
             kept := cache.execute("SELECT records FROM files WHERE name = ? AND stamp = ?", [name, stamp]).fetchone()
         ):
-            kept = [json.dumps([_plain(record) for record in reading.records()])]
+            kept = [json.dumps([_plain(record) for record in reading.records()], default=str)]
             cache.execute("REPLACE INTO files VALUES (?, ?, ?)", [name, stamp, *kept])
     return [
-        Skipped(**each) if "reason" in each else Record(Paper(**each), name, position)
-        for position, each in enumerate(json.loads(kept[0], object_hook=_with_tuples), 1)
+        Skipped(**each) if "reason" in each else Record(Paper(**_with_tuples(each)), name, position)
+        for position, each in enumerate(json.loads(kept[0]), 1)
     ]
 
 
@@ -63,7 +63,7 @@ def remembered_vectors(model: Model, texts: Sequence[str], progress: Progress = 
 
 
 def _plain(record: Record | Skipped) -> dict[str, Any]:
-    return asdict(record) if isinstance(record, Skipped) else vars(record.paper) | {"extra": {}, "original": {}}
+    return asdict(record) if isinstance(record, Skipped) else vars(record.paper) | _NOT_KEPT
 
 
 def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
@@ -75,7 +75,7 @@ def _open() -> sqlite3.Connection:
     try:
         return _connect(str(path))
     except sqlite3.Error as error:
-        log.warning("Cannot use the cache %s (%s), so the papers are read and embedded afresh.", path, error)
+        notice("no_cache", f"Cannot use the cache {path} ({error}), so the papers are read and embedded afresh.")
         return _connect(":memory:")
 
 

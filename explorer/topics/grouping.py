@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.notices import notice
+from explorer.paper import Paper
 from explorer.progress import Progress
 from explorer.storage.derived import cache
 from explorer.storage.derived.contents import CHUNK, Contents, read_contents
@@ -76,7 +78,10 @@ def subgroup(store: Store, keys: Keys, asked: int, progress: Progress) -> Groupi
     contents = read_contents(store)
     chosen = np.isin(contents.keys, keys)
     count = asked or min(default_count(len(keys)), _MOST_SUBTOPICS)
-    return _fit(store, count, Contents(contents.keys[chosen], contents.prints[chosen]), progress)
+    # Without the rest of the index to compare with, the subtopic at the heart of the topic could not use its name.
+    sample = contents.sample(PAPERS_READ)
+    others = store.db.papers(contents.keys[sample[~chosen[sample]]])
+    return _fit(store, count, Contents(contents.keys[chosen], contents.prints[chosen]), progress, others)
 
 
 def _little_changed(saved: Grouping, contents: Contents) -> bool:
@@ -98,7 +103,8 @@ def _say_renumbered(old: Grouping, new: Grouping) -> None:
         )
 
 
-def _fit(store: Store, asked: int, contents: Contents, progress: Progress) -> Grouping:
+def _fit(store: Store, asked: int, contents: Contents, progress: Progress, others: Sequence[Paper] = ()) -> Grouping:
+    """The names set each topic apart from the rest, and from any `others`."""
     progress(_TASK, 0, len(contents.keys))
     sample = contents.sample(SAMPLE)
     vectors = store.db.vectors(contents.keys[sample])
@@ -109,7 +115,8 @@ def _fit(store: Store, asked: int, contents: Contents, progress: Progress) -> Gr
 
     by_size = np.argsort(-np.bincount(labels), kind="stable")
     read = min(PAPERS_READ, max(5, _PAPERS_FOR_NAMES // max(len(centres), 1)))
-    names = name_groups([store.db.papers(contents.keys[sample[found == label][:read]]) for label in by_size])
+    groups = [store.db.papers(contents.keys[sample[found == label][:read]]) for label in by_size]
+    names = name_groups(groups, background=others)
     progress(_TASK, len(contents.keys), len(contents.keys))
     return Grouping(
         state=store.db.state(),

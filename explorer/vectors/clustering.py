@@ -22,7 +22,7 @@ def cluster(vectors: Vectors, count: int) -> Labels:
     pieces = min(2 * count, len(vectors))
     tries = int(np.clip(2_000_000 // (len(vectors) * pieces), 1, 10))
     # k-means alone favours groups of one size, so it would cut a large subject in two and lump small ones together.
-    return join_groups(smoothed, kmeans(smoothed, pieces, tries=tries), count)[np.argsort(order)]
+    return _join_groups(smoothed, kmeans(smoothed, pieces, tries=tries), count)[np.argsort(order)]
 
 
 def _smooth(vectors: Vectors, neighbours: int) -> Vectors:
@@ -39,18 +39,13 @@ def _smooth(vectors: Vectors, neighbours: int) -> Vectors:
     return smoothed
 
 
-def join_groups(vectors: Vectors, labels: Labels, count: int, *, related: float = np.inf) -> Labels:
-    """Join groups by average linkage until `count` are left, and go on while two have a mean cosine of `related`.
-
-    The new labels start at 0 for the largest group.
-    """
+def _join_groups(vectors: Vectors, labels: Labels, count: int) -> Labels:
+    """Join groups by average linkage until `count` are left. The new labels start at 0 for the largest group."""
     sums, sizes = sums_of(vectors, labels), np.bincount(labels)
     alike = (sums @ sums.T) / np.outer(sizes, sizes)
     np.fill_diagonal(alike, -np.inf)
-    for left in range(len(sizes), 1, -1):
+    for _ in range(len(sizes) - count):
         kept, gone = np.unravel_index(alike.argmax(), alike.shape)
-        if left <= count and alike[kept, gone] < related:
-            break
         alike[kept] = alike[:, kept] = np.average(alike[[kept, gone]], axis=0, weights=sizes[[kept, gone]])
         alike[gone] = alike[:, gone] = -np.inf
         sizes[kept] += sizes[gone]
