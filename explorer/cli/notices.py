@@ -6,6 +6,9 @@ from explorer.cli.terminal import notify
 from explorer.notices import Notice
 
 REMEDIES = {
+    "guessed_encoding": "If accents look wrong, add it again with --encoding.",
+    "lost_characters": "If the file itself shows them, give its --encoding.",
+    "no_abstract_column": 'To use it, add the file again with --column "abstract={column}".',
     "nothing_close": "To leave out such hits, add --min-similarity {threshold}",
     "pending": "If no add is running, run it again to finish.",
     "bibliography_unreadable": "Name another with --cited FILE",

@@ -5,14 +5,17 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from explorer.errors import UnreadableFile
+from explorer.formats.documents.structured import is_structured
 from explorer.formats.source import Item, Source
 from explorer.formats.tables.delimited import find_layout
+from explorer.formats.tagged import labelled
 
 _READERS = {
     "bibtex": "bibtex.reading",
     "delimited": "tables.delimited",
     "endnote_tagged": "tagged.endnote",
     "json": "json.reading",
+    "labelled": "tagged.labelled",
     "medline": "tagged.medline",
     "parquet": "tables.parquet",
     "pdf": "documents.pdf",
@@ -22,12 +25,17 @@ _READERS = {
     "spreadsheet": "tables.spreadsheet",
     "wos": "tagged.wos",
     "xml": "xml.reading",
+    "yaml": "json.yaml",
     "zotero": "zotero.reading",
 }
 _MAGIC = {b"PAR1": "parquet", b"PK\x03\x04": "spreadsheet", b"\xd0\xcf\x11\xe0": "spreadsheet"}
 _OPENINGS = {
     "xml": re.compile(r"<(?:\?xml|!|(?!(?:p|b|i|em|h\d|jats:\w+)\b)[A-Za-z][\w:-]*[\s>])"),
     "json": re.compile(r"""(?:(?://|#).*\n\s*+)*+(?:\{\s*["}']|\[\s*(?:[{"\[]|\]\s*\Z))|.*\n\{ ?\""""),
+    "yaml": re.compile(
+        r"(?:(?:#|---|[a-z-]+: *+\S).*+\n\s*+)*+(?:references: *\n\s*+-\s+[\w-]+:|- +(?:id|type):.*\n +[\w-]+:"
+        r"|[\w:.-]+: *\n +(?:type|title):)"
+    ),
 }
 _SIGNATURES = {
     "bibtex": re.compile(r"^[ \t]*@[a-z]+[ \t]*[{(]", re.MULTILINE | re.IGNORECASE),
@@ -56,8 +64,6 @@ def _format_of(source: Source) -> str:
     start = source.start(1024)
     if start[:4] in _MAGIC:
         return _MAGIC[start[:4]]
-    if start.startswith(b"SQLite format 3\0"):
-        return "zotero"
     if re.search(rb"(?:\A|[\r\n])\W*%PDF-\d", start):
         return "pdf"
     if start.startswith((b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")) or start[257:262] == b"ustar":
@@ -71,6 +77,8 @@ def _format_of(source: Source) -> str:
         raise UnreadableFile('it is a database\'s text for printing. Export the papers as RIS, CSV or "PubMed".')
     if head.startswith(("{\\rtf", "\\documentclass")) or source.suffix == "pdf":
         raise UnreadableFile("it is not a list of papers, nor a sound PDF. Export them as RIS, BibTeX, CSV or text.")
+    if source.suffix in ("yaml", "yml") and not head.startswith(("[", "{", "@")):
+        return "yaml"
     for name, opening in _OPENINGS.items():
         if opening.match(head):
             return name
@@ -78,4 +86,12 @@ def _format_of(source: Source) -> str:
     found = [(match.start(), name) for name, signature in _SIGNATURES.items() if (match := signature.search(head))]
     position, name = min(found, default=(len(head), "plain_list"))
     layout = find_layout(head[:position], source)
-    return "delimited" if layout and (layout.recognised or not found) else name
+    if layout and layout.recognised:
+        return "delimited"
+    if found:
+        return name
+    if labelled.recognises(head):
+        return "labelled"
+    if not layout and is_structured(head):
+        raise UnreadableFile("it is structured text in an unknown format. Export the papers as RIS, BibTeX or CSV.")
+    return "delimited" if layout else "plain_list"

@@ -22,3 +22,9 @@ MOST_COLUMNS = 5_000
 
 MOST_CELLS = 50_000_000
 """Rows times columns in one sheet of a workbook."""
+
+MOST_EMPTY_CELLS = 2_000_000
+"""Empty cells between a sheet's filled ones, beyond twenty for each that is filled."""
+
+MOST_LINES = 500_000
+"""Lines in a compressed file, or two for each of its bytes if that is more. Real files take ten bytes a line."""

@@ -1,7 +1,6 @@
 """Papers from a file, a folder or a stream, with an account of every record."""
 
 import hashlib
-import logging
 import os
 import shutil
 import sys
@@ -16,18 +15,16 @@ from typing import IO
 from explorer.errors import InvalidArgument, UnreadableFile
 from explorer.formats.decoding import choose_encoding
 from explorer.formats.detect import read_any
+from explorer.formats.folders import files_in, is_read_from_folder
 from explorer.formats.limits import LONGEST_TEXT
 from explorer.formats.records.columns import check_fields, describe_columns, plan_columns
 from explorer.formats.records.fields import to_paper
 from explorer.formats.records.values import as_text, plain
 from explorer.formats.source import Broken, Embedded, Item, Row, SlottedRow, Source
 from explorer.identity.identifiers import identifiers_of
+from explorer.notices import notice
 from explorer.paper import Paper, Record, Skipped
 
-log = logging.getLogger(__name__)
-
-# Any text can pass for a plain list, so a folder's scripts and notes are left out by their names.
-_SUFFIXES = "bib bibtex ris nbib medline ciw enw xml csv tsv tab xlsx xlsm xls ods json jsonl ndjson parquet pdf txt"
 _HELD_BACK = 1000
 
 
@@ -40,9 +37,10 @@ class Reading:
         self._copy: IO[bytes] | None = None
         self.files: list[Path] = []
         """The files to be read; none for a stream."""
+        self._passed_over: list[Skipped] = []
         if isinstance(source, Path):
             self._name = str(source)
-            self.files = _files_in(source) if self._folder else [source]
+            self.files, self._passed_over = files_in(source) if self._folder else ([source], [])
         else:
             name = getattr(source, "name", None)
             self._name = name.replace("<stdin>", "standard input") if isinstance(name, str) else "input"
@@ -52,14 +50,14 @@ class Reading:
             shutil.copyfileobj(source, self._copy)
 
     def __iter__(self) -> Iterator[Paper]:
-        """The papers that have text. Each other record is logged as a warning."""
+        """The papers that have text. Each other record gets a notice."""
         for record in self.records():
-            if isinstance(record, Skipped):
-                log.warning("Skipped %s", record)
-            elif record.paper.text:
+            if isinstance(record, Record) and record.paper.text:
                 yield record.paper
-            else:
-                log.warning("Skipped %s", Skipped(record.source, record.position, "no title or abstract"))
+                continue
+            reason = record.reason if isinstance(record, Skipped) else "no title or abstract"
+            skipped = Skipped(record.source, record.position, reason)
+            notice("skipped_record", f"Skipped {skipped}", **vars(skipped))
 
     def records(self) -> Iterator[Record | Skipped]:
         """One item for every record, in order. A source without a single paper raises `UnreadableFile`."""
@@ -77,8 +75,9 @@ class Reading:
         return digest.hexdigest()
 
     def _folder_records(self) -> Iterator[Record | Skipped]:
+        yield from self._passed_over
         for path in self.files:
-            if Path(path.name.lower().removesuffix(".gz")).suffix[1:] not in _SUFFIXES.split():
+            if not is_read_from_folder(path):
                 yield Skipped(str(path), 1, "not a kind of file that is read from a folder; add it by name")
                 continue
             try:
@@ -97,10 +96,8 @@ class Reading:
                 source = Source(file, name, columns=self._columns, encoding=self._encoding)
                 for position, item in enumerate(read_any(source), 1):
                     record = _record(item, source, position)
-                    doubt = _doubt(item, record.paper, source) if isinstance(record, Record) else ""
-                    if doubt and doubt not in doubts:
-                        doubts.add(doubt)
-                        log.warning("%s: %s", name, doubt)
+                    if isinstance(record, Record):
+                        _notice_doubt(item, record.paper, source, doubts)
                     yield record
         except (UnreadableFile, OSError, EOFError, zlib.error, UnicodeError) as error:
             cause = str(error) if isinstance(error, UnreadableFile) else _cause(error)
@@ -131,14 +128,6 @@ def read_papers(
     except OSError as error:
         raise UnreadableFile(f"Cannot read {str(source)[:200]}: {_cause(error)}") from None
     return Reading(path, columns=columns or {}, encoding=encoding)
-
-
-def _files_in(folder: Path) -> list[Path]:
-    files: list[Path] = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        files += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
-    return sorted(path for path in files if path.is_file())
 
 
 def _cause(error: Exception) -> str:
@@ -175,6 +164,7 @@ def _record(item: Item, source: Source, position: int) -> Record | Skipped:
     if isinstance(item, Broken):
         return Skipped(source.name, position, item.reason)
     row = item.row if isinstance(item, Embedded) else item
+    slot = as_text(row.pop("_slot", ""))
     text_columns = _text_columns(row, source)
     try:
         if sum(len(as_text(plain(row[name]))) for name in text_columns) > LONGEST_TEXT:
@@ -204,15 +194,21 @@ def _wordy_column(paper: Paper, words: int) -> str:
     )
 
 
-def _doubt(item: Item, paper: Paper, source: Source) -> str:
-    """What the user should check, although the record was read."""
+def _notice_doubt(item: Item, paper: Paper, source: Source, given: set[str]) -> None:
+    """Say what the user should check, although the record was read. `given` has the kinds already said of this file."""
+
+    def once(kind: str, text: str, remedy: str, **facts: str) -> None:
+        if kind not in given:
+            given.add(kind)
+            notice(kind, f"{source.name}: {text}", remedy=remedy, file=source.name, **facts)
+
     if "\ufffd" in paper.text:
-        return "some characters are lost and shown as \ufffd. If the file itself has them, give its --encoding."
-    if (guess := source.guessed_encoding) and not f"{paper.text}{paper.authors}".isascii():
-        return f"read as {guess}. If accents look wrong, add it again with --encoding."
-    is_unplaced = (
-        not paper.abstract and isinstance(item, dict) and "abstract" not in plan_columns(tuple(item), source.columns)
-    )
-    if is_unplaced and (name := _wordy_column(paper, 60)):
-        return f'no abstract column. To use "{name}", add it again with --column "abstract={name}".'
-    return ""
+        remedy = "If the file itself shows them, read it with its encoding=."
+        once("lost_characters", "some characters are lost and shown as \ufffd.", remedy)
+    elif (guess := source.guessed_encoding) and not f"{paper.text}{paper.authors}".isascii():
+        once("guessed_encoding", f"read as {guess}.", "If accents look wrong, read it with encoding=.", encoding=guess)
+    if paper.abstract or not isinstance(item, dict) or "abstract" in plan_columns(tuple(item), source.columns):
+        return
+    if name := _wordy_column(paper, 60):
+        remedy = f'To use it, read the file with columns={{"abstract": "{name}"}}.'
+        once("no_abstract_column", f'no abstract column, but "{name}" has long texts.', remedy, column=name)

@@ -16,7 +16,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from explorer.errors import UnreadableFile
 from explorer.formats.decoding import choose_encoding
-from explorer.formats.limits import GREATEST_EXPANSION, LARGEST_FILE, LARGEST_RECORD, MB
+from explorer.formats.limits import GREATEST_EXPANSION, LARGEST_FILE, LARGEST_RECORD, MB, MOST_LINES
 
 if TYPE_CHECKING:
     from explorer.vectors.arrays import Vectors
@@ -101,7 +101,7 @@ class Source:
     def stream(self) -> io.BufferedReader:
         self._file.seek(0)
         unpacked = gzip.GzipFile(fileobj=self._file, mode="rb") if self._packed else self._file
-        return io.BufferedReader(_Bounded(unpacked, unpacked_limit(self._size)), 1 << 16)
+        return io.BufferedReader(_Bounded(unpacked, self._size), 1 << 16)
 
     def seekable(self) -> IO[bytes]:
         """The bytes, for a format that is read out of order."""
@@ -154,10 +154,10 @@ def too_compressed() -> UnreadableFile:
 
 
 class _Bounded(io.RawIOBase):
-    """A view of a file that ends with an error at `limit` bytes, and that leaves the file open."""
+    """A view of a file that leaves it open, and fails once it has given too many bytes or lines for its `size`."""
 
-    def __init__(self, file: Any, limit: int) -> None:
-        self._file, self._left = file, limit
+    def __init__(self, file: Any, size: int) -> None:
+        self._file, self._left, self._lines_left = file, unpacked_limit(size), max(MOST_LINES, 2 * size)
 
     def readable(self) -> bool:
         return True
@@ -167,5 +167,8 @@ class _Bounded(io.RawIOBase):
         self._left -= len(data)
         if self._left < 0:
             raise too_compressed()
+        self._lines_left -= max(data.count(b"\n"), data.count(b"\r"))
+        if self._lines_left < 0:
+            raise UnreadableFile("it unpacks to far more lines than any list of papers of its size has.")
         buffer[: len(data)] = data
         return len(data)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 SAMPLES = Path(__file__).parent / "samples"
-TEXT_SAMPLES = sorted(path.name for path in SAMPLES.iterdir() if path.suffix != ".xlsx")
+TEXT_SAMPLES = sorted(path.name for path in SAMPLES.iterdir() if path.suffix not in (".xlsx", ".xls", ".ods"))
 
 TITLES = [
     "Coral reefs recover faster near seagrass",

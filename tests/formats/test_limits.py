@@ -95,3 +95,8 @@ def test_runs_of_markup_are_cleaned_within_the_cap(capped):
     rows = ({"title": "A", "abstract": run * 40_000, "authors": run * 10_000, "doi": run * 10_000} for run in runs)
 
     assert capped("\n".join(map(json.dumps, rows))) == ["A"] * len(runs)
+
+
+@pytest.mark.parametrize("opening", [b"", b"title,year\nA,2020\n", b"TY  - JOUR\nTI  - A\n"])
+def test_a_gzip_of_line_ends_is_refused_within_the_cap(capped, opening):
+    assert "far more lines" in capped(gzip.compress(opening + b"\n" * 39 * MB))

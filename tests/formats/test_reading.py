@@ -25,7 +25,9 @@ SAVED_AGAIN = {
 }
 
 
-@pytest.mark.parametrize("name", [*(name for name in TEXT_SAMPLES if name != "list.txt"), "sheet.xlsx"])
+@pytest.mark.parametrize(
+    "name", [*(name for name in TEXT_SAMPLES if name != "list.txt"), "sheet.xlsx", "sheet.xls", "sheet.ods"]
+)
 def test_every_format_gives_the_same_papers_under_any_name(read, name):
     papers = read((SAMPLES / name).read_bytes(), "download")
 
@@ -57,7 +59,7 @@ def test_a_guessed_encoding_is_named_and_can_be_overruled(titles, caplog):
 
     titles(data, "a.csv")
 
-    assert "--encoding" in caplog.text
+    assert "encoding=" in caplog.text
     assert titles(data, "a.csv", encoding="koi8-r") == ["Память и сон у студентов первого курса"]
 
 

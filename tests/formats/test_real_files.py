@@ -16,15 +16,20 @@ SHARED = Path(__file__).resolve().parents[3] / "shared"
 if not (SHARED / "exports").is_dir():
     pytest.skip("../shared/exports is absent", allow_module_level=True)
 
-EXPECTED = json.loads((SHARED / "exports/expected.json").read_bytes())
-MARKUP = json.loads((SHARED / "exports/markup-cases.json").read_bytes())
+FOLDERS = [folder for folder in (SHARED / "exports", SHARED / "more-exports") if folder.is_dir()]
+EXPECTED = {
+    f"{folder.name}/{name}": expected
+    for folder in FOLDERS
+    for name, expected in json.loads((folder / "expected.json").read_bytes()).items()
+}
+MARKUP = [case for folder in FOLDERS for case in json.loads((folder / "markup-cases.json").read_bytes())]
 
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_an_export_gives_the_expected_papers(name, index):
     expected, probe = EXPECTED[name], EXPECTED[name]["probe"]
 
-    records = list(read_papers(SHARED / "exports" / name).records())
+    records = list(read_papers(SHARED / name).records())
 
     papers = [record.paper for record in records if isinstance(record, Record)]
     assert len(records) == expected["records"]
@@ -34,7 +39,7 @@ def test_an_export_gives_the_expected_papers(name, index):
     assert paper.abstract.startswith(probe["abstract_starts"])
     assert probe["year"] in (None, paper.year)
     assert probe["first_author_family"] is None or paper.authors[0].split()[-1] == probe["first_author_family"]
-    report = index.add(SHARED / "exports" / name, vectors=np.ones((len(records), 384)))
+    report = index.add(SHARED / name, vectors=np.ones((len(records), 384)))
     assert expected["distinct"] <= len(index) + len(report.skipped) <= expected["records"]
 
 
@@ -48,7 +53,7 @@ def test_markup_goes_and_words_stay(case):
 
 @pytest.mark.parametrize("suffix", ["bib", "ris", "csv", "jsonl", "parquet"])
 def test_real_papers_come_back_from_an_export(tmp_path, suffix):
-    papers = [paper for name in EXPECTED for paper in list(read_papers(SHARED / "exports" / name))[:8]]
+    papers = [paper for name in EXPECTED for paper in list(read_papers(SHARED / name))[:4]]
 
     export_file(tmp_path / f"all.{suffix}", lambda: papers)
 

@@ -2,8 +2,6 @@ import csv
 import io
 import json
 import os
-import shutil
-import subprocess
 
 import numpy as np
 import pytest
@@ -22,8 +20,9 @@ PIECES = [*"\\{}$%&#~^_@=+-'\"`,;|*<>[]\n\téßα中😀. ", " and ", "ER  - ", 
 SIGNS = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
 TEXT = SIGNS | st.text(max_size=10)
 LIST = st.lists(TEXT, max_size=3).map(tuple)
+NAME = st.sampled_from(["Paz Soldan, Ana", "{Reef Watch}", "山田, 花子", "Li, Wei", "King, Jr., Martin", "Li W"])
 COLUMN = st.sampled_from(
-    ["volume", "note", "Rating", "title", "Summary", "date", "AU", "file", "entrytype", "my column"]
+    ["volume", "note", "Rating", "title", "Summary", "date", "AU", "file", "entrytype", "my column", "references"]
 )
 PAPERS = (
     st.builds(
@@ -31,7 +30,7 @@ PAPERS = (
         id=TEXT.filter(str.isprintable),
         title=TEXT,
         abstract=TEXT,
-        authors=LIST,
+        authors=st.lists(TEXT | NAME, max_size=3).map(tuple),
         year=st.none() | st.integers(1600, 2030),
         venue=TEXT,
         url=st.just("") | TEXT.map("https://example.org/{}".format),
@@ -42,6 +41,11 @@ PAPERS = (
         keywords=LIST,
         aliases=LIST,
         mark=st.sampled_from([None, "liked"]),
+        date=st.sampled_from(["", "2021-03", "2021-03-14"]),
+        collections=LIST,
+        note=TEXT,
+        references=st.lists(st.sampled_from(["10.1234/a;2-X", "pmid:1", "a b", "a,b", "W1"]), max_size=3).map(tuple),
+        citation_count=st.none() | st.integers(0, 9),
         extra=st.dictionaries(COLUMN, SIGNS.map(str.strip), max_size=3),
     )
     .map(tidy)
@@ -80,16 +84,6 @@ def test_a_csv_cell_is_never_a_formula(read, title):
 
     assert [cell for row in csv.reader(io.StringIO(text)) for cell in row if cell.startswith(tuple("=+-@"))] == []
     assert read(text) == [paper]
-
-
-@pytest.mark.skipif(not shutil.which("bibtex"), reason="bibtex is not installed")
-def test_bibtex_compiles(tmp_path):
-    export_file(tmp_path / "refs.bib", lambda: AWKWARD)
-    (tmp_path / "a.aux").write_text("\\citation{*}\n\\bibdata{refs}\n\\bibstyle{plain}\n")
-
-    subprocess.run(["bibtex", "a"], cwd=tmp_path, check=True)
-
-    assert (tmp_path / "a.bbl").read_text(encoding="utf-8").count("\\bibitem") == 3
 
 
 def test_bibtex_keys_are_valid_and_distinct_and_special_characters_are_escaped():

@@ -77,3 +77,19 @@ def test_an_abbreviation_ends_no_sentence():
         "好。",
         "",
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "cleaned"),
+    [
+        ("10<sup>6</sup> cells at 10<sup>&minus;3</sup>", "10^6 cells at 10^−3"),
+        ("10 <sup>6</sup> cells and 10&lt;sup&gt;6&lt;/sup&gt;", "10^6 cells and 10^6"),
+        ("O(<i>n</i><sup>2</sup>) and 2<jats:sup><i>k</i>+1</jats:sup>", "O(n^2) and 2^(k+1)"),
+        ("10\\textsuperscript{6}", "10^6"),
+        ("<mml:math><mml:msup><mml:mn>10</mml:mn><mml:mn>6</mml:mn></mml:msup></mml:math>", "10^6"),
+        ("SO<sub>4</sub><sup>2-</sup> and 101<sub>2</sub>", "SO4^2- and 101_2"),
+        ("Ca<sup>2+</sup>, CD4<sup>+</sup>, 1<sup>st</sup>, 5 <sup>18</sup>F", "Ca2+, CD4+, 1st, 5 18F"),
+    ],
+)
+def test_an_exponent_stays_an_exponent(text, cleaned):
+    assert clean(text) == cleaned

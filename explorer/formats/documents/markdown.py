@@ -24,7 +24,7 @@ def write(entries: Iterable[Entry], out: TextIO) -> None:
 
 
 def _item(paper: Paper, details: Mapping[str, Any]) -> Iterator[str]:
-    title, link = _escape(paper.label), _link(paper)
+    title, link = _escape(paper.label), quote(paper.link, safe="/:?=&#%+,;@~")
     authors = ", ".join(paper.authors[:3]) + (" et al" if len(paper.authors) > 3 else "")
     facts = (authors, paper.published, details.get("index") and f"from {details['index']}")
     opening = f"- [{title}]({link})" if link else f"- **{title}**"
@@ -34,17 +34,6 @@ def _item(paper: Paper, details: Mapping[str, Any]) -> Iterator[str]:
     if paper.collections:
         yield f"  - Collections: {_escape(', '.join(paper.collections))}"
     yield from (f"  > {_escape(line)}".rstrip() for line in paper.note.splitlines())
-
-
-def _link(paper: Paper) -> str:
-    links = (
-        paper.url.startswith(("https://", "http://")) and paper.url,
-        paper.doi and f"https://doi.org/{paper.doi}",
-        paper.arxiv_id and f"https://arxiv.org/abs/{paper.arxiv_id}",
-        paper.pmid and f"https://pubmed.ncbi.nlm.nih.gov/{paper.pmid}/",
-        paper.openreview_id and f"https://openreview.net/forum?id={paper.openreview_id}",
-    )
-    return quote(next((link for link in links if link), ""), safe="/:?=&#%+,;@~")
 
 
 def _escape(text: str) -> str:

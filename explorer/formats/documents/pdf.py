@@ -16,6 +16,8 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from explorer.errors import UnreadableFile
+from explorer.formats.documents.pdf_doi import own_doi
+from explorer.formats.documents.pdf_margins import without_line_numbers
 from explorer.formats.records.author_lists import split_authors
 from explorer.formats.records.names import family_name
 from explorer.formats.source import Item, Source
@@ -38,7 +40,6 @@ _BANNER = re.compile(
     r"|public access|^contents lists"
 )
 _ARXIV_STAMP = re.compile(r"arXiv:(\S+v\d+) +\[[\w.-]+\] +\d+ \w+ \d{4}")
-_DOI = re.compile(r"(?i)(?:doi\.org/|\bdoi[:/ ]\s*|Digital Object Identifier:?\s*)(10\.\d{4,9}/[^\s\ufffe]+)")
 _BROKEN_WORD = re.compile(r"(\b\w*)[\ufffe\x02]\s*(\w*)")
 _LOOSE_ACCENTS = {"´": "\u0301", "¨": "\u0308", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c", "˝": "\u030b"}
 
@@ -75,15 +76,14 @@ def read(source: Source) -> Iterator[Item]:
     title = _title(pages[0], metadata.get("Title", "")) or _title(pages[front], "")
     opening = re.split(r"(?im)^references\s*$", "\n".join(texts[: front + 1]))[0]
     authors, printed = split_authors(metadata.get("Author", "")), set(fold(opening).split())
-    stamp, doi = _ARXIV_STAMP.search(opening), _DOI.search(opening)
+    stamp = _ARXIV_STAMP.search(opening)
     yield {
         "title": _mended(title, words),
         "abstract": _mended(_abstract([line for page in pages[front : front + 2] for line in page]), words),
         "authors": authors if all(" " in name and fold(family_name(name)) in printed for name in authors) else [],
         "year": f"20{stamp[1][:2]}" if stamp and stamp[1][0].isdigit() else None,
         "arxiv_id": stamp and stamp[1],
-        # Templates come with a DOI of placeholders, which would make all their papers one.
-        "doi": doi[1].rstrip(").,;]") if doi and not re.search(r"(?i)xxx|nnn|1122445|\.doi$", doi[1]) else "",
+        "doi": own_doi(opening),
         "file": source.name,
     }
 
@@ -107,6 +107,7 @@ def _lines(page: Any) -> list[_Line]:
     """The upright lines of a page, each with the size of its words' first letters."""
     text = page.get_textpage()
     characters = "".join(chr(min(pdfium.FPDFText_GetUnicode(text, i), 0x10FFFF)) for i in range(text.count_chars()))
+    characters = without_line_numbers(characters, text)
     matrix, lines = pdfium.FS_MATRIX(), []
     for line in re.finditer(r"[^\r\n]+", characters):
         sizes = []
@@ -116,7 +117,9 @@ def _lines(page: Any) -> list[_Line]:
             if abs(matrix.a) > abs(matrix.b) or page.get_rotation():
                 sizes.append(pdfium.FPDFText_GetFontSize(text, place) * math.hypot(matrix.c, matrix.d))
         if sizes:
-            lines.append(_Line(line[0].strip(), round(sorted(sizes)[len(sizes) * 3 // 4], 1)))
+            # With a line number after it, a hyphen is not known to the library as the end of a line.
+            words = re.sub(r"(?<=[a-z])- +$", "\ufffe", line[0]).split()
+            lines.append(_Line(" ".join(words), round(sorted(sizes)[len(sizes) * 3 // 4], 1)))
     return lines
 
 

@@ -1,6 +1,5 @@
 """Abstracts typed or pasted into a text file: one a line or one a paragraph, wrapped or not, numbered or not."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -10,8 +9,7 @@ from statistics import median
 from explorer.formats.records.columns import plan_columns
 from explorer.formats.source import Item, Row, Source
 from explorer.identity.identifiers import parse_identifier
-
-log = logging.getLogger(__name__)
+from explorer.notices import notice
 
 Block = list[str]
 """Lines with no blank line between them."""
@@ -79,7 +77,7 @@ def _without_caption(blocks: list[Block], name: str) -> list[Block]:
         dropped, blocks = blocks[0][:count], [block for block in (blocks[0][count:], *blocks[1:]) if block]
     else:
         return blocks
-    log.warning("%s: took %r for a heading.", name, " ".join(dropped))
+    notice("caption", f"{name}: took {' '.join(dropped)!r} for a heading.", file=name)
     return blocks
 
 

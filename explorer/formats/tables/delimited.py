@@ -10,7 +10,8 @@ from itertools import islice
 
 from explorer.formats.limits import LARGEST_RECORD
 from explorer.formats.source import TOO_LARGE, Broken, Item, Source
-from explorer.formats.tables.table import SAMPLE_ROWS, find_header, is_sideways, read_table
+from explorer.formats.tables.header import SAMPLE_ROWS, find_header
+from explorer.formats.tables.table import is_sideways, read_table
 from explorer.formats.tagged import wos
 
 _SEPARATORS = ",\t;|"

@@ -29,6 +29,7 @@ REMAINDER = "paper-explorer "
 
 _COPIES = {"M3": "publication type", "C7": "article number"}
 _YEARS = ("PY", "Y1", "DA", "YR")
+_LABELLED_PMID = re.compile(r"(?:PMID: ?|PUBMED )(\d+)(?:$|,(?!PUBMED))")
 _ISBN = re.compile(r"(?<![\d-])(?:97[89]-?)?(?:\d-?){9}[\dX](?![\d-])")
 
 
@@ -56,7 +57,7 @@ def to_row(tags: Tags) -> Row:
     }
     if tags.get("SP") and tags.get("EP"):
         tags["SP"] = [f"{take(tags, 'SP')[0]}-{take(tags, 'EP')[0]}"]
-    if tags.get("TY") == [TYPES[usual_kind(row["venue"])]]:
+    if tags.get("TY") == [TYPES[usual_kind(row["venue"])]] and not (tags["TY"] == ["JOUR"] and "C3" in tags):
         del tags["TY"]
     row |= dates | leftovers(tags, EXTRAS) | copies(tags, _COPIES)
     row["extra.isbn"] = "; ".join(_ISBN.findall(" ".join(tags.get("SN", []))))
@@ -87,7 +88,7 @@ def _doi_elsewhere(tags: Tags) -> str:
 
 def _pmid(tags: Tags) -> str:
     """Each provider has its own place for it, which others use for other numbers."""
-    labelled = (re.fullmatch(r"PMID: ?(\d+)", value) for tag in ("M2", "N1") for value in tags.get(tag, []))
+    labelled = (_LABELLED_PMID.match(value) for tag in ("M2", "N1", "C3") for value in tags.get(tag, []))
     if pmid := next(filter(None, labelled), None):
         return pmid[1]
     provider = " ".join(tags.get("DB", []) + tags.get("DP", [])).lower()

@@ -61,3 +61,25 @@ def test_an_entry_inherits_from_the_one_that_it_refers_to(read):
 )
 def test_an_arxiv_id_is_found_where_people_put_it(read, field):
     assert read(f"@article{{k, title={{A}}, {field}}}")[0].arxiv_id == "1706.03762"
+
+
+def test_an_entry_without_a_key_lends_nothing_to_the_others(read):
+    first, _ = read("@book{a, title={Reefs}}\n@misc{, title={Home page}, year={2023}, publisher={A Press}}")
+
+    assert (first.year, first.venue, first.extra) == (None, "", {"entrytype": "book"})
+
+
+def test_fields_are_inherited_through_xdata_and_crossref_but_not_what_identifies_the_whole(read):
+    book, chapter, dated, circle = read("""
+        @xdata{press, publisher={A Press}}
+        @xdata{when, xdata={press}, date={2005-03}}
+        @book{whole, title={Glaciers}, author={Li, Wei}, xdata={when, absent}, doi={10.1234/whole}}
+        @inbook{part, title={Surges}, crossref={WHOLE}}
+        @inbook{later, title={Melt}, crossref={whole}, year=2009, author={Okafor, Ada}}
+        @misc{me, title={Loop}, crossref={me}, xdata={me}}
+    """)
+
+    assert (book.date, book.extra["publisher"]) == ("2005-03", "A Press")
+    assert (chapter.authors, chapter.venue, chapter.date, chapter.doi) == (("Wei Li",), "Glaciers", "2005-03", "")
+    assert (dated.authors, dated.date) == (("Ada Okafor",), "2009")
+    assert circle.title == "Loop"

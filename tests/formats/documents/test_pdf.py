@@ -1,5 +1,7 @@
 import textwrap
 
+import pytest
+
 from explorer.formats.documents.pdf import page_texts
 from tests.formats.library import ABSTRACTS
 
@@ -54,3 +56,30 @@ def test_words_broken_at_a_line_end_are_joined(tmp_path):
     (tmp_path / "a.pdf").write_bytes(pdf([(10, "State-space bleach-"), (10, "ing is state-"), (10, "space.")]))
 
     assert " ".join(page_texts(tmp_path / "a.pdf")[0].split()) == "State-space bleaching is state-space."
+
+
+@pytest.mark.parametrize(
+    "footnote",
+    [
+        "Frames: https://doi.org/10.5281/zenodo.1",
+        "See doi:10.5061/dryad.ab12",
+        "Our data are available at https://doi.org/10.1234/store.7",
+        "Proceedings DOI: 10.1234/reefs.2023",
+        "https://doi.org/10.1007/978-3-030-58452-8",
+        "Erratum to: Reefs 12, https://doi.org/10.1234/first",
+    ],
+)
+def test_the_doi_of_a_data_set_a_volume_or_another_paper_is_not_the_papers(read, footnote):
+    page = [*FRONT, (12, "Abstract"), *ABSTRACT, *BODY, (8, footnote)]
+
+    assert read(pdf(page))[0].doi == ""
+    assert read(pdf([*page, (8, "DOI: 10.1234/own")]))[0].doi == "10.1234/own"
+
+
+@pytest.mark.parametrize("first", [1, 95])
+def test_a_review_copys_line_numbers_are_not_read_as_text(read, first):
+    lines = [*FRONT, (12, "Abstract"), *ABSTRACT, *BODY]
+
+    [paper] = read(pdf([(size, f"{number}    {line}") for number, (size, line) in enumerate(lines, first)]))
+
+    assert (paper.title, paper.abstract) == ("Coral reefs recover faster near seagrass", ABSTRACTS[0])

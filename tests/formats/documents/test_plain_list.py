@@ -75,5 +75,5 @@ def test_the_seed_lists_and_their_titles_name_the_same_38_papers():
 def test_a_mostly_english_list_in_a_chinese_encoding_points_to_the_option_that_reads_it(read, caplog):
     text = (SEEDS / "icml2025.txt").read_text(encoding="utf-8")
 
-    assert read(text.encode("gb18030")) == read(text) or "--encoding" in caplog.text
+    assert read(text.encode("gb18030")) == read(text) or "encoding=" in caplog.text
     assert read(text.encode("gb18030"), encoding="gb18030") == read(text)

@@ -1,4 +1,5 @@
 import io
+import struct
 import zipfile
 
 from tests.formats.library import SAMPLES, TITLES
@@ -58,3 +59,27 @@ def test_a_sheet_with_a_cell_in_its_far_corner_is_refused_before_it_fills_memory
 
 def test_a_workbook_that_unpacks_without_measure_is_refused(refusal):
     assert "unpacks" in refusal(workbook(s={"A1": "x" * 41_000_000}), "a.xlsx")
+
+
+def changed(name, member, old, new):
+    out = io.BytesIO()
+    with zipfile.ZipFile(SAMPLES / name) as model, zipfile.ZipFile(out, "w") as archive:
+        for each in model.namelist():
+            archive.writestr(each, model.read(each).replace(old, new) if member in each else model.read(each))
+    return out.getvalue()
+
+
+def test_a_far_cell_is_found_in_every_kind_of_workbook(refusal):
+    filled = b'<table:table-cell office:value-type="float" office:value="1"/>'
+    ods = changed(
+        "sheet.ods", "content", b"</table:table>", b"<table:table-row>%s</table:table-row></table:table>" % filled
+    )
+    unplaced = b'<row r="1000000"><c><v>1</v></c></row></sheetData>'
+    xlsx = changed("sheet.xlsx", "worksheets", b"</sheetData>", unplaced)
+    dimensions = b"\x00\x02\x0e\x00\0\0\0\0"
+    xls = (SAMPLES / "sheet.xls").read_bytes()
+    start = xls.index(dimensions) + len(dimensions)
+    xls = xls[:start] + struct.pack("<IHH", 65536, 0, 256) + xls[start + 8 :]
+
+    for content in (ods, xlsx, xls):
+        assert "stray cells" in refusal(content)

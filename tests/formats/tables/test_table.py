@@ -105,7 +105,7 @@ def test_rows_that_a_spreadsheet_saved_as_one_cell_each_are_refused_as_such(refu
 def test_long_text_in_an_unknown_column_is_pointed_out(read, caplog):
     read(table([["Title", "Gist"], [TITLES[0], " ".join(ABSTRACTS)]]), "a.csv")
 
-    assert '--column "abstract=Gist"' in caplog.text
+    assert 'columns={"abstract": "Gist"}' in caplog.text
 
 
 def test_a_table_without_a_header_keeps_its_first_row_and_says_how_it_was_read(read, caplog):
@@ -159,3 +159,63 @@ def test_embase_fields_by_row_are_read(read):
     assert [(paper.title, paper.authors) for paper in read(table(rows), "a.csv")] == [
         (title, ("W. Li", "A. Okafor")) for title in "AB"
     ]
+
+
+@pytest.mark.parametrize("kind", ["Abstract", "Article", "Paper"])
+def test_a_row_whose_cells_look_like_column_names_is_a_paper(titles, kind):
+    text = f"Title,Kind,Where\nReefs,Poster,Workshop\nBees,{kind},Conference\nAnts,Talk,Journal\n"
+
+    assert titles(text, "a.csv") == ["Reefs", "Bees", "Ants"]
+
+
+@pytest.mark.parametrize("rows", [1, 30, 100])
+def test_joined_tables_are_each_read_under_their_own_header(read, rows):
+    first = "".join(f"Reef {n},2019\n" for n in range(rows))
+
+    papers = read(f"Title,Year\n{first}\nDOI,Year,Abstract,Title\n10.1234/a,2021,They dance.,Bees\n", "a.csv")
+
+    assert [paper.title for paper in papers[:-1]] == [f"Reef {n}" for n in range(rows)]
+    assert (papers[-1].title, papers[-1].doi, papers[-1].abstract) == ("Bees", "10.1234/a", "They dance.")
+
+
+def test_a_caption_that_names_a_title_is_not_the_header(titles):
+    assert titles("Title,My review\nAuthor,Me\n\nTitle,Year,Journal\nReefs,2020,Seas\n", "a.csv") == ["Reefs"]
+
+
+def test_rows_that_were_sorted_above_the_header_are_counted(titles):
+    first, second = titles("Ants,2019,Hills\nTitle,Year,Journal\nWasps,2020,Nests\n", "a.csv")
+
+    assert "above the header" in first
+    assert second == "Wasps"
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "Bees,2020,Hives,They dance.,10.1234/b",
+        "Bees,Wei Li,Hives,They dance.,10.1234/b",
+        "Bees,Wei Li,2020,They dance to tell each other where the flowers are.,10.1234/b",
+        "Bees,Wei Li,2020,Hives,10.1234/b",
+        "Bees,2020,Hives,They dance.,10.1234/b,",
+        "Bees,Li, Wei,2020,Hives,They dance.,",
+    ],
+    ids=["no author", "no year", "no journal", "no abstract", "padded by a spreadsheet", "a split cell"],
+)
+def test_a_shifted_row_is_reported(titles, row):
+    first, second = titles(f"title,authors,year,journal,abstract,doi\nReefs,Ada Okafor,2019,Seas,,\n{row}\n", "a.csv")
+
+    assert first == "Reefs"
+    assert "wrong columns" in second
+
+
+def test_a_row_that_only_lacks_its_last_cells_is_read_with_a_notice(read, caplog):
+    [paper] = read("title,authors,year,journal\nBees,Wei Li,in press\n", "a.csv")
+
+    assert paper.authors == ("Wei Li",)
+    assert "'Bees' has too few cells" in caplog.text
+
+
+def test_refworks_columns_are_known(read):
+    [paper] = read("Authors, Primary\tTitle Primary\tPeriodical Full\nLi,Wei;Okafor,null\tBees\tHives\n")
+
+    assert (paper.title, paper.authors, paper.venue) == ("Bees", ("Wei Li", "Okafor"), "Hives")

@@ -56,3 +56,21 @@ def test_an_accession_number_is_a_pmid_only_where_pubmed_gave_it(read):
 @pytest.mark.parametrize(("name", "tag"), [("library.enw", "%X"), ("wos_tagged.txt", "AB"), ("medline.nbib", "AB")])
 def test_a_no_break_space_after_a_tag_loses_no_abstract(read, name, tag):
     assert [paper.abstract for paper in read(sample(name).replace(f"\n{tag} ", f"\n{tag}\xa0"))] == ABSTRACTS
+
+
+def test_cochranes_numbers_are_no_venue_and_give_the_pmid(read):
+    [paper] = read("TY  -  JOUR\nTI  -  Honey\nJA  -  Wounds\nC3  -  PUBMED 123456,EMBASE 654321\nER  -  \n")
+
+    assert (paper.venue, paper.pmid) == ("Wounds", "123456")
+
+
+def test_what_tells_works_apart_has_the_same_names_in_every_format(read):
+    files = (
+        "TY  - CHAP\nTI  - A\nVL  - 2\nSP  - 3\nEP  - 9\nSN  - 9781234567897\nM3  - Erratum\nER  - ",
+        "PMID- 1\nTI  - A\nVI  - 2\nPG  - 3-9\nISBN- 9781234567897\nPT  - Erratum",
+        "PT J\nTI A\nVL 2\nBP 3\nEP 9\nBN 9781234567897\nDT Erratum\nER",
+    )
+    details = {"volume": "2", "pages": "3-9", "isbn": "9781234567897", "publication type": "Erratum"}
+
+    for content in files:
+        assert details.items() <= read(content)[0].extra.items()

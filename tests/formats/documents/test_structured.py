@@ -1,0 +1,104 @@
+"""Text in a program's format is read as what it is, or refused. It is never stored line by line."""
+
+import pytest
+
+from tests.formats.library import ABSTRACTS, TITLES
+
+UNKNOWN = {
+    "TOML": '[[paper]]\ntitle = "{title}"\nyear = 2021\nabstract = "{abstract}"\n\n',
+    "INI": "[paper{n}]\ntitle={title}\nyear=2021\n\n",
+    "refer": "%A Ada Okafor\n%T {title}\n%D 2021\n%X {abstract}\n\n",
+    "AMiner": "#*{title}\n#@Ada Okafor\n#t2021\n#index{n}\n#!{abstract}\n\n",
+    "SMART": ".I {n}\n.T\n{title}\n.A\nOkafor\n.W\n{abstract}\n",
+    "MARC": "=LDR  00000nam\n=100  1\\$aOkafor, Ada\n=245  10$a{title}\n\n",
+    "MARC in lines": "001 {n}\n100 1  $a Okafor, Ada\n245 10 $a {title}\n520    $a {abstract}\n\n",
+    "Ovid": "<{n}>\nAccession Number\n  12{n}\nTitle\n  {title}\nAuthors\n  Okafor A\nAbstract\n  {abstract}\n\n",
+    "two-letter tags": "TI: {title}\nAU: Okafor A\nJN: Reefs\nPB: A Press\nIS: 1234\nLA: English\nDT: Article\n\n",
+    "brackets": "【题名】{title}\n【作者】李伟\n【摘要】{abstract}\n\n",
+    "angle brackets": "Record\n<Title>{title}\n<Author>Okafor\n\n",
+    "LaTeX": "\\bibitem{{k{n}}}\nAda Okafor.\n\\newblock {title}.\n\\newblock Reefs, 2021.\n\n",
+    "wiki": "{{{{cite journal\n|title={title}\n|last=Okafor\n|year=2021\n}}}}\n",
+    "Turtle": ':p{n} a bibo:Article ;\n    dc:title "{title}" ;\n    dc:date "2021" .\n',
+    "SQL": "INSERT INTO papers VALUES ({n}, '{title}', 2021);\n",
+    "Python": "papers.append(dict(\n    title='{title}',\n    year=2021,\n))\n",
+    "other YAML": "paper{n}:\n  name: Reefs {n}\n  people:\n    - first: Ada\n      last: Okafor\n",
+    "vCard": "BEGIN:VCARD\nFN:Ada Okafor {n}\nORG:Reef Lab\nEND:VCARD\n",
+}
+TYPED = {
+    "titles with colons": "Reefs {n}: {title}\n",
+    "titles with acronyms": "DNA study {n} of {title}\n",
+    "sections": "{title}\nBackground: {abstract}\nMethods: We counted.\nResults: It rose.\nConclusions: Good.\n\n",
+    "labels": "Title: {title}\nAuthors: Ada Okafor\nRating: 4\nAbstract: {abstract}\n\n",
+    "Markdown": "## {title}\n\n{abstract}\n\n",
+    "links": "- [{title}](https://example.org/{n})\n",
+    "references": "[{n}] Okafor, A. (2021). {title}. Reefs, 1(2), 3-4.\n",
+    "translated titles": "[{title}]\n",
+}
+READ = {
+    "CSL YAML": (
+        "---\nnocite: '@*'\nreferences:\n",
+        "- id: k{n}\n  author:\n  - family: Okafor\n    given: Ada\n  title: >-\n    {title}\n"
+        "  container-title: Reefs\n  issued:\n  - year: 2021\n    month: 3\n",
+    ),
+    "Hayagriva": (
+        "",
+        "k{n}:\n  type: article\n  title: >-\n    {title}\n  author: Okafor, Ada\n  date: 2021-03\n"
+        "  parent:\n    title: Reefs\n",
+    ),
+    "NoteExpress": (
+        "",
+        "{{Reference Type}}: Journal Article\n{{Title}}: {title}\n{{Author}}: Okafor, Ada;\n{{Journal}}: Reefs\n"
+        "{{Year}}: 2021\n{{Date}}: 2021-03\n\n",
+    ),
+    "CNKI": ("", "Title-题名: {title}\nAuthor-作者: Ada Okafor;\nSource-文献来源: Reefs\nPubTime-发表时间: 2021-03\n"),
+    "Org": (
+        "#+TITLE: My list\n* To read\n",
+        "** TODO {title} :sea:\n:PROPERTIES:\n:AUTHOR: Ada Okafor\n:JOURNAL: Reefs\n:YEAR: 2021\n:MONTH: mar\n:END:\n",
+    ),
+}
+
+
+def filled(layout, count=3):
+    return "".join(layout.format(n=n + 1, title=TITLES[n], abstract=ABSTRACTS[n]) for n in range(count))
+
+
+@pytest.mark.parametrize("name", UNKNOWN)
+def test_an_unknown_format_is_refused_with_what_to_export(refusal, name):
+    assert "RIS" in refusal(filled(UNKNOWN[name]))
+
+
+@pytest.mark.parametrize("name", ["TOML", "refer", "AMiner", "brackets", "wiki"])
+def test_so_is_a_single_record_of_one(refusal, name):
+    assert "RIS" in refusal(filled(UNKNOWN[name], 1))
+
+
+@pytest.mark.parametrize("name", TYPED)
+def test_a_typed_list_is_not_taken_for_one(read, name):
+    papers = read(filled(TYPED[name]))
+
+    assert [title for title in TITLES if not any(title in paper.text for paper in papers)] == []
+
+
+@pytest.mark.parametrize("name", READ)
+def test_yaml_and_labelled_records_are_read(read, name):
+    opening, layout = READ[name]
+
+    papers = read(opening + filled(layout))
+
+    assert [(paper.title, paper.authors, paper.venue, paper.date) for paper in papers] == [
+        (title, ("Ada Okafor",), "Reefs", "2021-03") for title in TITLES
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("name: my-project\ndescription: Some code.\n", "no list of references"),
+        ("references:\n- title: Reefs: a review\n", "line 2"),
+        ("a: &a [x, x]\nreferences:\n- title: *a\n", "aliases"),
+        ("references: " + "[" * 100_000, "nested"),
+    ],
+    ids=range(4),
+)
+def test_other_yaml_is_refused_with_the_cause(refusal, content, cause):
+    assert cause in refusal(content, "refs.yaml")

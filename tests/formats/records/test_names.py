@@ -1,0 +1,94 @@
+import io
+
+import pytest
+
+from explorer import write_papers
+from explorer.formats.records.fields import tidy, to_paper
+
+
+def line(paper, format, opening):
+    out = io.StringIO()
+    write_papers([paper], out, format, details=[{}])
+    return next(line for line in out.getvalue().splitlines() if line.startswith(opening)).removeprefix(opening)
+
+
+@pytest.mark.parametrize(
+    ("given", "author", "in_ris", "in_bibtex"),
+    [
+        ("Paz Soldan, Ana", "Ana Paz Soldan", "Paz Soldan, Ana", ""),
+        ("Ana {Paz Soldan}", "Ana Paz Soldan", "Paz Soldan, Ana", ""),
+        ({"family": "Paz Soldan", "given": "Ana"}, "Ana Paz Soldan", "Paz Soldan, Ana", ""),
+        ("Paz Soldan AB", "A.B. Paz Soldan", "Paz Soldan, A.B.", ""),
+        ("Van den Eng, Piet", "Piet Van den Eng", "Van den Eng, Piet", ""),
+        ("Piet Van den Eng", "Piet Van den Eng", "Van den Eng, Piet", ""),
+        ({"family": "Arc", "given": "Jo", "non-dropping-particle": "d'"}, "Jo d'Arc", "d'Arc, Jo", ""),
+        ("Kim, Seo yeon", "Seo yeon Kim", "Kim, Seo yeon", ""),
+        ("Council, James A.", "James A. Council", "Council, James A.", ""),
+        ("King, Jr., Martin", "Martin King Jr.", "King, Martin, Jr.", "King, Jr., Martin"),
+        ("山田, 花子", "山田花子", "山田, 花子", ""),
+        ({"family": "김", "given": "민수"}, "김민수", "김, 민수", ""),
+        ("司马 文", "司马 文", "司马 文", "{司马 文}"),
+        ("{Reef Watch}", "Reef Watch", "Reef Watch", "{Reef Watch}"),
+        ({"literal": "Reef Watch UK"}, "Reef Watch UK", "Reef Watch UK", "{Reef Watch UK}"),
+        ("Tide Study Group", "Tide Study Group", "Tide Study Group", "{Tide Study Group}"),
+        ("Group, Tide Study", "Tide Study Group", "Tide Study Group", "{Tide Study Group}"),
+    ],
+)
+def test_a_name_keeps_its_structure_from_the_file_to_the_export(given, author, in_ris, in_bibtex):
+    paper = to_paper({"title": "A", "authors": [given]})
+
+    assert paper.authors == (author,)
+    assert tidy(paper) == paper
+    assert line(paper, "ris", "AU  - ") == in_ris
+    assert line(paper, "bibtex", "  author = ") == f"{{{in_bibtex or in_ris}}}"
+
+
+def test_names_that_divide_in_the_usual_way_are_stored_once():
+    assert to_paper({"authors": "Okafor, Ada; van der Berg, Anna; García, José"}).citation_names == ()
+
+
+def test_citation_names_do_not_outlive_a_change_of_authors():
+    paper = to_paper({"authors": "Wei Li; Ana Paz Soldan", "citation_names": "Okafor, Ada; Paz Soldan, Ana"})
+
+    assert paper.authors == ("Wei Li", "Ana Paz Soldan")
+    assert paper.citation_names == ("Li, Wei", "Paz Soldan, Ana")
+
+
+@pytest.mark.parametrize(
+    "authors",
+    [
+        "Ada Okafor (Reef Lab, Lagos), Wei Li (ETH)",
+        "Okafor, Ada (Reef Lab (RL); Lagos); Li, Wei (ETH)",
+        "Ada Okafor [Reef Lab, Lagos] and Wei Li <wei@example.org>",
+        "Ada Okafor1,2, Wei Li*",
+        "Ada Okafor¹,², Wei Li<sup>3,4</sup>",
+        ["Ada Okafor (Reef Lab, Lagos)", "Li, Wei (Ed.)"],
+    ],
+)
+def test_an_affiliation_is_no_author(authors):
+    assert to_paper({"authors": authors}).authors == ("Ada Okafor", "Wei Li")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "@misc{a, title={A}, author={family=Eng, given=Piet, prefix=ten and {Reef Watch}}}",
+        "TY  - JOUR\nTI  - A\nAU  - ten Eng, Piet\nAU  - Reef Watch,\nER  - ",
+        "PMID- 1\nTI  - A\nFAU - ten Eng, Piet\nAU  - ten Eng P\nCN  - Reef Watch",
+        "PT J\nAF ten Eng, Piet\nCA Reef Watch\nTI A\nER",
+        "<xml><record><title>A</title><contributors><authors><author>ten Eng, Piet</author>"
+        "<author>Reef Watch,</author></authors></contributors></record></xml>",
+        "<PubmedBookArticle><BookDocument><Book><BookTitle>A</BookTitle><AuthorList><Author><LastName>ten Eng"
+        "</LastName><ForeName>Piet</ForeName></Author><Author><CollectiveName>Reef Watch</CollectiveName></Author>"
+        "</AuthorList></Book></BookDocument></PubmedBookArticle>",
+    ],
+    ids=["BibLaTeX", "RIS", "MEDLINE", "Web of Science", "EndNote", "PubMed book"],
+)
+def test_every_format_keeps_a_group_among_the_authors_whole(read, content):
+    assert read(content)[0].citation_names == ("ten Eng, Piet", "{Reef Watch}")
+
+
+def test_a_tables_other_rows_show_that_two_long_parts_are_one_name(read):
+    papers = read('title,authors\nA,"Li, Wei; Okafor, Ada"\nB,"Paz Soldan, Ana Sofía"\n', "a.csv")
+
+    assert papers[1].authors == ("Ana Sofía Paz Soldan",)
