@@ -31,7 +31,7 @@ _READERS = {
 _MAGIC = {b"PAR1": "parquet", b"PK\x03\x04": "spreadsheet", b"\xd0\xcf\x11\xe0": "spreadsheet"}
 _OPENINGS = {
     "xml": re.compile(r"<(?:\?xml|!|(?!(?:p|b|i|em|h\d|jats:\w+)\b)[A-Za-z][\w:-]*[\s>])"),
-    "json": re.compile(r"""(?:(?://|#).*\n\s*+)*+(?:\{\s*["}']|\[\s*(?:[{"\[]|\]\s*\Z))|.*\n\{ ?\""""),
+    "json": re.compile(r"""(?:(?://|#).*\n\s*+)*+(?:\{\s*["}']|\[\s*(?:[{"]|\[(?![A-Za-z])|\]\s*\Z))|.*\n\{ ?\""""),
     "yaml": re.compile(
         r"(?:(?:#|---|[a-z-]+: *+\S).*+\n\s*+)*+(?:references: *\n\s*+-\s+[\w-]+:|- +(?:id|type):.*\n +[\w-]+:"
         r"|[\w:.-]+: *\n +(?:type|title):)"
@@ -64,6 +64,8 @@ def _format_of(source: Source) -> str:
     start = source.start(1024)
     if start[:4] in _MAGIC:
         return _MAGIC[start[:4]]
+    if start.startswith(b"SQLite format 3\0"):
+        return "zotero"
     if re.search(rb"(?:\A|[\r\n])\W*%PDF-\d", start):
         return "pdf"
     if start.startswith((b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")) or start[257:262] == b"ustar":
@@ -92,6 +94,6 @@ def _format_of(source: Source) -> str:
         return name
     if labelled.recognises(head):
         return "labelled"
-    if not layout and is_structured(head):
+    if not (layout and (source.columns or layout.separator == "\t" or source.suffix == "csv")) and is_structured(head):
         raise UnreadableFile("it is structured text in an unknown format. Export the papers as RIS, BibTeX or CSV.")
     return "delimited" if layout else "plain_list"

@@ -164,7 +164,6 @@ def _record(item: Item, source: Source, position: int) -> Record | Skipped:
     if isinstance(item, Broken):
         return Skipped(source.name, position, item.reason)
     row = item.row if isinstance(item, Embedded) else item
-    slot = as_text(row.pop("_slot", ""))
     text_columns = _text_columns(row, source)
     try:
         if sum(len(as_text(plain(row[name]))) for name in text_columns) > LONGEST_TEXT:

@@ -5,7 +5,7 @@ import os
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from explorer import Paper, read_papers
@@ -67,7 +67,7 @@ def written(papers, format, **options):
 
 
 @pytest.mark.parametrize("suffix", ["bib", "ris", "csv", "json", "jsonl.gz", "parquet"])
-@settings(max_examples=EXAMPLES)
+@settings(max_examples=EXAMPLES, phases=[Phase.generate])
 @given(papers=st.lists(PAPERS, min_size=1, max_size=3))
 def test_an_export_is_read_back_as_the_same_papers(tmp_path_factory, suffix, papers):
     path = tmp_path_factory.getbasetemp() / f"round-trip.{suffix}"

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from explorer.formats.records.citation import usual_kind
 from explorer.formats.records.columns import EXACT
 from explorer.formats.records.dates import as_year, fullest_date
-from explorer.formats.records.references import times_cited
+from explorer.formats.records.references import identifiers_in, times_cited
 from explorer.formats.records.remainder import with_remainder
 from explorer.formats.source import Row
 from explorer.identity.identifiers import parse_identifier
@@ -62,13 +62,13 @@ def to_row(kind: str, key: str, fields: Mapping[str, str], authors: Sequence[str
 def _copied(fields: Mapping[str, str]) -> Row:
     """What is worked out from fields that also stay in `extra`."""
     year, month, day, date = (fields.get(name, "") for name in ("year", "month", "day", "date"))
-    cited = fields.get("cited-references") or fields.get("references", "")
+    cited = identifiers_in(fields.get("cited-references", ""))  # Web of Science's
     counts = (fields.get(name) for name in ("citation_count", "citation-count", "citationcount", "times-cited"))
     groups = fields.get("groups") or fields.get("mendeley-groups", "")  # JabRef's and Mendeley's collections
     return {
         "date": fullest_date(year, date, month and clean(f"{as_year(year) or ''} {month} {day}")),
         "collections": clean(fields.get("collections") or groups.replace(",", ";")),
-        "references": re.sub(r"[\\{}]", "", cited),
+        "references": cited or re.sub(r"[\\{}]", "", fields.get("references", "")),
         "citation_count": next(filter(None, counts), None) or times_cited(fields.get("note", "")),
     }
 

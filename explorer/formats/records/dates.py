@@ -14,6 +14,7 @@ _SHORT_YEAR = re.compile(
 )
 _YEAR_FIRST = re.compile(r"\d{4}(?:(\d\d)(\d\d)| ?[-/.年년 ] ?(\d\d?)(?: ?[-/.月월 ] ?(\d\d?))?)(?!\d)")
 _YEAR_LAST = re.compile(r"(?:(\d\d?)([-/.]) ?)?(\d\d?)[-/.] ?\d\d(?:\d\d)?(?: |$)")
+_MONTH_AND_DAY = re.compile(r"(?:\d\d? )?[^\W\d]{3,9}\.?(?: \d\d?(?:-\d\d?)?|[-/][^\W\d]{3,9})?")
 _CLOCK = re.compile(r"[ T]\d\d?:\d\d.*")
 # English, German, French, Spanish and Italian; a name may be cut short after three letters.
 _MONTH_NAMES = (
@@ -51,8 +52,14 @@ def as_date(value: Any) -> str:
 
 
 def fullest_date(year: Any, *dates: Any) -> str:
-    """The most exact of these dates that lies in the year, or in the first date's year if none is given."""
-    found = [date for value in (year, *dates) if value and (date := as_date(value))]
+    """The most exact of these dates that lies in the year, or in the first date's year if none is given.
+
+    Beside a year, a date may lack its own, as in "Mar 14".
+    """
+    found = [known] if (known := as_date(year) if year else "") else []
+    for value in filter(None, dates):
+        lacks_year = known and isinstance(value, str) and _MONTH_AND_DAY.fullmatch(value)
+        found += filter(None, [as_date(f"{known[:4]} {value}" if lacks_year else value)])
     return max((date for date in found if date[:4] == found[0][:4]), key=len, default="")
 
 

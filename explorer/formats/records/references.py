@@ -22,7 +22,7 @@ def as_references(value: Any) -> tuple[str, ...]:
     if items is None:
         text = as_text(value).strip()
         items = _BETWEEN_IDS.split(text)
-        if any(" " in item and not parse_identifier(item) for item in items):
+        if any((" " in item or item.startswith("[")) and not parse_identifier(item) for item in items):
             return tuple(identifiers_in(text))
     return tuple(dict.fromkeys(reference for item in items for reference in _references(item) if reference))
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from explorer.formats.limits import LARGEST_RECORD
 from explorer.formats.records.columns import EXACT
-from explorer.formats.records.dates import as_year, fullest_date
+from explorer.formats.records.dates import fullest_date
 from explorer.formats.source import TOO_LARGE, Item, Row, Source
 
 Tags = dict[str, list[str]]
@@ -95,6 +95,5 @@ def copies(tags: Tags, names: Mapping[str, str]) -> Row:
 
 def dates_in(tags: Tags, *names: str) -> Row:
     """The row's `date`, from the first of these tags that has a year and any other that adds the month or day."""
-    texts = [str(tags[name][0]) for name in names if tags.get(name)]
-    year = fullest_date(*texts)[:4] if texts else ""
-    return {**EXACT, "date": fullest_date(year, *(text if as_year(text) else f"{year} {text}" for text in texts))}
+    texts = [tags[name][0] for name in names if tags.get(name)]
+    return {**EXACT, "date": fullest_date(*texts) if texts else ""}

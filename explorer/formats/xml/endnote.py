@@ -22,7 +22,7 @@ def record_to_row(record: Element) -> Row:
         "abstract": texts_at(record, "abstract"),
         "authors": list(map(_name, texts_at(record, "contributors/authors/author"))),
         "year": year or day,
-        "date": fullest_date(year, day if as_year(day) else f"{year} {day}"),
+        "date": fullest_date(year, day),
         "venue": text_at(record, "periodical/full-title", "titles/secondary-title"),
         "url": text_at(record, "urls/related-urls/url", "urls/web-urls/url"),
         "doi": text_at(record, "electronic-resource-num"),
