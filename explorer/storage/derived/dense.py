@@ -92,8 +92,7 @@ class DenseIndex:
         self._file = file
         self._probes = max(record.probes, 1) if record and file and faiss.try_extract_index_ivf(file) else 0
         stale = db.stale_keys("vectors")
-        self._current = np.ones(db.last_key() + 1, dtype=np.bool_)
-        self._current[stale] = False
+        self._current = Selection.all_but(stale, db.last_key()).mask
         self._newer = _exact(db, db.select_keys("vectors", "1" if file is None else "key IN stale_vectors"))
         self._retired = bool(record and (stale <= record.last_key).any())
 

@@ -25,10 +25,11 @@ class KeywordIndex:
 
     def __init__(self, db: Database, folder: tantivy.Index | None) -> None:
         self._db = db
-        self._stale = db.stale_keys("words") if folder else np.empty(0, np.int64)
-        self._last_key = db.last_key()
+        stale = db.stale_keys("words") if folder else np.empty(0, np.int64)
+        self._current = Selection.all_but(stale, db.last_key())
+        """The folder's entries that hold in this state. A writer may already have added later ones."""
         self._searcher = (folder or in_memory(db, db.keys())).searcher()
-        self._newer = in_memory(db, self._stale).searcher() if len(self._stale) else None
+        self._newer = in_memory(db, stale).searcher() if len(stale) else None
         self._parts = [self._searcher, self._newer] if self._newer else [self._searcher]
 
     @property
@@ -57,7 +58,9 @@ class KeywordIndex:
         phrase = Phrase(text)
         query = _all_of([Query.all_query(), *(_any_of(map(_term, group)) for group in phrase.required_terms())])
         keys = matching_keys(self._searcher, query)
-        keys = np.concatenate([keys[self._is_current(keys)], *(matching_keys(part, query) for part in self._parts[1:])])
+        keys = np.concatenate(
+            [keys[self._current.holds(keys)], *(matching_keys(part, query) for part in self._parts[1:])]
+        )
         texts = (each for chunk in chunks(np.sort(keys), 5_000) for each in self._db.texts(chunk).items())
         return np.array([key for key, parts in texts if any(map(phrase.occurs_in, parts))], dtype=np.int64)
 
@@ -83,7 +86,7 @@ class KeywordIndex:
         """Which of up to 24 terms each of the papers has: a row for each paper, and a column for each term."""
         bits = 2 ** np.arange(len(terms))  # a paper's score is then the sum of its terms' bits
         clauses = [Query.const_score_query(_term(term), bit) for term, bit in zip(terms, bits.tolist(), strict=True)]
-        found, sums = _top(self._searcher, _summed(clauses, keys[self._is_current(keys)]), len(keys))
+        found, sums = _top(self._searcher, _summed(clauses, keys[self._current.holds(keys)]), len(keys))
         total = _in_order_of(keys, found, sums)
         if self._newer:
             total += _in_order_of(keys, *_top(self._newer, _summed(clauses, keys), len(keys)))
@@ -94,7 +97,7 @@ class KeywordIndex:
         keys, scores = _top(self._searcher, _any_of(_weighted(weights)), limit)
         complete = len(keys) < limit
         floor = -np.inf if complete or not len(keys) else scores[-1]
-        current = self._is_current(keys)
+        current = self._current.holds(keys)
         keys, scores = keys[current], scores[current]
         if self._newer:
             more, theirs = _top(self._newer, _any_of(self._for_newer(weights)), self._newer.num_docs)
@@ -103,7 +106,7 @@ class KeywordIndex:
 
     def _best_of(self, weights: Mapping[str, float], chosen: Keys, k: int) -> tuple[Keys, Scores]:
         """The k best matches among a few papers."""
-        keys, scores = _top(self._searcher, _summed(_weighted(weights), chosen[self._is_current(chosen)]), k)
+        keys, scores = _top(self._searcher, _summed(_weighted(weights), chosen[self._current.holds(chosen)]), k)
         if self._newer:
             keys, scores = _merged(keys, scores, *_top(self._newer, _summed(self._for_newer(weights), chosen), k))
         return keys[scores > 0][:k], scores[scores > 0][:k]
@@ -112,10 +115,6 @@ class KeywordIndex:
         """The newer papers are too few to tell how rare a term is, so the weights make up the difference."""
         overall, own = self.rarity(weights), _rarity(weights, self._parts[1:])
         return _weighted({term: weights[term] * overall[term] / own[term] for term in own})
-
-    def _is_current(self, keys: Keys) -> NDArray[np.bool_]:
-        """Which of the folder's entries hold in this state. A writer may already have added later ones."""
-        return ~np.isin(keys, self._stale) & (keys <= self._last_key)
 
 
 def rarity_of(frequency: int, paper_count: int) -> float:

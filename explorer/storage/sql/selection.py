@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,12 @@ class Selection:
     """A set of papers, as a flag for each key."""
 
     mask: NDArray[np.bool_]
+
+    @classmethod
+    def all_but(cls, keys: Keys, last_key: int) -> Self:
+        mask = np.ones(last_key + 1, dtype=np.bool_)
+        mask[keys[(keys >= 0) & (keys <= last_key)]] = False
+        return cls(mask)
 
     @cached_property
     def keys(self) -> Keys:
