@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import Any, TypeAlias, cast
@@ -125,4 +124,6 @@ def with_vectors(records: Iterable[Record | Skipped], vectors: ArrayLike, dimens
         if record is None or row is None:
             papers = number if record is None else "more"
             raise InvalidArgument(f"There are {len(rows)} vectors but {papers} papers. Give one row for each paper.")
-        yield replace(record, vector=row, model="") if isinstance(record, Record) else record
+        if isinstance(record, Record):
+            record = Record(record.paper, record.source, record.position, row, slot=record.slot)
+        yield record

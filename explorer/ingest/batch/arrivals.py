@@ -164,4 +164,4 @@ def _first_clues(version: Version) -> set[int]:
 
 def _content(paper: Paper) -> Hashable:
     """A paper's own hash leaves out `extra`, and thousands of records can differ in nothing else."""
-    return paper, repr(sorted(paper.extra.items()))
+    return paper, frozenset(map(str, paper.extra.values()))

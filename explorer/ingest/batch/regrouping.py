@@ -4,8 +4,8 @@ Old parts are sorted again with the new, so the order of adding does not matter.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from explorer.identity.grouping import group
 from explorer.ingest.batch.arrivals import Arrival, Arrivals, Place
@@ -17,7 +17,7 @@ class Grouped:
     """The parts of one paper, oldest first, and why each is among them."""
 
     places: list[Place]
-    reasons: dict[Place, str] = field(default_factory=dict)
+    reasons: Mapping[Place, str]
 
 
 def regroup(space: Workspace, arrivals: Arrivals, taken: Sequence[Arrival]) -> list[Grouped]:
@@ -42,10 +42,10 @@ def regroup(space: Workspace, arrivals: Arrivals, taken: Sequence[Arrival]) -> l
     arrivals.register_loaded()
     stored = [place for key in sorted(near) for place in arrivals.stored[key]]
     groups = list(_by_the_rules([*stored, *(place for place in arrivals.new if place in sociable)]))
-    groups += [Grouped([place]) for place in arrivals.new if place not in sociable]
+    groups += [Grouped([place], {}) for place in arrivals.new if place not in sociable]
     for key, places in arrivals.stored.items():
         if key not in near and any(place.changed for place in places):
-            groups.append(Grouped(places))
+            groups.append(Grouped(places, {}))
     order = {place: number for number, place in enumerate(arrivals.new)}
     return sorted(groups, key=lambda grouped: order.get(grouped.places[0], -1))
 

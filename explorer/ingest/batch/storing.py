@@ -1,6 +1,8 @@
 """Storing a batch of records in one transaction, and reporting what became of each."""
 
-from collections.abc import Iterable, Sequence
+import gc
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from explorer.identity.naming import natural_id
@@ -18,6 +20,19 @@ NO_TEXT = "it has neither a title nor an abstract"
 _NOT_FILES = ("input", "standard input")
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch makes many objects that all live to its end. Searching them for cycles took a sixth of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def store_batch(recorder: Recorder, records: Iterable[Record | Skipped], report: AddReport) -> None:
     """The caller holds the transaction."""
     given = list(records)
