@@ -33,7 +33,7 @@ class Recommendation(Hit):
     @property
     def note(self) -> str:
         like = "Like your " + " and ".join(f"“{paper.label}”" for paper in self.closest)
-        return ". ".join([like, *self.why.reasons])
+        return ". ".join(filter(None, [like, super().note]))
 
 
 @healing

@@ -61,7 +61,7 @@ def _rank_phrases(terms: Terms, sizes: list[int]) -> Iterator[list[_Candidate]]:
         here = np.bincount(which, weights=weight[low:high])
         inside = here / max(size, 1)
         outside = (everywhere[used] - here) / max(sum(sizes) - size, 1)
-        precision = inside / (inside + 4 * outside)
+        precision = inside / (inside + 3 * outside)
         titled = (here - _ABSTRACT_WEIGHT * users) / (1 - _ABSTRACT_WEIGHT)
         scores = inside * precision**2.5 * terms.fitness[used]
         scores *= np.sqrt(np.minimum(1, 4 * (titled + 0.25) / (users + 1)))

@@ -96,3 +96,14 @@ def test_loading_a_layout_and_placing_a_few_papers_need_no_tsne(index):
     )
 
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["62", "False"]
+
+
+def test_outside_papers_are_placed_among_their_subject(index):
+    found = lay_out(add_three_subjects(index).store)
+    vectors = np.stack([direction("Dark Matter"), direction("Gut Microbiome")])
+
+    xy, keys, _ = layout.place_among(index.store, found, vectors)
+
+    beside = found.keys[np.linalg.norm(xy[:, None] - found.xy, axis=2).argmin(axis=1)]
+    for each in (beside, keys[:, 0]):
+        assert [paper.id.split("-")[0] for paper in index.store.db.papers(each)] == ["dark", "gut"]

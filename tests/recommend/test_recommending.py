@@ -252,6 +252,19 @@ def test_the_command_remembers_a_collection_s_digest(cli, conference):
     assert (len(set(shown)), subjects_of(shown)) == (40, {"gut"})
 
 
+def test_several_indexes_give_each_paper_once_and_cannot_remember(conference, library):
+    with PaperIndex.open("workshop", create=True) as workshop:
+        add_about(workshop, "Coral Bleaching", 20, first=50, year=2025)
+        workshop.mark("coral-55", "disliked")
+    with PaperIndex.open(["mine", "workshop"]) as both:
+        hits = both.recommend(library, k=1000)
+        with pytest.raises(InvalidArgument, match="one index at a time"):
+            both.recommend(library, remember=True)
+
+    assert sorted(name for name in ids(hits) if "coral" in name) == sorted(f"coral-{n}" for n in range(70) if n != 55)
+    assert {hit.index for hit in hits} == {"mine", "workshop"}
+
+
 def test_with_nothing_to_go_on_the_message_says_what_to_do(conference):
     with pytest.raises(InvalidArgument, match="--as liked"):
         conference.recommend()
