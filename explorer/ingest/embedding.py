@@ -1,4 +1,4 @@
-"""The second phase of adding. Resuming and reindexing are this too: embed what lacks a vector, a batch a commit."""
+"""Embedding the papers that lack a vector, with a commit for each batch: for adding, resuming and reindexing."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -27,7 +27,7 @@ class Embedding:
     cluster: str | None = None
 
     def model_for(self, recorded: Model | None) -> Model:
-        """The model to add papers with. An index has one, so any other is refused."""
+        """The model to add papers with. An index has one, so asking for another is an error."""
         if recorded is None:
             return resolve_model(self.model or DEFAULT_MODEL, precision=self.precision)
         if self.model and canonical_name(self.model) != recorded.name:
@@ -62,15 +62,15 @@ def record_model(db: Database, model: Model) -> None:
 def embed_pending(store: Store, how: Embedding, *, among: Keys | Sequence[int] | None = None) -> int:
     """Embed the papers that wait, or some of them, and refresh the derived files. The caller is the writer."""
     keys = store.db.pending_keys(among)
-    filed, unfiled = store.db.count() - len(keys) if len(keys) > 20_000 else 0, 0
+    in_file, not_in_file = store.db.count() - len(keys) if len(keys) > 20_000 else 0, 0
     for batch, vectors in _embedded(store, keys, how.model_for(store.model), how):
         with store.db.transaction():
             store.db.put_vectors(batch, vectors)
-        # Readers load the vectors that are newer than the FAISS file, so a long job renews it as it doubles.
-        unfiled += len(batch)
-        if unfiled > max(20_000, filed):
+        # Readers hold vectors that are not in the FAISS file in memory, so rewrite it whenever the index doubles.
+        not_in_file += len(batch)
+        if not_in_file > max(20_000, in_file):
             store.refresh()
-            filed, unfiled = filed + unfiled, 0
+            in_file, not_in_file = in_file + not_in_file, 0
     store.refresh()
     return len(keys)
 

@@ -1,8 +1,8 @@
-"""The truth about an index: its papers, vectors, marks and settings."""
+"""An index's papers, vectors, marks and settings."""
 
 import json
 import secrets
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any, Literal
 
@@ -11,6 +11,7 @@ import numpy as np
 from explorer.errors import StorageFailed
 from explorer.paper import Mark, Paper
 from explorer.storage.sql.citations import Citations
+from explorer.storage.sql.finding import Finding
 from explorer.storage.sql.sqlite import EACH, damaged, listed
 from explorer.text.markup import fold
 from explorer.vectors.arrays import Keys, Vectors
@@ -21,7 +22,7 @@ COLUMNS = ("id", "year", "venue", "mark", "title", "abstract")
 as_json = json.JSONEncoder(separators=(",", ":"), default=str).encode
 
 
-class Database(Citations):
+class Database(Finding, Citations):
     """Methods that write expect to be inside `transaction()`."""
 
     def setting(self, name: str) -> Any:
@@ -34,7 +35,7 @@ class Database(Citations):
         self.rows("REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
 
     def touch(self, name: Literal["state", "space", "marks"] = "state") -> None:
-        """Tell every cache, in any process, that what it knows is out of date."""
+        """Tell every cache, in any process, that it is out of date. "marks" covers notes and collections too."""
         self.set(name, secrets.token_hex(8))
 
     def state(self) -> str:
@@ -76,59 +77,6 @@ class Database(Citations):
 
     def stale_keys(self, derived: Derived) -> Keys:
         return self.select_keys(f"stale_{derived}")
-
-    def collections(self) -> dict[str, int]:
-        """The name and size of each collection."""
-        return dict(self.rows("SELECT name, count(*) FROM collections GROUP BY name"))
-
-    def keys_in_collections(self, names: Iterable[str]) -> Keys:
-        """The papers that are in any of these collections. Letter case is ignored."""
-        wanted = {name.strip().casefold() for name in names}
-        spellings = [name for name in self.collections() if name.casefold() in wanted]
-        return self.select_keys(
-            f"(SELECT DISTINCT key FROM collections WHERE name IN {EACH})", "1", json.dumps(spellings)
-        )
-
-    def keys_published(self, first: date, last: date) -> Keys:
-        """The papers whose day of publication lies between these, or else the whole of their month or year."""
-        after = date.fromordinal(min(last.toordinal() + 1, date.max.toordinal()))
-        # As text, "2025-03" sorts just before "2025-03-01". The last month counts only if it is complete.
-        start = first.isoformat().removesuffix("-01")
-        dated = self.select_keys(
-            "dates", "date BETWEEN ? AND ? AND date != ?", start, last.isoformat(), after.isoformat()[:7]
-        )
-        years = first.year + ((first.month, first.day) != (1, 1)), after.year - 1
-        undated = self.select_keys("papers", "year BETWEEN ? AND ? AND key NOT IN (SELECT key FROM dates)", *years)
-        return np.sort(np.concatenate([dated, undated]))
-
-    def authors_with(self, groups: Sequence[Sequence[str]], most: int) -> dict[int, list[str]]:
-        """Papers whose authors' names have all the folded words of any group, with those names, folded."""
-        phrases = (" ".join('"{}"'.format(word.replace('"', "")) for word in group) for group in groups if group)
-        query = " OR ".join(f"({phrase})" for phrase in phrases) or '""'
-        rows = self.rows("SELECT rowid, names FROM authors WHERE authors MATCH ? LIMIT ?", query, most)
-        return {key: names.split(";") for key, names in rows}
-
-    def keys_with(self, clues: Collection[int], *, most: int = 50) -> list[int]:
-        """The papers that have any of these clues. The limit keeps ten thousand "Editorial"s from being quadratic."""
-        found = self.rows(f"SELECT key FROM clues WHERE clue IN ({'?,' * len(clues)} NULL) LIMIT ?", *clues, most)
-        if len(found) == most:
-            # The oldest too: it has the id itself where many records came with one.
-            sql = "SELECT key FROM clues WHERE clue = ? ORDER BY key {} LIMIT ?"
-            found = [row for clue in clues for row in self.rows(sql.format("DESC"), clue, most)]
-            found += [row for clue in clues for row in self.rows(sql.format("ASC"), clue, 1)]
-        return sorted({key for (key,) in found})
-
-    def holders(self, clues: Iterable[int], *, most: int) -> dict[int, list[int]]:
-        """For each clue that any paper has, the keys of the latest `most` of them."""
-        sql = """SELECT wanted.value, (
-                SELECT group_concat(key)
-                FROM (SELECT key FROM clues WHERE clue = wanted.value ORDER BY key DESC LIMIT ?)
-            ) FROM json_each(?) AS wanted WHERE EXISTS (SELECT 1 FROM clues WHERE clue = wanted.value)"""
-        return {clue: list(map(int, keys.split(","))) for clue, keys in self.rows(sql, most, listed(sorted(clues)))}
-
-    def keys_sharing_a_clue(self) -> Keys:
-        shared = "clue IN (SELECT clue FROM clues GROUP BY clue HAVING count(*) > 1)"
-        return np.unique(self.select_keys("clues", shared))
 
     def papers_by_key(self, keys: Iterable[int]) -> dict[int, Paper]:
         """Those of the papers that exist."""
@@ -173,18 +121,6 @@ class Database(Citations):
             raise StorageFailed(f"The index at {self.folder} has a damaged vector. Run: paper-explorer check --repair")
         return np.frombuffer(data, dtype="<f2").reshape(len(keys), dimension).astype(np.float32)
 
-    def ids_near(self, name: str) -> list[str]:
-        """Some hundreds of the ids that sort just before and after this text."""
-        sql = "SELECT id FROM papers WHERE id {} ? ORDER BY id {} LIMIT 300"
-        return [str(row[0]) for side in ((">=", "ASC"), ("<", "DESC")) for row in self.rows(sql.format(*side), name)]
-
-    def slots(self, prefix: str) -> dict[str, int]:
-        """Each `Record.slot` that begins so, with the key of its paper."""
-        sql = """SELECT json_extract(version.value, '$[2]'), records.key
-            FROM records, json_each(records) AS part, json_each(part.value) AS version
-            WHERE instr(records, ?) AND version.type = 'array'"""
-        return {slot: key for slot, key in self.rows(sql, as_json(prefix)[:-1]) if slot and slot.startswith(prefix)}
-
     def put_papers(self, papers: Mapping[int, Paper], *, added: Mapping[int, str] | None = None) -> None:
         """Insert or replace rows, and what the filters read. New papers were `added` today, unless that says when."""
         today, columns = date.today().isoformat(), f"{', '.join(COLUMNS)}, details"
@@ -207,12 +143,12 @@ class Database(Citations):
         self.many("INSERT INTO clues VALUES (?, ?)", ((clue, key) for key, own in clues.items() for clue in own))
 
     def text_changed(self, keys: Sequence[int]) -> None:
-        """Retire these papers' vectors and keyword entries, and queue them for new ones."""
-        self._retire(keys)
-        self._note(keys, "pending")
+        """Drop these papers' vectors and keyword entries, and queue them for new ones."""
+        self._drop_derived(keys)
+        self._list_in(keys, "pending")
 
     def delete(self, keys: Sequence[int]) -> None:
-        self._retire(keys)
+        self._drop_derived(keys)
         self._drop(keys, "papers", "records", "clues", "pending", "dates", "collections")
         self._forget_references(keys)
         self.rows(f"DELETE FROM authors WHERE rowid IN {EACH}", listed(keys))
@@ -223,7 +159,7 @@ class Database(Citations):
 
     def put_vectors(self, keys: Sequence[int], vectors: Vectors) -> None:
         self.many("REPLACE INTO vectors VALUES (?, ?)", _blobs(keys, vectors))
-        self._note(keys, "stale_vectors")
+        self._list_in(keys, "stale_vectors")
         self._drop(keys, "pending")
         self.touch()
 
@@ -254,12 +190,12 @@ class Database(Citations):
             self.set(derived, description)
             self.rows(f"DELETE FROM stale_{derived}")
 
-    def _retire(self, keys: Sequence[int]) -> None:
+    def _drop_derived(self, keys: Sequence[int]) -> None:
         self._drop(keys, "vectors", "next_vectors")
-        self._note(keys, "stale_vectors", "stale_words")
+        self._list_in(keys, "stale_vectors", "stale_words")
         self.touch()
 
-    def _note(self, keys: Sequence[int], *tables: str) -> None:
+    def _list_in(self, keys: Sequence[int], *tables: str) -> None:
         for table in tables:
             self.rows(f"INSERT OR IGNORE INTO {table} SELECT value FROM json_each(?)", listed(keys))
 

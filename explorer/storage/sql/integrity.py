@@ -65,6 +65,7 @@ def update_clues(db: Database, progress: Progress) -> None:
     for entries in _all_entries(db, progress, "Upgrading the index"):
         with db.transaction():
             db.put_clues({key: entry.clues() for key, entry in entries.items()})
+            db.index_for_filters({key: entry.paper for key, entry in entries.items() if entry.paper.references})
     with db.transaction():
         db.set("clues", clues.VERSION)
 
