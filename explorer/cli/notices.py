@@ -19,7 +19,6 @@ REMEDIES = {
     "exact_matches_left_out": "To keep only papers that have your words, use --mode keyword instead.",
     "missing_works": "To add what is missing, run: paper-explorer add {arguments}",
     "no_reference_lists": "To download reference lists, run: paper-explorer fetch references",
-    "no_references": "To download reference lists, run: paper-explorer fetch references",
     "topics_renumbered": "To go back, run: paper-explorer topics --count {earlier_count}",
     "vague_dates": "To include such papers, use --published {years}",
     "sample_index": "Start your own with: paper-explorer add FILE",

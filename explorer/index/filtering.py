@@ -89,4 +89,4 @@ def _names(ids: Ids | None) -> list[str]:
 
 
 def _note_no_references(text: str) -> None:
-    notice("no_references", text, remedy='To download reference lists, call fetch("references").')
+    notice("no_reference_lists", text, remedy='To download reference lists, call fetch("references").')

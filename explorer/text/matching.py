@@ -37,7 +37,7 @@ class Phrase:
         groups = [{term} for term in acronym_terms(self._text)]
         for forms in (*({word} for word in first), number_forms(last)):
             terms = [terms_of(form) for form in forms]
-            if all(terms) and min(map(len, forms)) > 1:  # a stop word has no term, nor has the end of "it's"
+            if all(terms) and forms.isdisjoint("st"):  # a stop word has no term, nor has the end of "it's"
                 groups.append({each[0] for each in terms})
         return groups
 

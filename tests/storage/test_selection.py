@@ -139,7 +139,7 @@ def test_an_unknown_collection_or_paper_is_named(index):
 def test_a_paper_without_a_reference_list_is_not_taken_to_cite_nothing(index):
     add(index, *PAPERS)
 
-    assert [notice.kind for notice in index.similar("b", cited_by="a").notices] == ["no_references"]
+    assert [notice.kind for notice in index.similar("b", cited_by="a").notices] == ["no_reference_lists"]
 
 
 PERIODS = {
