@@ -71,7 +71,8 @@ _OPERATORS = {"log", "ln", "exp", "min", "max", "sin", "cos", "tanh", "sup", "in
 def without_latex(text: str) -> str:
     """One pass over the text. An unknown macro leaves its argument or, if it has none, its name."""
     text = _DOLLARS.sub(lambda formula: "{}" + (formula[2] or formula[3]).removeprefix("_") + "{}", text)
-    text = re.sub(r"(?<=[\w)}])\\textsuperscript(?=\{[-−+]?\d)", "^", text)
+    if "\\textsuperscript" in text:
+        text = re.sub(r"(?<=[\w)}])\\textsuperscript(?=\{[-−+]?\d)", "^", text)
     out: list[str] = []
     groups: list[tuple[int, str]] = []  # each open brace: its place in `out`, and what it is the argument of
     owner, done = "", 0

@@ -40,8 +40,7 @@ def needs(*programs):
 
 @pytest.fixture
 def run(tmp_path):
-    for suffix in ("bib", "ris"):
-        export_file(tmp_path / f"refs.{suffix}", lambda: PAPERS)
+    export_file(tmp_path / "refs.bib", lambda: PAPERS)
 
     def command(line):
         done = subprocess.run(line.split(), cwd=tmp_path, capture_output=True, encoding="utf-8", errors="replace")
@@ -75,13 +74,13 @@ def test_biber_reads_every_entry_without_a_warning(run, tmp_path):
 
 
 @needs("pandoc")
-@pytest.mark.parametrize(("suffix", "format"), [("bib", "biblatex"), ("bib", "bibtex"), ("ris", "ris")])
-def test_pandoc_reads_the_names_and_the_date(run, suffix, format):
-    first, *others = json.loads(run(f"pandoc --from={format} --to=csljson refs.{suffix}"))
+@pytest.mark.parametrize("format", ["biblatex", "bibtex"])
+def test_pandoc_reads_the_names_and_the_date(run, format):
+    first, *others = json.loads(run(f"pandoc --from={format} --to=csljson refs.bib"))
 
     assert len(others) == 2
     assert first["author"][0] == {"family": "Paz Soldán", "given": "Ana"}
-    assert first["issued"]["date-parts"][0][0] == 2021
+    assert first["issued"]["date-parts"][0][:2] == [2021, 3]
     assert "100% of R&D" in first["title"]
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from explorer.formats.records.values import as_digits, as_text
 from explorer.text.markup import fold
 
+_CLEAN = re.compile(r"(?:19|20)[0-9]{2}(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|1[0-9]|2[0-8]))?)?")
 _YEAR = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 _SHORT_YEAR = re.compile(
     r"(?:\d\d?[-/. ]){2}(\d\d)(?: .*)?|(?:\d\d?[-/. ]+)?[^\W\d]{3,9}[-/., ]+(?:\d\d?, )?(\d\d)|'(\d\d)"
@@ -42,6 +43,8 @@ def as_date(value: Any) -> str:
     """2025, 2025-03 or 2025-03-14: as much as is certain. Of 03/04/2025, that is only the year."""
     if isinstance(value, int) and 1000 <= value <= 2200:
         return str(value)
+    if isinstance(value, str) and _CLEAN.fullmatch(value):
+        return value
     text = _spelled(value)
     if not (year := _year(text)):
         return ""

@@ -7,7 +7,7 @@ from typing import Any
 from explorer.formats.records.author_lists import split_authors
 from explorer.formats.records.columns import ALSO_EXTRA, column_key, plan_columns, plan_copies
 from explorer.formats.records.dates import as_date, fullest_date
-from explorer.formats.records.names import author_fields, read_names
+from explorer.formats.records.names import author_fields, is_name
 from explorer.formats.records.references import as_references
 from explorer.formats.records.values import as_digits, as_list, as_text, plain
 from explorer.identity.identifiers import Identifier, parse_identifier
@@ -30,8 +30,19 @@ _NOTICE = re.compile(
     r"|\[ABSTRACT FROM \w+\]|(?:This article is protected by copyright\. )?All rights reserved\.?$)"
 )
 _EBSCO_NOTICE = re.compile(r" ?Copyright of .{1,200}? is the property of .{1,200}? may not be copied")
+_CATALOGUE_QUOTE = re.compile(r'"(?!")(.{40,})"\.? ?(?:--|—)(?: ?[\w ]{1,40}\.?)?')  # "…"--Provided by publisher.
 _LONGEST_NOTICE = 500
-_TEXT_FIELDS = {"title", "abstract", "authors", "venue", "keywords", "aliases", "citation_names"}
+_TEXT_FIELDS = {
+    "title",
+    "abstract",
+    "authors",
+    "venue",
+    "keywords",
+    "aliases",
+    "citation_names",
+    "collections",
+    "references",
+}
 _ID_FIELDS = {"doi": "doi", "arxiv": "arxiv_id", "pmid": "pmid", "openreview": "openreview_id"}
 _ID_CARRIERS = {"eprint", "ee", "entryid", "archiveid", "journal", "volume", "number", "note", "howpublished", "pdfurl"}
 _SEMICOLON = re.compile(r"(?<!&amp)(?<!&[lg]t)(?<!&#\d\d)(?<!&#\d{3})(?<!&#\d{4})[;；]")
@@ -53,6 +64,9 @@ def to_paper(row: Mapping[str, Any], *, columns: Mapping[str, str] | None = None
     for field, names in plan.items():
         for name in names:
             raw = plain(rest[name])
+            if not raw and raw != 0:
+                del rest[name]
+                continue
             value = _read(field, raw)
             if value is not None or _is_nothing(raw) or (field in _TEXT_FIELDS and not isinstance(raw, dict)):
                 del rest[name]
@@ -134,6 +148,8 @@ def _line(raw: Any) -> str:
 
 def _abstract(raw: Any) -> str:
     text = clean(as_text(raw))
+    if text.startswith('"') and (quoted := _CATALOGUE_QUOTE.fullmatch(text)):
+        text = quoted[1].strip()
     end = terms.start() if "Copyright of" in text and (terms := _EBSCO_NOTICE.search(text)) else len(text)
     while _may_have_notice(text, end) and (notice := _NOTICE.search(text, max(0, end - _LONGEST_NOTICE), end)):
         end = notice.start()
@@ -183,7 +199,7 @@ def _authors(raw: Any) -> list[Any]:
     """The authors one by one, as they are written; nothing if none of them is a name."""
     items = [raw] if isinstance(raw, dict) else as_list(raw)
     people = split_authors(as_text(raw)) if items is None else items
-    return people if any(read_names([person]) for person in people) else []
+    return people if any(map(is_name, people)) else []
 
 
 def _keywords(raw: Any) -> tuple[str, ...]:
@@ -219,5 +235,5 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "note": lambda raw: re.sub(r"\r\n?", "\n", as_text(raw)).strip(),
     "references": as_references,
     "citation_count": lambda raw: int(text) if re.fullmatch(r"[0-9]{1,9}", text := as_digits(as_text(raw))) else None,
-    "citation_names": _items,
+    "citation_names": lambda raw: [as_text(name).strip() for name in as_list(raw) or as_text(raw).split(";")],
 }

@@ -19,13 +19,20 @@ _LONGEST = 200
 # An affiliation, a role or an author's number in brackets, or "et al."
 _TRAILER = re.compile(r"(?<=\S) \((?=[^()]{0,300}\)$)[^()]*?[A-Za-z\d].*|,? et\.? al\.?$")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?){1,4}[^\W\d_]?|[^\W\d_](?:-?[^\W\d_]){0,2}\.?")
-_ORDINARY = re.compile(r"[A-Z][a-z]+(?: [A-Z]\.)? [A-Z][a-z]{2,}")
-_ORGANISATION = re.compile(
-    r"(?i:\b(?:group|consortium|collaborat(?:ion|ive|ors)|committee|team|society|association|institute|investigators"
-    r"|network|universit\w+|organi[sz]ation|foundation|council|commission|agency|cent(?:er|re)|ministry|department"
-    r"|alliance|academy|project|initiative|task force|laboratory|corporation|contributors|inc|ltd|llc|gmbh)\b)"
-    r"|(?:^| )(?:and|AND|of|for|&)(?: |$)|^The | AI$"
+_LETTER = "A-Za-zÀ-ÖØ-öø-ɏ"
+# Nearly every name is in one of these two forms, which need none of the rules below.
+_GIVEN_FIRST = re.compile(rf"(?!Et |No )[A-ZÀ-ÖØ-ɏ][{_LETTER}.'-]*+(?: [{_LETTER}.'-]++)++(?<=[a-zß-öø-ÿćčšž])")
+_FAMILY_FIRST = re.compile(
+    rf"(?!{SUFFIX.pattern},)([A-Z][{_LETTER}'-]++(?<=[a-z])),"
+    rf"((?: (?!(?:{'|'.join(PARTICLES)}|{SUFFIX.pattern}|Et|No)\b)[A-Z][{_LETTER}.-]*+)++)"
 )
+_WORDS = """
+    group consortium collaboration collaborative collaborators committee team society association institute
+    investigators network university organisation organization foundation council commission agency center centre
+    ministry department alliance academy project initiative taskforce laboratory corporation contributors inc ltd llc
+    gmbh and of for &
+"""
+_ORGANISATION_WORDS = frozenset(_WORDS.split())
 _EAST_ASIAN = re.compile("[\u3005\u3040-\u309f\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff ]+")
 _BRACED = re.compile(r"(?:([^,]+) )??(\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})")
 
@@ -68,14 +75,18 @@ def read_names(people: Iterable[Any], citation_names: Sequence[str] = ()) -> lis
 
 def author_fields(people: Sequence[Any], citation_names: Sequence[str] = ()) -> dict[str, tuple[str, ...]]:
     """A paper's `authors`, and its `citation_names` unless the authors alone would give the same."""
-    if not citation_names and all(isinstance(name, str) and _ORDINARY.fullmatch(name) for name in people):
-        return {"authors": tuple(people)}
+    if not citation_names and (usual := _usual_authors(people)) is not None:
+        return {"authors": usual}
     names = read_names(people, citation_names)
     authors = tuple(clean(name.spoken) for name in names)  # signs that now stand side by side may be markup
     if any(author != name.spoken for author, name in zip(authors, names, strict=True)):
         return author_fields(authors)
-    is_usual = read_names(authors) == names
+    is_usual = (not citation_names and authors == tuple(people)) or read_names(authors) == names
     return {"authors": authors, "citation_names": () if is_usual else tuple(name.cited for name in names)}
+
+
+def is_name(person: Any) -> bool:
+    return bool(_usual_authors([person]) or read_names([person]))
 
 
 def names_of(paper: Paper) -> list[Name]:
@@ -101,6 +112,16 @@ def with_initials_last(text: str) -> Name | None:
         return None
     initials = " ".join(word if "." in word else re.sub(r"(\w)", r"\1.", word) for word in words[cut:])
     return Name(" ".join(words[:cut]), initials)
+
+
+def _usual_authors(people: Sequence[Any]) -> tuple[str, ...] | None:
+    """A shortcut: the authors, if all are ordinary names in one of the two usual orders."""
+    if not all(isinstance(name, str) for name in people):
+        return None
+    if all(map(_GIVEN_FIRST.fullmatch, people)):
+        return tuple(people)
+    turned = tuple(f"{name[2][1:]} {name[1]}" for name in map(_FAMILY_FIRST.fullmatch, people) if name)
+    return turned if len(turned) == len(people) and not any(map(_is_organisation, turned)) else None
 
 
 def _from_parts(person: Any) -> str | Name:
@@ -136,7 +157,8 @@ def _from_text(text: str) -> str | Name:
 
 
 def _is_organisation(text: str) -> bool:
-    return bool(_ORGANISATION.search(text))
+    words = text.lower().replace(",", " ").replace(".", " ").split()
+    return not _ORGANISATION_WORDS.isdisjoint(words) or text.startswith("The ") or text.endswith((" AI", " Task Force"))
 
 
 def _divided(text: str) -> Name:

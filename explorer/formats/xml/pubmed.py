@@ -28,8 +28,8 @@ def article_to_row(element: Element) -> Row:
         "pmid": pmid,
         "url": pmid and f"https://pubmed.ncbi.nlm.nih.gov/{pmid}/",
         "title": text_at(work, "ArticleTitle", "VernacularTitle", "Book/BookTitle"),
-        "abstract": list(map(_section, sections)),
-        "authors": _authors(work, "AuthorList") or _authors(work, "Book/AuthorList"),
+        "abstract": [*map(all_text, sections[:1]), *map(_section, sections[1:])],
+        "authors": _authors(work, "AuthorList") or _book_authors(work),
         "year": _date(work),
         "venue": text_at(work, "Journal/Title", "Journal/ISOAbbreviation", "Book/BookTitle"),
         "doi": text_at(element, "*/ArticleIdList/ArticleId[@IdType='doi']", "*/Article/ELocationID[@EIdType='doi']"),
@@ -48,6 +48,7 @@ def article_to_row(element: Element) -> Row:
 
 
 def _section(section: Element) -> str:
+    """A later part of an abstract, with the label that sets it off from the one before."""
     label, text = section.get("Label", ""), all_text(section)
     return f"{label}: {text}" if text and label not in ("", "UNLABELLED") else text
 
@@ -69,6 +70,11 @@ def _authors(work: Element, path: str) -> list[Row]:
         for person in group
         if person.get("ValidYN") != "N"  # a misspelling, which stands beside its correction
     ]
+
+
+def _book_authors(work: Element) -> list[Row]:
+    """The people, and then the bodies for which they wrote, in the order of NLM's citations."""
+    return sorted(_authors(work, "Book/AuthorList"), key=lambda author: not author["given"])
 
 
 def _references(article: Element) -> list[str]:

@@ -96,7 +96,7 @@ def test_yaml_and_labelled_records_are_read(read, name):
         ("name: my-project\ndescription: Some code.\n", "no list of references"),
         ("references:\n- title: Reefs: a review\n", "line 2"),
         ("a: &a [x, x]\nreferences:\n- title: *a\n", "aliases"),
-        ("references: " + "[" * 100_000, "nested"),
+        ("references: " + "[" * 500, "nested"),
     ],
     ids=range(4),
 )

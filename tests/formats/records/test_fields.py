@@ -108,3 +108,10 @@ def test_identifiers_are_found_in_links_and_in_zoteros_extra_field():
     paper = to_paper({"url": "https://arxiv.org/abs/1706.03762v2", "Extra": "Cited: 3 PMID: 123 DOI: 10.1234/A"})
 
     assert (paper.arxiv_id, paper.pmid, paper.doi) == ("1706.03762", "123", "10.1234/a")
+
+
+@pytest.mark.parametrize("ending", ["--", "-- Provided by publisher."])
+def test_a_library_catalogues_quotes_around_a_summary_are_dropped(ending):
+    summary = 'A history of "coral" and of the people who have studied it.'
+
+    assert to_paper({"abstract": f'"{summary}"{ending}'}).abstract == summary
