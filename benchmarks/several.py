@@ -62,9 +62,8 @@ def main() -> None:
             print("| Query | Of the top ten, shared | Times the combined index's time |\n|---|--:|--:|")
             print(f"| Text, warm | {compare(PaperIndex.search, titles, several, combined)} |")
             print(f"| One paper, warm | {compare(PaperIndex.similar, examples, several, combined)} |")
-        print(
-            f"| Text, a new process | | {median(cold(each, parts) / cold(each, [whole]) for each in titles[:9]):.2f} |"
-        )
+        ratio = median(cold(each, parts) / cold(each, [whole]) for each in titles[:9])
+        print(f"| Text, a new process | | {ratio:.2f} |")
 
 
 if __name__ == "__main__":

@@ -43,6 +43,6 @@ def test_a_line_that_is_no_query_is_named_and_the_rest_are_answered(each):
 
 def test_a_missing_or_empty_file_or_a_second_query_is_refused(each, command):  # noqa: F811
     assert "has no queries" in each("\n \n", status=1).err
-    assert "not both" in each("reward hacking", "coral", status=2).err
+    assert "Give the text" in each("reward hacking", "coral", status=2).err
     assert "Cannot read nowhere.txt" in command("search", "--each", "nowhere.txt", status=1).err
     assert "--each" in command("search", status=2).err

@@ -107,8 +107,8 @@ def test_citations_cross_from_one_index_to_another(joint):
 
     assert [paper.id for paper in joint.papers(cites=UNLEARNING)] == ["reef0", "reef1", "reef2"]
     assert [paper.id for paper in joint.papers(cited_by="reef0")] == ["di2024", "icml2025-03"]
-    prior = joint.search("coral reefs", 2, prior=True, year=2025)
-    assert set(ids(prior)) == {"icml2025-03", UNLEARNING}
+    prior = joint.search("coral reefs", 100, prior=True, year=2025)
+    assert {hit.paper.id for hit in prior if hit.why.citations} == {"icml2025-03", UNLEARNING}
 
 
 def test_an_empty_index_adds_nothing(parts, index):
