@@ -6,22 +6,22 @@ from explorer.cli.terminal import notify
 from explorer.notices import Notice
 
 REMEDIES = {
-    "guessed_encoding": "If accents look wrong, add it again with --encoding.",
-    "lost_characters": "If the file itself shows them, give its --encoding.",
-    "no_abstract_column": 'To use it, add the file again with --column "abstract={column}".',
-    "nothing_close": "To leave out such hits, add --min-similarity {threshold}",
-    "pending": "If no add is running, run it again to finish.",
-    "bibliography_unreadable": "Name another with --cited FILE",
-    "no_bibliography": "Name your references with --cited FILE",
     "asked_lately": "To ask now: paper-explorer fetch references ID...",
+    "bibliography_unreadable": "Name another with --cited FILE",
+    "exact_matches_left_out": "To keep only papers that have your words, use --mode keyword instead.",
+    "guessed_encoding": "If accents look wrong, add it again with --encoding.",
     "left_zotero": "To remove a paper: paper-explorer remove ID",
     "listing_long": "To take fewer, stop and give --since or --limit.",
-    "exact_matches_left_out": "To keep only papers that have your words, use --mode keyword instead.",
+    "lost_characters": "If the file itself shows them, give its --encoding.",
     "missing_works": "To add what is missing, run: paper-explorer add {arguments}",
+    "no_abstract_column": 'To use it, add the file again with --column "abstract={column}".',
+    "no_bibliography": "Name your references with --cited FILE",
     "no_reference_lists": "To download reference lists, run: paper-explorer fetch references",
+    "nothing_close": "To leave out such hits, add --min-similarity {threshold}",
+    "pending": "If no add is running, run it again to finish.",
+    "sample_index": "Start your own with: paper-explorer add FILE",
     "topics_renumbered": "To go back, run: paper-explorer topics --count {earlier_count}",
     "vague_dates": "To include such papers, use --published {years}",
-    "sample_index": "Start your own with: paper-explorer add FILE",
 }
 """By a notice's kind. The fields are its facts."""
 

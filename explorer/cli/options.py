@@ -60,15 +60,22 @@ ReportFormat = Annotated[Literal["table", "json"], option("--format", "-f", help
 Count = Annotated[int, option("-k", min=1, metavar="N", help="How many papers.")]
 SearchMode = Annotated[
     Literal["hybrid", "dense", "keyword"],
-    option("--mode", metavar="MODE", help="hybrid, dense (meaning only) or keyword (words only)."),
+    option("--mode", panel="Ranking", metavar="MODE", help="hybrid, dense (meaning) or keyword (words)."),
 ]
-Explain = Annotated[bool, option("--explain", help="Show each score's parts and the shared terms.")]
-Diverse = Annotated[bool, option("--diverse", help="Spread the top hits over distinct ideas.")]
+Explain = Annotated[bool, option("--explain", panel="Ranking", help="Show each score's parts and the shared terms.")]
+Diverse = Annotated[bool, option("--diverse", panel="Ranking", help="Spread the top hits over distinct ideas.")]
 Prior = Annotated[bool, option("--prior", help="Find the work that the nearest papers build on.")]
-Exact = Annotated[bool, option("--exact", help="Scan every vector, however large the index.")]
+Exact = Annotated[bool, option("--exact", panel="Ranking", help="Scan every vector, however large the index.")]
 MinSimilarity = Annotated[
     float | None,
-    option("--min-similarity", min=-1, max=1, metavar="COSINE", help="Leave out hits less similar than this."),
+    option(
+        "--min-similarity",
+        panel="Ranking",
+        min=-1,
+        max=1,
+        metavar="COSINE",
+        help="Leave out hits less similar than this.",
+    ),
 ]
 Encoding = Annotated[
     str | None, option("--encoding", metavar="NAME", help="The files' encoding, if it is misdetected.")
