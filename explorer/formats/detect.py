@@ -31,7 +31,10 @@ _READERS = {
 _MAGIC = {b"PAR1": "parquet", b"PK\x03\x04": "spreadsheet", b"\xd0\xcf\x11\xe0": "spreadsheet"}
 _OPENINGS = {
     "xml": re.compile(r"<(?:\?xml|!|(?!(?:p|b|i|em|h\d|jats:\w+)\b)[A-Za-z][\w:-]*[\s>])"),
-    "json": re.compile(r"""(?:(?://|#).*\n\s*+)*+(?:\{\s*["}']|\[\s*(?:[{"]|\[(?![A-Za-z])|\]\s*\Z))|.*\n\{ ?\""""),
+    "json": re.compile(
+        r"(?:(?://|#).*\n\s*+)*+"  # comments
+        r"""(?:\{\s*["}']|\[\s*(?:[{"]|\[(?![A-Za-z])|(?:null|-?[\d.]+)\s*,|(?:null\s*)?\]\s*\Z))|.*\n\{ ?\""""
+    ),
     "yaml": re.compile(
         r"(?:(?:#|---|[a-z-]+: *+\S).*+\n\s*+)*+(?:references: *\n\s*+-\s+[\w-]+:|- +(?:id|type):.*\n +[\w-]+:"
         r"|[\w:.-]+: *\n +(?:type|title):)"

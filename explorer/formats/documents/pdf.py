@@ -81,7 +81,7 @@ def read(source: Source) -> Iterator[Item]:
         "title": _mended(title, words),
         "abstract": _mended(_abstract([line for page in pages[front : front + 2] for line in page]), words),
         "authors": authors if all(" " in name and fold(family_name(name)) in printed for name in authors) else [],
-        "year": f"20{stamp[1][:2]}" if stamp and stamp[1][0].isdigit() else None,
+        "year": f"20{stamp[1][:2]}-{stamp[1][2:4]}" if stamp and stamp[1][0].isdigit() else None,
         "arxiv_id": stamp and stamp[1],
         "doi": own_doi(opening),
         "file": source.name,

@@ -2,10 +2,13 @@
 
 import re
 from collections import Counter
+from itertools import starmap, zip_longest
 
 from explorer.formats.records.columns import plan_columns
+from explorer.identity.identifiers import parse_identifier
 
 _SAMPLE_LINES = 400
+_LONGEST_CODE = 300
 _LIST_MARKER = re.compile(r"(?:[\[(（]?\d{1,5}[\])）、.:]|[-*•·–>]+(?=\s)|#+(?=\s))\s*")
 # What opens a line of a record: "key:", "key =", "<key>", "[Key]", "%A", "#*", "=245" or "TI  ".
 _KEY = re.compile(
@@ -25,34 +28,40 @@ _SECTION = re.compile(
 
 def is_structured(head: str) -> bool:
     """Whether most lines look like code, or keep opening with keys that a plain list does not have."""
-    lines = [_without_marker(line.strip()) for line in head.split("\n")[:_SAMPLE_LINES]]
-    lines = [line for line in lines if any(map(str.isalnum, line)) or line[:1] in ("{", "}", "]")]
-    if len(lines) < 3:
+    sample = head.split("\n")[:_SAMPLE_LINES]
+    pairs = [(_without_marker(line.strip()), below) for line, below in zip_longest(sample, sample[1:], fillvalue="")]
+    pairs = [(line, below) for line, below in pairs if _has_content(line)]
+    if len(pairs) < 3:
         return False
-    keys = Counter(filter(None, map(_key, lines)))
+    keys = Counter(filter(None, starmap(_key, pairs)))
     unknown = Counter({key: count for key, count in keys.items() if not _is_understood(key)})
     repeated = [count for count in unknown.values() if count > 1]
+    if any("title" in plan_columns((key,)) for key in keys if key not in unknown):  # a list with labels of its own
+        return 2 * sum(repeated) > len(pairs)
+    code = sum(bool(_CODE.match(line)) for line, _ in pairs if len(line) <= _LONGEST_CODE)
     # One record alone repeats nothing, but its keys name fields, or are signs.
     telling = [key for key in unknown if plan_columns((key,)) or not key[0].isalnum()]
-    has_labelled_text = any(_is_understood(key) and plan_columns((key,)).keys() & {"title"} for key in keys)
-    if has_labelled_text and not any(
-        line.startswith((" ", "\t")) and ":" in line[:20] for line in head.split("\n")[:50]
-    ):
-        return 2 * sum(repeated) > len(lines)
-    is_code = 2 * sum(bool(_CODE.match(line[:300])) for line in lines if len(line) <= 300) > len(lines)
-    has_keys = len(repeated) > 1 and 4 * sum(repeated) > len(lines)
-    return is_code or has_keys or (len(telling) > 1 and 2 * unknown.total() > len(lines))
+    has_keys = (len(repeated) > 1 and 4 * sum(repeated) > len(pairs)) or (
+        len(telling) > 1 and 2 * unknown.total() > len(pairs)
+    )
+    return has_keys or 2 * code > len(pairs)
+
+
+def _has_content(line: str) -> bool:
+    """A rule says nothing either way, and nor does a link or DOI."""
+    is_link = line.startswith(("http://", "https://")) or parse_identifier(line)
+    return line[:1] in ("{", "}", "]") or (any(map(str.isalnum, line)) and not is_link)
 
 
 def _without_marker(line: str) -> str:
     return line[marker.end() :] if (marker := _LIST_MARKER.match(line)) else line
 
 
-def _key(line: str) -> str:
-    """A short line counts whole, since some formats put a field's name on a line of its own."""
+def _key(line: str, below: str) -> str:
+    """Some formats put a field's name on a line of its own, with its text indented below."""
     if key := _KEY.match(line):
-        return key[0]
-    return f"{line}\n" if len(line) < 25 and not line.endswith(".") else ""
+        return key[0].strip("*_")
+    return f"{line}\n" if len(line) < 25 and below[:1] in (" ", "\t") and not line.endswith(".") else ""
 
 
 def _is_understood(key: str) -> bool:

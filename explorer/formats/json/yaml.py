@@ -22,7 +22,8 @@ def read(source: Source) -> Iterator[Item]:
         documents = list(yaml.load_all(text, _LOADER))
     except yaml.YAMLError as error:
         line = f" on line {mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
-        raise UnreadableFile(f"the YAML is malformed{line}. Put quotes around a text that has a colon.") from None
+        remedy = "Indent with plain spaces, and put quotes around a text that has a colon."
+        raise UnreadableFile(f"the YAML is malformed{line}. {remedy}") from None
     for document in filter(None, documents):
         yield from _items(document)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from explorer.formats.records.names import NOBODY, PARTICLES, SUFFIX, is_initials, with_initials_last
+from explorer.formats.records.names import NOBODY, PARTICLES, SUFFIX, is_initials, is_organisation, with_initials_last
 from explorer.text.markup import clean
 
 _SEPARATOR = re.compile(r"[;；、|\t]")
@@ -24,9 +24,15 @@ def split_authors(text: str) -> list[str]:
     is_one_a_line = len(lines) > 1 and all(line.count(",") <= 1 and line[-1:] != "," for line in lines)
     if is_one_a_line and not _AND.search(" ".join(lines)):
         return lines
-    chunks = [[part.strip() for part in re.split("[,，]", chunk) if part.strip()] for chunk in _AND.split(clean(text))]
+    chunks = [[part.strip() for part in re.split("[,，]", chunk) if part.strip()] for chunk in _split_at_and(text)]
     all_pairs = len(chunks) > 1 and all(len(parts) == 2 for parts in chunks)
     return [name for parts in chunks for name in ([", ".join(parts)] if all_pairs else _regroup(parts))]
+
+
+def _split_at_and(text: str) -> list[str]:
+    """An "and" before one last word belongs to an organisation's name, as in "Ministry of Health and Welfare"."""
+    chunks = _AND.split(text := clean(text))
+    return [text] if len(chunks) == 2 and is_organisation(chunks[0]) and " " not in chunks[1] else chunks
 
 
 def _regroup(parts: list[str]) -> list[str]:

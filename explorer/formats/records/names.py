@@ -21,7 +21,7 @@ _TRAILER = re.compile(r"(?<=\S) \((?=[^()]{0,300}\)$)[^()]*?[A-Za-z\d].*|,? et\.
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?){1,4}[^\W\d_]?|[^\W\d_](?:-?[^\W\d_]){0,2}\.?")
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɏ"
 # Nearly every name is in one of these two forms, which need none of the rules below.
-_GIVEN_FIRST = re.compile(rf"(?!Et |No )[A-ZÀ-ÖØ-ɏ][{_LETTER}.'-]*+(?: [{_LETTER}.'-]++)++(?<=[a-zß-öø-ÿćčšž])")
+_GIVEN_FIRST = re.compile(rf"(?!Et |No )[A-ZÀ-ÖØ-ɏ][{_LETTER}.'-]*+(?: [{_LETTER}.'-]++)++(?<=[a-zß-öø-ÿćčšž])(?<! al)")
 _FAMILY_FIRST = re.compile(
     rf"(?!{SUFFIX.pattern},)([A-Z][{_LETTER}'-]++(?<=[a-z])),"
     rf"((?: (?!(?:{'|'.join(PARTICLES)}|{SUFFIX.pattern}|Et|No)\b)[A-Z][{_LETTER}.-]*+)++)"
@@ -33,6 +33,7 @@ _WORDS = """
     gmbh and of for &
 """
 _ORGANISATION_WORDS = frozenset(_WORDS.split())
+_ON_BEHALF = re.compile(r"^(?:and|for|on behalf of)(?: the)? ")
 _EAST_ASIAN = re.compile("[\u3005\u3040-\u309f\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff ]+")
 _BRACED = re.compile(r"(?:([^,]+) )??(\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})")
 
@@ -65,12 +66,13 @@ def read_names(people: Iterable[Any], citation_names: Sequence[str] = ()) -> lis
     known = {name.spoken: name for name in map(_from_citation, citation_names)}
     given = (person if isinstance(person, str) else _from_parts(person) for person in people)
     names = [known.get(name) or _from_text(name) if isinstance(name, str) else name for name in given]
-    names = [name for name in names if not NOBODY.fullmatch(name if isinstance(name, str) else name.spoken)]
+    names = [name for name in names if isinstance(name, Name) or not NOBODY.fullmatch(name)]
     # One "Vignesh S" among full names is a name as its owner writes it; most of a list in that form is a convention.
-    turned = {name: with_initials_last(name) for name in names if isinstance(name, str) and not _is_organisation(name)}
+    turned = {name: with_initials_last(name) for name in names if isinstance(name, str) and not is_organisation(name)}
     if 2 * sum(map(bool, turned.values())) <= len(turned):
         turned = {}
-    return [turned.get(name) or _divided(name) if isinstance(name, str) else name for name in names]
+    divided = (turned.get(name) or _divided(name) if isinstance(name, str) else name for name in names)
+    return [name for name in divided if not NOBODY.fullmatch(name.spoken)]
 
 
 def author_fields(people: Sequence[Any], citation_names: Sequence[str] = ()) -> dict[str, tuple[str, ...]]:
@@ -121,7 +123,7 @@ def _usual_authors(people: Sequence[Any]) -> tuple[str, ...] | None:
     if all(map(_GIVEN_FIRST.fullmatch, people)):
         return tuple(people)
     turned = tuple(f"{name[2][1:]} {name[1]}" for name in map(_FAMILY_FIRST.fullmatch, people) if name)
-    return turned if len(turned) == len(people) and not any(map(_is_organisation, turned)) else None
+    return turned if len(turned) == len(people) and not any(map(is_organisation, turned)) else None
 
 
 def _from_parts(person: Any) -> str | Name:
@@ -153,10 +155,10 @@ def _from_text(text: str) -> str | Name:
         return Name(clean(match[2][1:-1]), clean(match[1] or ""))
     text = clean(text)
     bare = _TRAILER.sub("", text).strip(", ")
-    return text if bare != text and text.endswith(")") and _is_organisation(bare) else bare
+    return text if bare != text and text.endswith(")") and is_organisation(bare) else bare
 
 
-def _is_organisation(text: str) -> bool:
+def is_organisation(text: str) -> bool:
     words = text.lower().replace(",", " ").replace(".", " ").split()
     return not _ORGANISATION_WORDS.isdisjoint(words) or text.startswith("The ") or text.endswith((" AI", " Task Force"))
 
@@ -173,18 +175,18 @@ def _divided(text: str) -> Name:
         return _given_first(f"{family} {suffix}")
     if given == ["null"]:  # what RefWorks writes for no given name
         return Name(family)
-    if len(given) > 1 or (" " in family and _is_organisation(family)):
+    if len(given) > 1 or (" " in family and is_organisation(family)):
         return Name(text)
     name = Name(family, given[0], suffix)
     # Some programs turn an organisation round like a person: "Group, Harbour Sleep Study".
-    is_turned = " " in name.given and not is_initials(name.given.rpartition(" ")[2]) and _is_organisation(name.spoken)
-    return Name(name.spoken) if is_turned else name
+    is_turned = " " in name.given and not is_initials(name.given.rpartition(" ")[2]) and is_organisation(name.spoken)
+    return Name(_ON_BEHALF.sub("", name.spoken)) if is_turned else name
 
 
 def _given_first(text: str) -> Name:
     """The family name is the last word, with any particles such as "van" before it."""
     words = text.split()
-    if len(words) < 2 or _is_organisation(text) or _EAST_ASIAN.fullmatch(text):
+    if len(words) < 2 or is_organisation(text) or _EAST_ASIAN.fullmatch(text):
         return Name(text)
     suffix = words.pop() if len(words) > 2 and SUFFIX.fullmatch(words[-1]) else ""
     particles = (place for place, word in enumerate(words) if place and (word.islower() or word in PARTICLES))

@@ -8,9 +8,9 @@ from explorer.formats.records.columns import plan_columns
 from explorer.formats.source import Item, Row, Source
 
 _LINE = re.compile(
-    r"[ \t]*(?:\{([^{}]{1,40})\}[:：]|([A-Za-z]{2,20}-[\u3400-\u9fff]{1,10})[:：]|:([A-Za-z_-]{2,30}):(?=\s|$))\s*(.*)"
+    r"\s*(?:\{([^{}]{1,40})\}[:：]|([A-Za-z]{2,20}-[\u3400-\u9fff]{1,10})[:：]|:([A-Za-z_-]{2,30}):(?=\s|$))\s*(.*)"
 )
-_ORG_HEADING = re.compile(r"\*+ +(?:(?:TODO|DONE) )?(.*?)(?: +:[\w:@]+:)?\s*$")
+_ORG_HEADING = re.compile(r"\*+\s+(?:(?:TODO|DONE)\s)?(.*?)(?:\s+:[\w:@]+:)?\s*$")
 _NAMES = {"CUSTOM_ID": "id", "Summary-摘要": "abstract", "Source-文献来源": "venue", "PubTime-发表时间": "date"}
 
 
@@ -57,7 +57,7 @@ def _org_entries(lines: list[str]) -> Iterator[Row]:
             heading = match[1]
         elif label == "END" and properties:
             yield {"title": heading} | properties
-            properties = {}
+            heading, properties = "", {}
         elif label and text:
             properties["extra.note" if label.lower() == "note" else _NAMES.get(label, label.lower())] = text
     if properties:

@@ -32,6 +32,8 @@ TYPED = {
     "Markdown": "## {title}\n\n{abstract}\n\n",
     "links": "- [{title}](https://example.org/{n})\n",
     "references": "[{n}] Okafor, A. (2021). {title}. Reefs, 1(2), 3-4.\n",
+    "pasted from a site": "{title}\nAda Okafor\nPoster\nAbstract\n{abstract}\n\n",
+    "bold labels": "### {title}\n**Authors:** Ada Okafor\n**Abstract:** {abstract}\n\n",
     "translated titles": "[{title}]\n",
 }
 READ = {

@@ -77,3 +77,7 @@ def test_unrecognised_keys_are_listed_and_can_be_named(titles, refusal):
 
     assert "Found: heading" in refusal(text)
     assert titles(text, columns={"title": "heading"}) == ["Reefs near seagrass meadows recover", "B"]
+
+
+def test_an_array_that_opens_with_null_is_still_json(titles):
+    assert titles('[null, {"title": "Reefs"}]') == ["null is not a JSON object", "Reefs"]

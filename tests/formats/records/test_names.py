@@ -1,9 +1,12 @@
 import io
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from explorer import write_papers
 from explorer.formats.records.fields import tidy, to_paper
+from explorer.formats.records.names import author_fields, read_names
 
 
 def line(paper, format, opening):
@@ -13,7 +16,7 @@ def line(paper, format, opening):
 
 
 @pytest.mark.parametrize(
-    ("given", "author", "in_ris", "in_bibtex"),
+    ("written", "author", "in_ris", "in_bibtex"),
     [
         ("Paz Soldan, Ana", "Ana Paz Soldan", "Paz Soldan, Ana", ""),
         ("Ana {Paz Soldan}", "Ana Paz Soldan", "Paz Soldan, Ana", ""),
@@ -34,8 +37,8 @@ def line(paper, format, opening):
         ("Group, Tide Study", "Tide Study Group", "Tide Study Group", "{Tide Study Group}"),
     ],
 )
-def test_a_name_keeps_its_structure_from_the_file_to_the_export(given, author, in_ris, in_bibtex):
-    paper = to_paper({"title": "A", "authors": [given]})
+def test_a_name_keeps_its_structure_from_the_file_to_the_export(written, author, in_ris, in_bibtex):
+    paper = to_paper({"title": "A", "authors": [written]})
 
     assert paper.authors == (author,)
     assert tidy(paper) == paper
@@ -92,3 +95,19 @@ def test_a_tables_other_rows_show_that_two_long_parts_are_one_name(read):
     papers = read('title,authors\nA,"Li, Wei; Okafor, Ada"\nB,"Paz Soldan, Ana Sofía"\n', "a.csv")
 
     assert papers[1].authors == ("Ana Sofía Paz Soldan",)
+
+
+def test_an_organisation_with_and_in_its_name_is_one_author():
+    assert to_paper({"authors": "Ministry of Health and Welfare"}).authors == ("Ministry of Health and Welfare",)
+
+
+SOME_WORDS = "Ada Li W A. JA van Van Jr. Jr et al Group José O'Neill Ana-Sofía No Et"
+WORDS = st.sampled_from(SOME_WORDS.split())
+PART = st.lists(WORDS, min_size=1, max_size=3).map(" ".join)
+
+
+@given(st.lists(PART | st.tuples(PART, PART).map(", ".join), min_size=1, max_size=2))
+def test_the_shortcut_for_ordinary_names_gives_what_the_rules_give(people):
+    fields = author_fields(people)
+
+    assert read_names(fields["authors"], fields.get("citation_names", ())) == read_names(people)
