@@ -20,6 +20,7 @@ KEYWORD_WEIGHT = 0.65
 
 _FEW_TERMS = 5  # a query with no more names the things that it wants, and a paper should have them all
 _SENTENCE_TERMS = 20  # feedback helps a query up to this long; a paragraph says enough by itself
+_SENTENCE_WORDS = 8  # stop words included
 _TEXT_TERMS = 100
 _PAPER_TERMS = 300
 _PAPER_KEYWORD_WEIGHT = 0.6
@@ -78,11 +79,13 @@ def text_query(keyword: KeywordIndex, text: str, vector: Vectors) -> Query:
     terms, length = weighted_terms(keyword, text), len(set(terms_of(text)))
     # One vector blurs a long text, so its words count for up to twice as much.
     weight = KEYWORD_WEIGHT * min(max(math.sqrt(length / 15), 1), 2)
+    names_things = 1 < len(terms) == length <= _FEW_TERMS
+    is_sentence = length <= _SENTENCE_TERMS and (length > _FEW_TERMS or len(text.split()) >= _SENTENCE_WORDS)
     return Query(
         vector[None],
         {term: weight * value for term, value in terms.items()},
-        wanted_together=list(terms) if 1 < len(terms) == length <= _FEW_TERMS else (),
-        feedback=_FEW_TERMS < length <= _SENTENCE_TERMS,
+        wanted_together=list(terms) if names_things else (),
+        feedback=is_sentence and not names_things,
     )
 
 

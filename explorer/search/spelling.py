@@ -15,8 +15,8 @@ from explorer.text.terms import terms_of, words_of
 _WORD = re.compile(r"\b[^\W\d_]{2,40}\b")
 _LONGEST_QUERY = 20  # words; one unknown word hardly affects a longer text
 _FEW_WORDS = 5
-_MOST_NOTICES = 3
-_SHORTEST_CORRECTED = 4
+_MOST_LOOKED_UP = 5
+_SHORTEST_CORRECTED = 5
 _SHORTEST_WITH_TWO_SLIPS = 8
 _LEAST_LIKENESS = 0.75
 _VOWELS = "aeiouy"
@@ -28,17 +28,20 @@ def note_unknown_words(view: View, text: str, query: Query) -> None:
         return
     words = (word for word in _WORD.findall(text) if (terms := terms_of(word)) and unknown.issuperset(terms))
     not_names = [word for word in dict.fromkeys(words) if not view.db.authors_with([fold(word).split()], 1)]
-    for word in not_names[:_MOST_NOTICES]:
-        nearest = nearest_word(view, fold(word))
-        if not nearest and len(text.split()) > _FEW_WORDS:
-            continue  # it is probably spelled right, and the model understands it
-        question = f" Did you mean {nearest}?" if nearest else ""
-        notice("unknown_word", f"No paper has '{word}'.{question}", word=word, suggestion=nearest)
+    suggestions = {word: _nearest_word(view, word) for word in not_names[:_MOST_LOOKED_UP]}
+    for word, nearest in suggestions.items():
+        if nearest:
+            notice("unknown_word", f"No paper has '{word}'. Did you mean {nearest}?", word=word, suggestion=nearest)
+    # In a sentence, such a word is probably spelled right, and the model understands it.
+    if (others := [word for word in suggestions if not suggestions[word]]) and len(text.split()) <= _FEW_WORDS:
+        listed = " or ".join(f"'{word}'" for word in others)
+        notice("unknown_word", f"No paper has {listed}.", word=others[0], suggestion=None)
 
 
-def nearest_word(view: View, word: str) -> str | None:
+def _nearest_word(view: View, typed: str) -> str | None:
     """A word of the papers that is one edit away or, for a long word, two common slips away."""
-    if len(word) < _SHORTEST_CORRECTED:
+    word = fold(typed)
+    if len(word) < _SHORTEST_CORRECTED or not typed[1:].islower():  # capitals inside mark a coined name
         return None
     nearest = _best_known(view, word, {*_slips(word), *_other_edits(word)})
     if nearest or len(word) < _SHORTEST_WITH_TWO_SLIPS:

@@ -88,8 +88,8 @@ def test_a_misspelt_word_gets_the_real_word_that_papers_have(library, typed, mea
     assert notices[0].text == f"No paper has '{typed}'. Did you mean {meant}?"
 
 
-def test_a_word_that_is_like_no_other_is_only_named(library):
-    assert library.search("zzyzxq models").notices[0].text == "No paper has 'zzyzxq'."
+def test_coined_names_and_words_like_no_other_are_only_named_and_in_one_notice(library):
+    assert library.search("zzyzxq MODLES models").notices[0].text == "No paper has 'zzyzxq' or 'MODLES'."
 
 
 def test_a_match_of_an_acronym_says_why_its_similarity_is_low(library):
