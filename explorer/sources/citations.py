@@ -122,8 +122,10 @@ def _in_semantic_scholar(client: Client, papers: Sequence[Published]) -> Found:
         for place in places[identifier] if work else ():
             del waiting[place]
             yield place, work
-    for place, paper in waiting.items():
-        yield place, semantic_scholar.find_by_title(client, paper.paper) if paper.by_title else None
+    yield from ((place, None) for place, paper in waiting.items() if not paper.by_title)
+    titled = [place for place, paper in waiting.items() if paper.by_title]
+    for number, work in semantic_scholar.find_by_titles(client, [papers[place].paper for place in titled]):
+        yield titled[number], work
 
 
 def _places(papers: Sequence[Published], kinds: Sequence[str]) -> dict[Identifier, list[int]]:

@@ -18,7 +18,7 @@ from explorer.formats.json.openalex import work_to_paper
 from explorer.identity.identifiers import Identifier
 from explorer.notices import notice
 from explorer.paper import Paper
-from explorer.sources.client import Client, ComeBackLater, Hiccup, Refused, Service
+from explorer.sources.client import Client, ComeBackLater, Hiccup, Parameters, Refused, Service
 from explorer.sources.listing import Batch, walk
 from explorer.sources.page import Order, Page
 
@@ -73,16 +73,21 @@ def look_up(identifiers: Sequence[Identifier]) -> Iterator[Paper | None]:
 def find(client: Client, identifiers: Sequence[Identifier]) -> Iterator[tuple[Identifier, Paper | None]]:
     """Each id with its paper, in any order. It is many times faster than `look_up`, for about a credit in 80 ids."""
     found: dict[Identifier, Paper] = {}
+    filtered: set[str] = set()
     # Whatever the filters do not bring is asked for singly below, which works even when the allowance is spent.
     with suppress(Refused, ComeBackLater):
-        for each in _filters(identifiers):
-            query: dict[str, str | int] = {"filter": each, "per_page": PAGE_SIZE, "select": _FIELDS}
+        for name, values in _filters(identifiers):
+            query: Parameters = {"filter": f"{name}:{'|'.join(values)}", "per_page": PAGE_SIZE, "select": _FIELDS}
             for paper in client.get("", query, partial(_read_list, first=True)).papers.values():
                 for identifier in _ids_of(paper):
                     # Where OpenAlex holds a paper twice, often only one copy has the references.
                     found[identifier] = max(found.get(identifier, paper), paper, key=lambda one: len(one.references))
+            filtered.update(values)
     yield from ((identifier, found[identifier]) for identifier in identifiers if identifier in found)
-    yield from ((identifier, _one(client, identifier)) for identifier in identifiers if identifier not in found)
+    for identifier in (each for each in identifiers if each not in found):
+        # A filter misses a work that was merged into another. For arXiv, far likelier, OpenAlex just lacks the paper.
+        is_lacking = identifier.kind == "arxiv" and _known_as(identifier)[1] in filtered
+        yield identifier, None if is_lacking else _one(client, identifier)
 
 
 def _to_search(text: str) -> str:
@@ -172,8 +177,8 @@ def _ids_of(work: Paper) -> list[Identifier]:
     ]
 
 
-def _filters(identifiers: Sequence[Identifier]) -> Iterator[str]:
-    """Filters that together match these ids, less any DOI with a sign that a filter would take for its own syntax."""
+def _filters(identifiers: Sequence[Identifier]) -> Iterator[tuple[str, list[str]]]:
+    """The name and values of filters that together match these ids, except DOIs that hold a filter's own signs."""
     known = [(kind, value) for kind, value in map(_known_as, identifiers) if not re.search("[,|+]", value)]
     for kind, name in _FILTERS.items():
         waiting = list(dict.fromkeys(value for its_kind, value in known if its_kind == kind))
@@ -181,7 +186,7 @@ def _filters(identifiers: Sequence[Identifier]) -> Iterator[str]:
             count = min(len(waiting), PAGE_SIZE)
             while count > 1 and len(quote("|".join(waiting[:count]), safe="")) > LONGEST_FILTER:
                 count -= 1
-            yield f"{name}:{'|'.join(waiting[:count])}"
+            yield name, waiting[:count]
             del waiting[:count]
 
 

@@ -28,8 +28,8 @@ _PROCEEDINGS = re.compile(
     r"|openaccess\.thecvf\.com|ojs\.aaai\.org|ijcai\.org|proceedings\.mlsys\.org)/"
 )
 _NOT_OUT = re.compile(
-    r"unpublished|manuscript|submi(?:t|ssion)|(?:under|in|for) (?:review|revision)|in prep|in progress|draft|reject"
-    r"|withdrawn|to appear|forthcoming|target|confidential|anonymous",
+    r"(?<![a-z])(?:unpublished|manuscript|submi(?:t|tted|ssion)|(?:under|in|for) ?(?:review|revision)|in ?prep\w*"
+    r"|in progress|draft|reject(?:ed)?|withdrawn|to appear|forthcoming|target|confidential)(?![a-z])",
     re.IGNORECASE,
 )
 _STATUS_COLUMNS = {"type", "entrytype", "itemtype", "status", "pubstate", "decision", "note", "howpublished", "venueid"}
@@ -56,7 +56,11 @@ class Published:
 
 def published(paper: Paper) -> Published | None:
     """None for a paper about which nothing may be sent."""
-    ids, by_title = ids_of(paper), _is_in_proceedings(paper)
+    ids = ids_of(paper)
+    if _is_called_unpublished(paper):
+        # A DOI can be reserved for a draft. The other ids are given only to what is public.
+        return Published(paper, ids) if ids.keys() - {"doi"} else None
+    by_title = bool(paper.title) and _is_in_proceedings(paper)
     return Published(paper, ids, by_title) if ids or by_title else None
 
 
@@ -66,10 +70,13 @@ def ids_of(paper: Paper) -> dict[str, Identifier]:
     return {identifier.kind: identifier for identifier in found if identifier and identifier.kind != "openreview"}
 
 
-def _is_in_proceedings(paper: Paper) -> bool:
+def _is_called_unpublished(paper: Paper) -> bool:
     status = [as_text(value) for name, value in paper.extra.items() if column_key(name) in _STATUS_COLUMNS]
-    if not paper.title or _NOT_OUT.search(" ".join([paper.venue, *status, *paper.authors])):
-        return False
+    is_blinded = any(author.casefold().startswith("anonymous") for author in paper.authors) and not paper.doi
+    return is_blinded or bool(_NOT_OUT.search("; ".join([paper.venue, *status])))
+
+
+def _is_in_proceedings(paper: Paper) -> bool:
     if _PROCEEDINGS.match(paper.url):
         return True
     # Beside a draft, this year's conference may be only where its authors hope to send it.

@@ -1,6 +1,7 @@
 """Semantic Scholar, which has the reference lists of many arXiv and conference papers that OpenAlex has not."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,6 +11,7 @@ from explorer.formats.json.semantic_scholar import paper_to_row
 from explorer.formats.records.fields import to_paper
 from explorer.identity.comparing import same_work
 from explorer.identity.identifiers import Identifier
+from explorer.identity.titles import same_title
 from explorer.notices import notice
 from explorer.paper import Paper
 from explorer.sources.client import Client, Refused, Service
@@ -26,10 +28,12 @@ SEMANTIC_SCHOLAR = Service(
     throttled_pause=3,  # callers without a key share one allowance, so 429 is common and soon over
 )
 PAGE_SIZE = 100  # it takes 500 ids, but silently leaves out the references after a reply's first 9,999
+TITLES_A_REQUEST = 20
 LONGEST_LIST = 1_000  # references in one request
 DEPTH = 9_999  # it lists no further
 
-_PAPER = "externalIds,title,abstract,authors,year,publicationDate,venue,url,citationCount"
+_IDENTITY = "externalIds,title,authors,year,venue,citationCount"
+_PAPER = f"{_IDENTITY},abstract,publicationDate,url"
 _PAPER_AND_LIST = f"{_PAPER},referenceCount,references.externalIds"
 _PREFIXES = {"doi": "DOI:", "arxiv": "ARXIV:", "pmid": "PMID:", "s2": "CorpusId:"}
 
@@ -49,8 +53,35 @@ def find(client: Client, identifiers: Sequence[Identifier]) -> Iterator[tuple[Id
             yield identifier, _with_whole_list(client, reply) if reply else None
 
 
-def find_by_title(client: Client, paper: Paper) -> Paper | None:
-    """Only the title is sent. The reply is a best guess, so it counts only if it is the same work."""
+def find_by_titles(client: Client, papers: Sequence[Paper]) -> Iterator[tuple[int, Paper | None]]:
+    """Each paper's place in `papers`, with Semantic Scholar's copy of it, in any order. Only titles are sent.
+
+    Most are found many to a request, by their exact titles. The rest cost a request each.
+    """
+    ids: dict[int, Identifier] = {}
+    for batch in in_batches(list(enumerate(papers)), TITLES_A_REQUEST):
+        candidates = _with_any_title(client, [paper.title for _, paper in batch]) if len(batch) > 2 else []
+        for place, paper in batch:
+            same = [each for each in candidates if same_title(paper.title, each.title) and same_work(paper, each)]
+            if same:  # of several copies, the most cited is the one that other lists name
+                ids[place] = Identifier("s2", max(same, key=lambda each: each.citation_count or 0).id)
+    yield from ((place, work) for place, (_, work) in zip(ids, find(client, list(ids.values())), strict=True))
+    yield from ((place, _best_match(client, paper)) for place, paper in enumerate(papers) if place not in ids)
+
+
+def _with_any_title(client: Client, titles: Sequence[str]) -> list[Paper]:
+    """The papers whose title or abstract has one of these as a phrase."""
+    phrases = (re.sub(r'[\s"\\]+', " ", title) for title in titles)
+    query = {"query": " | ".join(f'"{phrase}"' for phrase in phrases), "fields": _IDENTITY}
+    try:
+        replies = client.get("/paper/search/bulk", query, lambda body: _papers(json.loads(body).get("data") or []))
+    except Refused:  # each title is then asked for by itself
+        return []
+    return [_to_paper(reply) for reply in replies if reply]
+
+
+def _best_match(client: Client, paper: Paper) -> Paper | None:
+    """The reply is a best guess, so it counts only if it is the same work."""
     try:
         query = {"query": paper.title, "fields": _PAPER_AND_LIST}
         replies = client.get("/paper/search/match", query, lambda body: _papers(json.loads(body)["data"]))

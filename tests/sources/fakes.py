@@ -182,6 +182,10 @@ class SemanticScholar:
         path, fields = request.path.removeprefix("/graph/v1/paper/"), request.query["fields"].split(",")
         if path == "batch":
             return self.batch(request.json["ids"], fields)
+        if path == "search/bulk":
+            phrases = re.findall('"([^"]*)"', request.query["query"].lower())
+            found = [each for each in self.papers if any(phrase in each["title"].lower() for phrase in phrases)]
+            return {"total": len(found), "token": None, "data": [self.shown(each, fields) for each in found]}
         if path == "search/match":  # its best guess, however poor
             words = set(request.query["query"].lower().split())
             shared = {len(words & set(each["title"].lower().split())): each for each in self.papers}

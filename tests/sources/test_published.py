@@ -29,6 +29,8 @@ def test_the_title_of_a_conference_paper_may_be_sent(row):
         {"id": "W12", "year": 2024, "url": "file:///drafts/bees.pdf"},
         {"venue": "Lab meeting", "year": 2024},
         {"venue": "ICML"},
+        {"venue": "ICML", "year": 2024, "authors": ["Anonymous Authors"]},
+        {"doi": "10.5281/zenodo.1", "type": "unpublished"},
         {"venue": "NeurIPS", "year": THIS_YEAR},
         {"venue": "ICLR 2024 Conference Submission", "year": 2024, "openreview_id": "7HVADbW8fh"},
         {"venue": "ICML (under review)", "year": 2024},
@@ -42,6 +44,18 @@ def test_the_title_of_a_conference_paper_may_be_sent(row):
 )
 def test_nothing_is_sent_of_a_paper_that_may_be_unpublished(row):
     assert published(to_paper({"title": "Bees", **row})) is None
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"doi": "10.1234/x", "venue": "Oncotarget"},
+        {"doi": "10.1234/x", "venue": "Manuscripta Mathematica"},
+        {"arxiv_id": "2401.00001", "venue": "Submitted to ICML", "year": 2024},
+    ],
+)
+def test_the_id_of_a_public_paper_may_be_sent(row):
+    assert not published(to_paper({"title": "Bees", **row})).by_title
 
 
 def test_a_public_id_does_not_make_a_title_public():

@@ -9,6 +9,8 @@ def snapshot_to_row(entry: Row) -> Row:
     return row | {
         "authors": entry["authors_parsed"] or entry.get("authors"),
         "year": dig(entry, "versions", 0, "created") or entry.get("update_date"),
+        "date": dig(entry, "versions", 0, "created"),
+        "citation_names": (),
         "url": f"https://arxiv.org/abs/{entry['id']}" if entry.get("id") else "",
         "keywords": as_text(entry.get("categories")).split(),
     }

@@ -21,7 +21,7 @@ def note_to_row(note: Row) -> Row | Broken:
         if name not in _INTERNAL
     }
     forum = as_text(note.get("forum") or note.get("id"))
-    # The meeting's year, since papers are mostly submitted in the year before.
+    # Prefer the conference's year to the note's date: most papers are submitted in the year before.
     places = [content.get("venueid"), content.get("venue"), note.get("invitation"), note.get("invitations")]
     year = re.search(r"(?<![^ /])20\d\d(?![^ /])", as_text(places))
     return content | {
@@ -31,5 +31,7 @@ def note_to_row(note: Row) -> Row | Broken:
         "openreview_id": forum,
         "url": f"https://openreview.net/forum?id={forum}",
         "year": year[0] if year else content.get("year") or note.get("pdate") or note.get("cdate"),
+        "date": note.get("pdate"),
+        "citation_names": (),
         "venue": content.get("venue") or as_text(places).partition("/")[0].removesuffix(".cc"),
     }

@@ -98,8 +98,8 @@ def _centre(store: Store | None, name: str) -> Published:
     (paper,) = require_papers(store, [name]).values()
     if public := published(paper):
         return public
-    remedy = "It may be unpublished, so nothing of it is sent. If it has a DOI, give that."
-    raise FetchFailed(f"{paper.id} has no DOI, arXiv id, PMID or past conference.\n{remedy}")
+    remedy = "If it is, give its DOI, arXiv id or PMID."
+    raise FetchFailed(f"{paper.id} is not known to be published, so nothing of it is sent.\n{remedy}")
 
 
 def _own_records(name: str, paper: Paper, answer: Answer, position: int) -> Sequence[Record | Skipped]:

@@ -20,8 +20,8 @@ from explorer.storage.locations import unknown_index
 from explorer.storage.sql.database import Database
 
 ASK_AGAIN_AFTER = timedelta(days=30)  # the services add a new paper's references late
-# Papers between two commits. One request takes many ids, but only one title.
-WITH_IDS, BY_TITLE = 80, 10
+# Papers between two commits. Titles are slower to look up than ids.
+WITH_IDS, BY_TITLE = 80, 40
 
 
 @dataclass
@@ -126,8 +126,8 @@ def _choose(db: Database, named: list[int] | None) -> tuple[list[int], list[int]
         else:
             (with_ids if public.ids else by_title).append(key)
     if private:
-        text = f"Not asked about, for want of a DOI, arXiv id, PMID or past conference: {_papers(private)}."
-        notice("not_published", f"{text} They may be unpublished, so nothing of them was sent.", papers=private)
+        text = f"Not known to be published, so nothing of them was sent: {_papers(private)}."
+        notice("not_published", f"{text} A DOI, arXiv id, PMID or past conference would show it.", papers=private)
     if resting:
         text = f"Not asked about, since the services had no list within the last {ASK_AGAIN_AFTER.days} days"
         notice("asked_lately", f"{text}: {_papers(resting)}.", remedy="To ask now, pass their ids.", papers=resting)

@@ -83,6 +83,21 @@ def test_a_best_guess_that_is_another_paper_gives_no_list(index, services):
     assert index.get("icml").aliases == ()
 
 
+@pytest.mark.parametrize(("bulk_works", "requests"), [(True, 4), (False, 32)])
+def test_many_titles_go_in_one_request_and_only_the_rest_one_by_one(index, services, web, bulk_works, requests):
+    scholar = services.scholar
+    scholar.papers = [scholarly(number, cites=[number + 1]) for number in range(1, 32)]
+    scholar.papers[7]["authors"] = [{"name": "Somebody Else"}]
+    services.scholar = lambda request: scholar(request) if bulk_works or "bulk" not in request.path else (400, {}, {})
+    index.add([AT_ICML | {"id": f"p{number}", "title": f"Paper {number}"} for number in range(1, 31)])
+
+    assert index.fetch("references").got_references == 29
+
+    assert all(cited_by(index, f"p{number}") == {f"p{number + 1}"} for number in (1, 6, 20, 21, 29))
+    assert index.get("p8").references == ()
+    assert sum(request.path.startswith("/graph") for request in web.requests) == requests
+
+
 def test_a_list_that_a_batch_cuts_short_is_asked_for_again(index, services):
     services.scholar.papers = [scholarly(1, cites=[4, 5, 6]), *map(scholarly, (4, 5, 6))]
     services.scholar.most_references = 1
