@@ -116,10 +116,8 @@ def _lines(page: Any) -> list[_Line]:
             pdfium.FPDFText_GetMatrix(text, place, ctypes.byref(matrix))
             if abs(matrix.a) > abs(matrix.b) or page.get_rotation():
                 sizes.append(pdfium.FPDFText_GetFontSize(text, place) * math.hypot(matrix.c, matrix.d))
-        if sizes:
-            # With a line number after it, a hyphen is not known to the library as the end of a line.
-            words = re.sub(r"(?<=[a-z])- +$", "\ufffe", line[0]).split()
-            lines.append(_Line(" ".join(words), round(sorted(sizes)[len(sizes) * 3 // 4], 1)))
+        if sizes and not line[0].strip().isdigit():  # a page's number
+            lines.append(_Line(" ".join(line[0].split()), round(sorted(sizes)[len(sizes) * 3 // 4], 1)))
     return lines
 
 
@@ -173,7 +171,9 @@ def _paragraph(lines: list[_Line]) -> str:
 
 
 def _vocabulary(pages: list[str]) -> set[str]:
-    return set(re.findall(r"\w+(?:-\w+)?", _BROKEN_WORD.sub(" ", " ".join(pages)).lower()))
+    """The words that stand whole somewhere. In a review copy, a line number may stand inside a broken word."""
+    text = re.sub(r"- ?\d{1,4}\n", "\ufffe", " ".join(pages))
+    return set(re.findall(r"\w+(?:-\w+)?", _BROKEN_WORD.sub(" ", text).lower()))
 
 
 def _mended(text: str, words: set[str]) -> str:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 _FEWEST = 6
+_GONE = "\uffff"
 
 
 def without_line_numbers(characters: str, text_page: Any) -> str:
@@ -18,8 +19,9 @@ def without_line_numbers(characters: str, text_page: Any) -> str:
     kept = list(characters)
     for column in filter(_counts_up, columns.values()):
         for number in column:
-            kept[number.start() : number.end()] = " " * len(number[0])
-    return "".join(kept)
+            kept[number.start() : number.end()] = _GONE * len(number[0])
+    # With a number after it, the library has not marked a hyphen as one that ends a line.
+    return re.sub(rf"(?<=[a-z])-(?= ?{_GONE})", "\ufffe", "".join(kept)).replace(_GONE, " ")
 
 
 def _counts_up(column: list[re.Match[str]]) -> bool:
