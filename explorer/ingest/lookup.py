@@ -69,7 +69,7 @@ def examples(store: Store, names: Iterable[str], *, offline: bool) -> list[int |
         identifier = parse_identifier(name, bare_pmid=len(name) > 5)  # a short number is likelier a rank or a year
         if identifier and find_key(store.db, name) is None:
             if offline:
-                raise UnknownPaper(name, remedy="Run the command without --offline to look it up.")
+                raise UnknownPaper(name, remedy="It was not looked up, since this search is offline. Add it first.")
             paper = _look_up(identifier)
             found.append(find_paper(store.db, paper) or paper)
         else:

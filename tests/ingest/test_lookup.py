@@ -37,5 +37,5 @@ def test_any_text_is_only_a_miss(seeds, name):
 
 
 def test_a_public_id_that_may_not_be_looked_up_says_so(seeds):
-    with pytest.raises(UnknownPaper, match="without --offline"):
+    with pytest.raises(UnknownPaper, match="not looked up.* offline"):
         seeds.similar("1605.08386", offline=True)

@@ -128,6 +128,13 @@ def test_an_old_file_does_not_take_back_another_file_s_correction(index):
     assert [Path(each.source).stem for each in index.records("far")] == ["old", "copy-of-old", "fixed"]
 
 
+def test_a_file_added_again_from_another_folder_is_no_change(index, monkeypatch):
+    add_file(index, "mine.jsonl", PREPRINT, PUBLISHED, INDEXED)
+    monkeypatch.chdir(index.path.parent)
+
+    assert (index.add("mine.jsonl").unchanged, len(index.history())) == (3, 1)
+
+
 def test_an_export_added_back_brings_no_new_records(index, tmp_path):
     add(index, PREPRINT, PUBLISHED)
     index.edit("pre", venue="Seas", note="Read again.")

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from operator import attrgetter
+from pathlib import PurePath
 
 from explorer.identity.clues import id_clue
 from explorer.identity.comparing import compare
@@ -45,19 +47,13 @@ class Arrivals:
         self._by_id: defaultdict[str, list[Place]] = defaultdict(list)
 
     def take(self, versions: Sequence[Version]) -> list[Arrival]:
-        space = self._space
-        space.look_up(clue for version in versions for clue in _first_clues(version))
-        if space.before:
+        contents = [_content(version.paper) for version in versions]
+        # The cheapest clues first: most records that have been here before are found by their id.
+        for clues_of in (_name_clues, attrgetter("clues"), self._record_clues):
+            unknown = (each for each, content in zip(versions, contents, strict=True) if self._is_new(each, content))
+            self._space.look_up([clue for version in unknown for clue in clues_of(version)])
             self.register_loaded()
-            unknown = [
-                version.paper
-                for version in versions
-                if any(map(space.holders, version.clues)) and _content(version.paper) not in self._by_content
-            ]
-            # Format 1 has no clue of the record itself, only the id that it was given.
-            space.look_up(clue for paper in unknown for clue in (record_clue(paper), id_clue(distinct_id(paper))))
-            self.register_loaded()
-        return [self._take(version) for version in versions]
+        return [self._take(version, content) for version, content in zip(versions, contents, strict=True)]
 
     def register_loaded(self) -> None:
         """Give a place to each part of the papers that have been loaded since the last call."""
@@ -67,8 +63,18 @@ class Arrivals:
                 for version in place.part.versions:
                     self._register(place, version, _content(version.paper))
 
-    def _take(self, new: Version) -> Arrival:
-        content = _content(new.paper)
+    def _is_new(self, version: Version, content: Hashable) -> bool:
+        if version.slot:
+            return version.slot not in self._by_slot
+        return not (self.stored and content in self._by_content)
+
+    def _record_clues(self, version: Version) -> list[int]:
+        """Needed only where other papers share its clues. Format 1 has just the id that it gave to the record."""
+        if not (self.stored and any(map(self._space.holders, version.clues))):
+            return []
+        return [record_clue(version.paper), id_clue(distinct_id(version.paper))]
+
+    def _take(self, new: Version, content: Hashable) -> Arrival:
         if new.slot in self._by_slot:
             return self._replace(self._by_slot[new.slot], new)
         # Two items of one library can go their own ways later, so neither is a version of the other.
@@ -94,7 +100,7 @@ class Arrivals:
         twins = [number for number, version in enumerate(versions) if version.paper == new.paper]
         if not twins:  # a later record in its slot has just replaced it
             return Arrival(new, place, False)
-        own = next((number for number in twins if versions[number].source == new.source), None)
+        own = next((number for number in twins if _same_origin(versions[number], new)), None)
         since = versions[(twins[-1] if own is None else own) + 1 :]
         if is_news := any(later.source == new.source and later.paper != new.paper for later in since):
             versions.append(new if own is None else versions.pop(own))
@@ -156,10 +162,17 @@ def _set_versions(place: Place, versions: list[Version]) -> None:
         place.part, place.changed = replace(place.part, versions=tuple(versions)), True
 
 
-def _first_clues(version: Version) -> set[int]:
-    """Its clues, and those that tell whether its slot is known and whether the id that it would get is free."""
-    clues = version.clues if version.paper.id else version.clues | {id_clue(natural_id(version.paper))}
-    return clues | {slot_clue(version.slot)} if version.slot else clues
+def _name_clues(version: Version) -> list[int]:
+    """They tell whether the id that it would get is free, and whether its slot is known."""
+    own = id_clue(natural_id(version.paper))
+    return [own, slot_clue(version.slot)] if version.slot else [own]
+
+
+def _same_origin(old: Version, new: Version) -> bool:
+    """Of two equal records. One file has other paths from other folders."""
+    if old.source == new.source:
+        return True
+    return old.position == new.position and PurePath(old.source).name == PurePath(new.source).name
 
 
 def _content(paper: Paper) -> Hashable:

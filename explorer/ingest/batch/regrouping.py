@@ -27,6 +27,7 @@ def regroup(space: Workspace, arrivals: Arrivals, taken: Sequence[Arrival]) -> l
     for arrival in news:
         own = arrival.version.clues
         clues[arrival.place] = clues[arrival.place] | own if arrival.place in clues else own
+    space.look_up(clue for own in clues.values() for clue in own)
     counts = Counter(clue for own in clues.values() for clue in own)
     crowded = {clue for clue, count in counts.items() if count > 1}
 

@@ -100,5 +100,5 @@ def _entry(paper: Paper, records: str | None, source_of: Callable[[int], str]) -
             Version(replace(shown, **with_tuples(own)) if own else shown, source_of(reading), position, slot, reading)
             for reading, position, slot, own in stored
         )
-        parts.append(Part(versions, **with_tuples(decisions)))
-    return Entry(paper, (replace(parts[0], name=paper.id), *parts[1:]))
+        parts.append(Part(versions, **with_tuples(decisions if parts else decisions | {"name": paper.id})))
+    return Entry(paper, tuple(parts))
