@@ -30,18 +30,19 @@ def versions(db: Database, paper: Paper) -> set[int]:
 
 
 def find_key(db: Database, name: str) -> int | None:
-    """The key of the paper with this id, alias, DOI, arXiv id, PMID or title."""
+    """The key of the paper with this id, alias, DOI, arXiv id, PMID or title, or one of its records' titles."""
     name = name.strip()
     identifier = parse_identifier(name, bare_pmid=True)
     papers = db.papers_by_key(db.keys_with({id_clue(name), id_clue(str(identifier)), title_clue(name)}))
     for fits in (
-        lambda paper: name == paper.id,
-        lambda paper: name in paper.aliases,
-        lambda paper: str(identifier) in public_ids(paper),
-        lambda paper: name.casefold() in map(str.casefold, (paper.id, *paper.aliases)),
-        lambda paper: paper.title and same_title(name, paper.title),
+        lambda _, paper: name == paper.id,
+        lambda _, paper: name in paper.aliases,
+        lambda _, paper: str(identifier) in public_ids(paper),
+        lambda _, paper: name.casefold() in map(str.casefold, (paper.id, *paper.aliases)),
+        lambda _, paper: paper.title and same_title(name, paper.title),
+        lambda key, _: any(same_title(name, title) for title in db.other_titles([key]).get(key, ())),
     ):
-        keys = [key for key, paper in papers.items() if fits(paper)]
+        keys = [key for key, paper in papers.items() if fits(key, paper)]
         if len(keys) > 1:
             ids = ", ".join(papers[key].id for key in keys[:8])
             raise InvalidArgument(f"{name!r} fits {len(keys)} papers. Give one of their ids: {ids}")

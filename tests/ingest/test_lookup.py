@@ -1,6 +1,7 @@
 import pytest
 
 from explorer.errors import InvalidArgument, UnknownPaper
+from tests.ingest.works import PREPRINT, PUBLISHED
 from tests.storage.made_up import add
 
 
@@ -9,6 +10,12 @@ def test_a_paper_is_found_by_any_of_its_names(index, name):
     add(index, {"id": "Ruiz2024", "title": "Coral reefs, a survey", "doi": "10.1000/x", "pmid": "123"})
 
     assert index.get(name).id == "Ruiz2024"
+
+
+def test_a_paper_is_found_by_the_title_of_its_preprint(index):
+    add(index, PREPRINT, PUBLISHED)
+
+    assert index.get(PREPRINT["title"].upper()).title == PUBLISHED["title"]
 
 
 def test_ids_that_differ_in_case_alone_keep_their_papers(index):
@@ -37,5 +44,5 @@ def test_any_text_is_only_a_miss(seeds, name):
 
 
 def test_a_public_id_that_may_not_be_looked_up_says_so(seeds):
-    with pytest.raises(UnknownPaper, match="not looked up.* offline"):
+    with pytest.raises(UnknownPaper, match=r"not looked up.* offline"):
         seeds.similar("1605.08386", offline=True)

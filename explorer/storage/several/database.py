@@ -106,6 +106,9 @@ class SeveralDatabases:
     def texts(self, keys: Iterable[int]) -> dict[int, tuple[str, str]]:
         return self._by_key(keys, Database.texts)
 
+    def other_titles(self, keys: Iterable[int]) -> dict[int, list[str]]:
+        return self._by_key(keys, Database.other_titles)
+
     def papers(self, keys: Keys | Sequence[int]) -> list[Paper]:
         found = self.papers_by_key(keys)
         return [found[int(key)] for key in keys]

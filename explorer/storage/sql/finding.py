@@ -1,6 +1,7 @@
 """Finding papers by their clues, ids, collections, dates and authors."""
 
 import json
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 
@@ -8,6 +9,9 @@ import numpy as np
 
 from explorer.storage.sql.sqlite import EACH, Sqlite, listed
 from explorer.vectors.arrays import Keys
+
+_VERSIONS = "records, json_each(records) AS part, json_each(part.value) AS version WHERE version.type = 'array'"
+"""A row for each record of each paper. entries.py describes the JSON."""
 
 
 class Finding(Sqlite):
@@ -70,7 +74,15 @@ class Finding(Sqlite):
 
     def slots(self, prefix: str) -> dict[str, int]:
         """Each `Record.slot` that begins so, with the key of its paper."""
-        sql = """SELECT json_extract(version.value, '$[2]'), records.key
-            FROM records, json_each(records) AS part, json_each(part.value) AS version
-            WHERE instr(records, ?) AND version.type = 'array'"""
+        sql = f"SELECT json_extract(version.value, '$[2]'), records.key FROM {_VERSIONS} AND instr(records, ?)"
         return {slot: key for slot, key in self.rows(sql, json.dumps(prefix)[:-1]) if slot and slot.startswith(prefix)}
+
+    def other_titles(self, keys: Iterable[int]) -> dict[int, list[str]]:
+        """The titles of these papers' records, where they are not the paper's."""
+        sql = f"""SELECT records.key, json_extract(version.value, '$[3].title')
+            FROM {_VERSIONS} AND records.key IN {EACH}"""
+        titles = defaultdict(list)
+        for key, title in self.rows(sql, listed(keys)):
+            if title:
+                titles[key].append(title)
+        return dict(titles)
