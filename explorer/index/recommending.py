@@ -49,7 +49,7 @@ class Recommending(Filtering, Editing):
         chosen = self._filters(filters)
         if remember:
             self.mark([], "seen")  # refuses at once where marks cannot be saved
-            chosen = replace(chosen, unseen=chosen.marked is None)
+            chosen = replace(chosen, unseen=chosen.unseen or chosen.marked is None)
         request = Request(k, mode, chosen, exact=exact, min_similarity=min_similarity)
         records = None if like is None else read_libraries(self._items_of(like))
         hits = recommend(self.store, records, collections, request)

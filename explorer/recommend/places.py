@@ -16,11 +16,10 @@ def share_places(queues: Sequence[Queue], copies: Callable[[int], Collection[int
     """
     largest = max(len(queue.examples) for queue in queues)
     given: set[int] = set()
-
     read, places = [0] * len(queues), [0] * len(queues)
 
     def claim(number: int) -> float:
-        """Up to 1, and below 0 once a queue has run out of close papers, so that it waits for all the others'."""
+        """Up to 1, and below 0 once a queue has run out of close papers, so that every close paper comes first."""
         share = len(queues[number].examples) / largest * _HEAD_START / (places[number] + _HEAD_START)
         return share if read[number] < queues[number].close else share - 1
 
