@@ -4,6 +4,7 @@ python -m benchmarks.reading [--papers 1000] [--stream 200000]
 """
 
 import argparse
+import gzip
 import json
 import logging
 import subprocess
@@ -27,8 +28,12 @@ from explorer.vectors.arrays import Vectors
 # VmHWM, since the peak that getrusage reports includes the parent's.
 _PEAK = """
 import sys
-from explorer import read_papers
-assert sum(1 for _ in read_papers(sys.argv[1])) == int(sys.argv[2])
+from explorer import ExplorerError, read_papers
+try:
+    count = sum(1 for _ in read_papers(sys.argv[1]))
+except ExplorerError:
+    count = 0
+assert count == int(sys.argv[2])
 print(next(int(line.split()[1]) for line in open("/proc/self/status") if line.startswith("VmHWM")) / 1024)
 """
 
@@ -51,20 +56,22 @@ def compare(name: str, files: list[Path], vectors: Vectors, embedding: float) ->
         start = perf_counter()
         index.add(files, vectors=vectors)
         both = perf_counter() - start
-    print(f"| {name} | {len(vectors):,} | {reading:.2f} | {both:.2f} | {embedding:.1f} | {both / embedding:.3f} |")
+    ratios = f"{reading / embedding:.3f} | {both / embedding:.3f}"
+    print(f"| {name} | {len(vectors):,} | {reading:.2f} | {both:.2f} | {embedding:.1f} | {ratios} |")
 
 
 def time_table(papers: list[Paper], folder: Path) -> None:
     vectors, _ = embed([papers[0].text])  # the model's export and the libraries' imports are not timed
     with PaperIndex.open(folder / "warm", create=True) as index:
         index.add(papers[0], vectors=vectors)
-    print("| File | Records | Read, s | Read and store, s | Embed, s | Ratio |\n|---|--:|--:|--:|--:|--:|")
+    print("| File | Records | Read, s | Read and store, s | Embed, s | Read ÷ embed | Both ÷ embed |")
+    print("|---" + "|--:" * 6 + "|")
     embedded = embed([paper.text for paper in papers])
     for suffix in ("jsonl", "csv", "parquet", "bib", "ris"):
         export_file(folder / f"papers.{suffix}", lambda: papers)
         compare(suffix, [folder / f"papers.{suffix}"], *embedded)
-    expected = json.loads((SHARED / "exports/expected.json").read_bytes())
-    files = [SHARED / "exports" / name for name in expected if not name.endswith(".pdf")]
+    lists = sorted(SHARED.glob("*exports/expected.json"))
+    files = [path.parent / name for path in lists for name in json.loads(path.read_bytes()) if name[-4:] != ".pdf"]
     records = [record for file in files for record in read_papers(file).records()]
     texts = [record.paper.text or "-" if isinstance(record, Record) else "-" for record in records]
     compare(f"{len(files)} real exports", files, *embed(texts))
@@ -87,6 +94,16 @@ def peak(papers: list[Paper], file: Path, count: int) -> float:
     return float(subprocess.check_output([sys.executable, "-c", _PEAK, file, str(count)]))
 
 
+def refusal_table(folder: Path) -> None:
+    """Small files that stand for huge ones."""
+    (folder / "line-ends.gz").write_bytes(gzip.compress(b"\n" * 39_000_000))
+    print("\n| File | Seconds to refuse it, as a new process | Peak MB |\n|---|--:|--:|")
+    for file in (SHARED / "faults/one-far-cell.xlsx", folder / "line-ends.gz"):
+        start = perf_counter()
+        megabytes = float(subprocess.check_output([sys.executable, "-c", _PEAK, file, "0"]))
+        print(f"| {file.name} | {perf_counter() - start:.1f} | {megabytes:.0f} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--papers", type=int, default=1000, help="papers in each timed file; 0 for none")
@@ -99,6 +116,7 @@ def main() -> None:
             time_table(papers[: options.papers], Path(folder))
         if options.stream:
             memory_table(papers, Path(folder), options.stream)
+        refusal_table(Path(folder))
 
 
 if __name__ == "__main__":

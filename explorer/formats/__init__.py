@@ -1,1 +1,1 @@
-"""One file a format, all feeding one table of field names."""
+"""Reading and writing files of papers. Each reader gives rows, and `records/` turns a row into a paper."""

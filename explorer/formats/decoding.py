@@ -10,6 +10,8 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
     *("cp1252", "cp1251", "cp1250", "mac-roman", "gb18030", "big5", "cp932", "cp949"),
 )
+GIVE_ENCODING = "give its encoding: --encoding NAME, or encoding= in Python."
+BINARY = f"it is binary, in no format that holds papers. If it is text, {GIVE_ENCODING}"
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
@@ -29,5 +31,5 @@ def choose_encoding(data: bytes, encoding: str | None = None) -> str:
 
     found = chardet.detect(data, max_bytes=LARGEST_RECORD, include_encodings=_ENCODINGS)
     if not found["encoding"]:
-        raise UnreadableFile("it is binary, in no format that holds papers. If it is text, give its --encoding.")
+        raise UnreadableFile(BINARY)
     return codecs.lookup(found["encoding"]).name.replace("ascii", "utf-8")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from explorer.errors import UnreadableFile
+from explorer.formats.decoding import BINARY
 from explorer.formats.documents.structured import is_structured
 from explorer.formats.source import Item, Source
 from explorer.formats.tables.delimited import find_layout
@@ -77,7 +78,7 @@ def _format_of(source: Source) -> str:
     if not head:
         raise UnreadableFile("it is empty.")
     if len(_UNPRINTABLE.findall(head[:4000])) > 2 + len(head[:4000]) / 50:
-        raise UnreadableFile("it is binary, in no format that holds papers. If it is text, give its --encoding.")
+        raise UnreadableFile(BINARY)
     if _PRINTOUT.match(head):
         raise UnreadableFile('it is a database\'s text for printing. Export the papers as RIS, CSV or "PubMed".')
     if head.startswith(("{\\rtf", "\\documentclass")) or source.suffix == "pdf":

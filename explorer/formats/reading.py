@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from explorer.errors import InvalidArgument, UnreadableFile
-from explorer.formats.decoding import choose_encoding
+from explorer.formats.decoding import GIVE_ENCODING, choose_encoding
 from explorer.formats.detect import read_any
 from explorer.formats.folders import files_in, is_read_from_folder
 from explorer.formats.limits import LONGEST_TEXT
@@ -132,7 +132,7 @@ def read_papers(
 
 def _cause(error: Exception) -> str:
     if isinstance(error, UnicodeError):
-        return "it is not in that encoding. Give another --encoding."
+        return f"it is not in that encoding. To read it, {GIVE_ENCODING}"
     if isinstance(error, OSError) and error.strerror:
         return f"{error.strerror.lower()}."
     return "it is damaged or cut short. Download or export it again."

@@ -49,7 +49,7 @@ _EMPHASIS = (
 def clean(text: str) -> str:
     """Remove markup and unprintable characters, and collapse white space. Idempotent, and linear in the length."""
     text = current = _printable(text)
-    # Exports wrap one markup in another, such as HTML in entities, so each pass peels a layer.
+    # Exports wrap one markup in another, such as HTML in entities, so each pass removes one layer.
     for _ in range(_PASSES):
         peeled = _peel(current)
         if peeled == current:

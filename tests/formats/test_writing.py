@@ -188,3 +188,13 @@ def test_a_terminal_gets_no_control_characters(format):
 
     assert "2J" in out.getvalue()
     assert out.getvalue().replace("\n", "").isprintable()
+
+
+@pytest.mark.parametrize("format", ["bibtex", "ris"])
+def test_the_users_note_travels_with_an_export_but_not_with_a_citation(format):
+    from_sheet, from_bibtex = (Paper(title="A", note="Weak", extra={"note": note}) for note in ("Weak", "In Dutch"))
+
+    assert "Weak" in written([from_bibtex], format)
+    cited = written([from_sheet, from_bibtex], format, details=[{}, {}])
+    assert "Weak" not in cited
+    assert "In Dutch" in cited

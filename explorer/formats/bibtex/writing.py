@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from explorer.formats.bibtex.escaping import declaration, escape, escape_title, signs_in
 from explorer.formats.bibtex.fields import REMAINDER, VERBATIM, to_row
-from explorer.formats.records.citation import Entry, citation_details, found_by, kind_of
+from explorer.formats.records.citation import Entry, citation_details, found_by, is_copy_of_note, kind_of
 from explorer.formats.records.names import Name, family_name, names_of
 from explorer.formats.records.remainder import remainder
 from explorer.paper import Paper
@@ -89,7 +89,7 @@ def _fields(paper: Paper, kind: str, authors: list[str]) -> dict[str, str]:
         "mark": paper.mark or "",
     }
     for name, value in paper.extra.items():
-        is_users_note = name == "note" and bool(paper.note)  # a copy of it, perhaps, and styles print this field
+        is_users_note = name == "note" and is_copy_of_note(paper)  # styles print this field
         if not (fields.get(name) or is_users_note) and isinstance(value, str) and _can_be_field(name, value):
             fields[name] = re.sub(r"[{}]|\\+$", "", value) if name in VERBATIM else escape(value)
     return _filled(fields)

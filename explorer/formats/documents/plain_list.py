@@ -68,7 +68,7 @@ def _without_caption(blocks: list[Block], name: str) -> list[Block]:
     sizes = [sum(map(len, block)) for block in blocks] if len(blocks) > 2 else [len(line) for b in blocks for line in b]
     short = [size < 100 for size in sizes]
     count = short.index(False) if False in short else 0
-    # Short lines all the way down are the papers' titles.
+    # If short lines keep coming, they are the papers' titles rather than a caption.
     if not 0 < count <= 3 or 3 * sum(short[count:]) >= len(short) - count or median(sizes[count:]) < 150:
         return blocks
     if len(blocks) > 2:
@@ -96,7 +96,7 @@ def _entries(blocks: list[Block]) -> list[Block]:
         return blocks if len(blocks) > 1 else _split_at_short_lines(lines)
     if len(lines) % 2 == 0 and all(_is_title(*pair) for pair in zip(lines[::2], lines[1::2], strict=True)):
         return _split(lines, [place % 2 == 0 for place in range(len(lines))])
-    # Blank lines part the papers, unless they are strays among lines that are each a whole abstract or title.
+    # Blank lines separate the papers, unless each line is already a whole abstract or title.
     together = [line for block in blocks if len(block) > 1 for line in block]
     are_whole = 2 * len(together) > len(lines) and (
         median(map(len, together)) > 600

@@ -1,1 +1,1 @@
-"""JSON, and the services' layouts of it."""
+"""JSON and YAML, and each service's layout of them."""

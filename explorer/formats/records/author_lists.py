@@ -36,7 +36,7 @@ def _split_at_and(text: str) -> list[str]:
 
 
 def _regroup(parts: list[str]) -> list[str]:
-    """Decide which commas part two authors, and which a family name from a given name."""
+    """Decide which commas stand between two authors, and which between a family name and a given name."""
     if len(parts) == 2 and _is_one_name(*parts):
         return [", ".join(parts)]
     if len(parts) % 2 == 0 and not any(" " in part for part in parts[::2]) and any(" " in part for part in parts[1::2]):

@@ -1,4 +1,4 @@
-"""What kind of work a paper is, and its pages, as reference managers need them."""
+"""What a citation needs beyond a paper's own fields: the kind of work, its volume and its pages."""
 
 import re
 from collections.abc import Mapping
@@ -33,6 +33,11 @@ _KIND_COLUMNS = ("TY", "Item Type", "Reference Type", "type", "Document Type", "
 def found_by(details: Mapping[str, Any]) -> list[str]:
     """Lines that say which of several queries found a hit, and in which of several indexes."""
     return [f"{name}: {' '.join(str(details[name]).split())}" for name in ("query", "index") if details.get(name)]
+
+
+def is_copy_of_note(paper: Paper) -> bool:
+    """Whether the `note` in `extra` is the user's own, from a table's column, rather than part of the citation."""
+    return as_text(paper.extra.get("note")).split() == paper.note.split()
 
 
 def usual_kind(venue: str) -> str:

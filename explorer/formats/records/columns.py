@@ -47,7 +47,7 @@ _NAMES = {
     "aliases": "aliases",
     "mark": "mark",
 }
-# The columns for these fields are copied, not moved, since programs rely on finding them in `extra`.
+# These fields take a copy of their column, which also stays in `extra`, where programs rely on finding it.
 _COPIED_NAMES = {
     "date": """date, publication date, pub date, date published, published date, date of publication, published,
         published at, issued, cover date, pub date free from, pub time, datum, fecha, 发表时间, 发表日期, 日期""",
@@ -147,5 +147,5 @@ def describe_columns(names: Collection[str]) -> str:
     if len(names) == 1 and len(plan_columns(tuple(re.split("[,;\t]", "".join(names)[:2000])))) > 1:
         return 'each row is one cell. Add the file as it was downloaded, or split the cells with "Text to Columns".'
     found = textwrap.shorten(", ".join(names), 400, placeholder=", …")
-    remedy = "Name them with --column title=NAME --column abstract=NAME."
+    remedy = "Name them with --column title=NAME --column abstract=NAME, or columns= in Python."
     return f"no column is known as a title or abstract. Found: {found}\n{remedy}"

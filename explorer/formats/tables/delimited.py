@@ -50,7 +50,7 @@ def find_layout(head: str, source: Source) -> Layout | None:
             fits = named_table or (width > 1 and (regular or (score > 2 and (place == 0 or score > 4))))
             fits = fits or (regular and has_quotes)
         else:
-            # Prose has commas too, but a space after each.
+            # Prose has commas too, but with a space after each, which a table lacks.
             tight = width > 1 and f"{separator} " not in head[:20_000] and not re.match(r"\W*\d*\W*\t", head)
             fits = (regular or len(rows) == 1) and (tight or (has_quotes and (named_table or width > 1)))
             fits = fits or (named_table and regular and width > 1) or (bool(source.columns) and width > 1)

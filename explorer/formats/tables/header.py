@@ -93,7 +93,8 @@ def guess_names(rows: Sequence[Cells], source: Source) -> list[str]:
     ]
     if kinds.count("title") > 1 or kinds.count("abstract") > 1 or not {"title", "abstract"} & set(kinds):
         raise UnreadableFile(
-            "it has no header row. Add one, or number the columns: --column title=1 --column abstract=2."
+            "it has no header row. Add one, or number the columns: --column title=1 --column abstract=2, "
+            "or columns= in Python."
         )
     counts = Counter(kinds)
     names = [kind if kind and counts[kind] == 1 else name for kind, name in zip(kinds, names, strict=True)]

@@ -67,7 +67,7 @@ def take(tags: Tags, *names: str) -> list[str]:
 
 
 def take_one(tags: Tags, *names: str) -> str:
-    """The same, for a field that holds one value. If further values differ, they all stay in `tags`."""
+    """Like `take`, for a field that holds one value. If further values differ, they all stay in `tags`."""
     for name in names:
         if values := tags.get(name):
             return (tags.pop(name) if len(set(values)) == 1 else values)[0]
@@ -75,7 +75,7 @@ def take_one(tags: Tags, *names: str) -> str:
 
 
 def split_lines(values: Sequence[str]) -> list[str]:
-    """Items that stand one a line, under one tag or several."""
+    """One item for each line, whether the lines share a tag or have one each."""
     return [line for value in values for line in value.split("\n")]
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import TextIO
 
-from explorer.formats.records.citation import Entry, citation_details, found_by, kind_of
+from explorer.formats.records.citation import Entry, citation_details, found_by, is_copy_of_note, kind_of
 from explorer.formats.records.names import names_of
 from explorer.formats.records.remainder import remainder
 from explorer.formats.tagged.lines import Tags
@@ -52,7 +52,7 @@ def _to_tags(paper: Paper, note: str) -> Tags:
     }
     tags |= {tag: [value] for tag, value in optional.items() if value}
     details = citation_details(paper)
-    extra = {name: value for name, value in paper.extra.items() if not (name == "note" and paper.note)}
+    extra = {name: value for name, value in paper.extra.items() if not (name == "note" and is_copy_of_note(paper))}
     for name, value in {**extra, **details}.items():
         tag, values = _TAGS.get(name, name), value if isinstance(value, list) else [value]
         is_free = not tags.get(tag) or (tag == "TY" and len(values) == 1 and bool(values[0]))
