@@ -59,9 +59,9 @@ def add(
     if vectors is not None:
         records = with_vectors(records, vectors, how.model_for(target.model()).dimension)
     batches = _batched(records, target.progress)
-    return (
-        _rehearse(target, batches, how) if dry_run else add_batches(target, batches, how, action="add", subject=subject)
-    )
+    if dry_run:
+        return _rehearse(target, batches, how)
+    return add_batches(target, batches, how, action="add", subject=subject)
 
 
 def add_batches(
@@ -96,8 +96,7 @@ def add_batches(
             failure = error  # what did arrive is still made searchable
         report.embedded = embed_pending(store, how)
         if failure:
-            kept = report.read - len(report.skipped)
-            notice("partly_added", f"The records that arrived before the failure are kept: {kept:,}.", records=kept)
+            _tell_what_was_kept(report)
             raise failure
         recorder.finish()
     return report
@@ -120,6 +119,13 @@ def _rehearse(target: Target, batches: Iterator[Batch], how: Embedding) -> AddRe
                 store_batch(recorder, (_usable(record, model) for record in records), report)
             report.embedded = db.pending_count()
     return report
+
+
+def _tell_what_was_kept(report: AddReport) -> None:
+    """A call that fails returns no report, so a notice carries it."""
+    if report.added or report.updated:
+        counts = f"{report.added:,} added, {report.updated:,} updated, {len(report.merged):,} merged"
+        notice("partly_added", f"What arrived before the failure is kept: {counts}.", report=report.to_dict())
 
 
 def _nothing_stored(records: Iterable[Record | Skipped]) -> AddReport:

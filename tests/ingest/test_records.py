@@ -93,6 +93,15 @@ def test_a_record_that_turns_out_to_fit_two_papers_is_set_apart_with_a_notice(in
     assert [(each.kind, each.facts["id"]) for each in report.notices] == [("set_apart", "kelp")]
 
 
+def test_a_correction_can_part_a_record_from_the_paper_that_it_had_joined(index):
+    add(index, REPORTS[0], REPORTS[0] | {"id": "k21"})
+    assert ids(index) == ["k20"]
+
+    add(index, REPORTS[0] | {"id": "k21", "volume": "8"})
+
+    assert [(paper.id, paper.extra["volume"]) for paper in index] == [("k20", "7"), ("k21", "8")]
+
+
 def test_a_dry_run_gives_the_report_and_changes_nothing(index):
     add(index, PREPRINT)
     before = everything(index), index.history(), index.info()

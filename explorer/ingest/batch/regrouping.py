@@ -31,8 +31,11 @@ def regroup(space: Workspace, arrivals: Arrivals, taken: Sequence[Arrival]) -> l
     counts = Counter(clue for own in clues.values() for clue in own)
     crowded = {clue for clue, count in counts.items() if count > 1}
 
+    # A correction can show that a record does not belong with the others of its paper.
+    corrected = {arrival.place for arrival in news if arrival.place.home and arrival.version.paper.text}
+
     def has_company(place: Place) -> bool:
-        if not crowded.isdisjoint(clues[place]):
+        if not crowded.isdisjoint(clues[place]) or (place in corrected and arrivals.stored[place.home or 0][1:]):
             return True
         return bool(space.before) and any(key != place.home for clue in clues[place] for key in space.holders(clue))
 
