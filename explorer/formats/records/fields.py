@@ -32,17 +32,8 @@ _NOTICE = re.compile(
 _EBSCO_NOTICE = re.compile(r" ?Copyright of .{1,200}? is the property of .{1,200}? may not be copied")
 _CATALOGUE_QUOTE = re.compile(r'"(?!")(.{40,})"\.? ?(?:--|—)(?: ?[\w ]{1,40}\.?)?')  # "…"--Provided by publisher.
 _LONGEST_NOTICE = 500
-_TEXT_FIELDS = {
-    "title",
-    "abstract",
-    "authors",
-    "venue",
-    "keywords",
-    "aliases",
-    "citation_names",
-    "collections",
-    "references",
-}
+_LIST_FIELDS = {"authors", "keywords", "aliases", "collections", "references", "citation_names"}
+_TEXT_FIELDS = {"title", "abstract", "venue", *_LIST_FIELDS}
 _ID_FIELDS = {"doi": "doi", "arxiv": "arxiv_id", "pmid": "pmid", "openreview": "openreview_id"}
 _ID_CARRIERS = {"eprint", "ee", "entryid", "archiveid", "journal", "volume", "number", "note", "howpublished", "pdfurl"}
 _SEMICOLON = re.compile(r"(?<!&amp)(?<!&[lg]t)(?<!&#\d\d)(?<!&#\d{3})(?<!&#\d{4})[;；]")
@@ -105,6 +96,7 @@ def _completed(fields: dict[str, Any], row: Mapping[str, Any]) -> dict[str, Any]
     month, day = (as_text(copies.pop(part, None)) for part in ("month", "day"))
     # The year's column may hold a whole date.
     year = fields.pop("year", "")
+    year = int(year) if year.isdigit() else year
     if date := fullest_date(year, fields.pop("date", ""), *copies.pop("date", ()), month and f"{year} {month} {day}"):
         fields |= {"year": int(date[:4]), "date": date}
     for field, cells in copies.items():

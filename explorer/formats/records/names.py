@@ -152,7 +152,9 @@ def _from_citation(text: str) -> Name:
 def _from_text(text: str) -> str | Name:
     """A name if braces show how it divides, as in "{Harbour Trust}" and "Ana {Olmedo Quintanar}"; else clean text."""
     if text.endswith("}") and len(text) < 5 * _LONGEST and (match := _BRACED.fullmatch(text)):
-        return Name(clean(match[2][1:-1]), clean(match[1] or ""))
+        given, family = clean(match[1] or ""), clean(match[2][1:-1])
+        if " " in family or not given:
+            return Name(family, given)
     text = clean(text)
     bare = _TRAILER.sub("", text).strip(", ")
     return text if bare != text and text.endswith(")") and is_organisation(bare) else bare

@@ -60,3 +60,7 @@ def test_the_year_column_decides_and_the_date_column_stays_in_extra():
 )
 def test_every_format_gives_the_date(read, content):
     assert read(content)[0].date == "2021-03-14"
+
+
+def test_a_year_given_as_a_number_may_be_an_early_one():
+    assert to_paper({"year": 1202}).year == 1202

@@ -21,6 +21,7 @@ def line(paper, format, opening):
         ("Paz Soldan, Ana", "Ana Paz Soldan", "Paz Soldan, Ana", ""),
         ("Ana {Paz Soldan}", "Ana Paz Soldan", "Paz Soldan, Ana", ""),
         ({"family": "Paz Soldan", "given": "Ana"}, "Ana Paz Soldan", "Paz Soldan, Ana", ""),
+        ("Piet van {Eng}", "Piet van Eng", "van Eng, Piet", ""),
         ("Paz Soldan AB", "A.B. Paz Soldan", "Paz Soldan, A.B.", ""),
         ("Van den Eng, Piet", "Piet Van den Eng", "Van den Eng, Piet", ""),
         ("Piet Van den Eng", "Piet Van den Eng", "Van den Eng, Piet", ""),
