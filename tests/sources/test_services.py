@@ -161,3 +161,13 @@ def test_recorded_look_ups_are_matched_by_id(web, recording, file, typed, titles
     web.replies(recording(file))
 
     assert [title and title[:29] for title in outcomes(*typed)] == titles
+
+
+def test_add_keeps_the_papers_that_arrived_before_a_look_up_failed(web, index):
+    web.answer = lambda request: OpenAlex([1])(request) if request.path.endswith("w1") else (503, "", {})
+
+    with pytest.raises(FetchFailed):
+        index.add(["10.1234/w1", "10.1234/w2", {"title": "Given after the ids"}])
+
+    assert {hit.paper.title for hit in index.search("Paper 1")} >= {"Paper 1"}
+    assert {paper.title for paper in index} == {"Paper 1", "Given after the ids"}

@@ -122,7 +122,7 @@ def _paths(database: sqlite3.Connection, groups: dict[int, str], trashed: set[in
         if number not in trashed:
             children[parent].append((number, str(name), library))
     paths = {}
-    waiting = [
+    waiting: list[tuple[int, tuple[str, ...]]] = [
         (number, (groups[library], name) if library in groups else (name,)) for number, name, library in children[None]
     ]
     while waiting:

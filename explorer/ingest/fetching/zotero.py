@@ -13,12 +13,14 @@ from explorer.formats.zotero.library import Collection, Item, Library
 from explorer.formats.zotero.locating import find_library
 from explorer.formats.zotero.reading import item_to_row, read_library
 from explorer.ingest.adding import BATCH_RECORDS, Batch, Target, add_batches
+from explorer.ingest.batch.storing import NO_TEXT
 from explorer.ingest.embedding import Embedding
 from explorer.ingest.inputs import records_of
 from explorer.ingest.report import AddReport
 from explorer.notices import notice
 from explorer.paper import Paper, Record, Skipped
 from explorer.sources.page import in_batches, wanted
+from explorer.storage.sql.entries import read_entries
 
 NAMED_IN_NOTICE = 10
 
@@ -32,7 +34,7 @@ def fetch_zotero(target: Target, collection: str, *, limit: int | None, how: Emb
         chosen = _with_subcollections(library, collection)
         items = [item for item in library.items if not chosen.isdisjoint(item.collections)]
         # An item that was taken out of the collection is read once more, so that the index learns where it is now.
-        members = _former_members(target, library, chosen) - {item.slot for item in items}
+        members = _former_members(target, chosen) - {item.slot for item in items}
         moved_out = [item for item in library.items if item.slot in members]
     items = items[: wanted(f"Zotero's collection {collection!r}" if collection else "Zotero", len(items), limit)]
 
@@ -75,22 +77,24 @@ def _with_subcollections(library: Library, typed: str) -> set[Collection]:
     return {collection for collection in library.collections if collection.path[: len(top)] == top}
 
 
-def _former_members(target: Target, library: Library, collections: set[Collection]) -> set[str]:
-    """The slots of the library's items that the index has in any of these collections."""
+def _former_members(target: Target, collections: set[Collection]) -> set[str]:
+    """The slots of the records that were in any of these collections when they were last read."""
     if not (store := target.existing()):
         return set()
-    members = set(store.db.keys_in_collections([collection.name for collection in collections]).tolist())
-    return {slot for slot, key in store.db.slots(library.slot_prefix).items() if key in members}
+    names = {collection.name for collection in collections}
+    entries = read_entries(store.db, store.db.keys_in_collections(sorted(names)).tolist()).values()
+    return {each.slot for entry in entries for each in entry.versions if not names.isdisjoint(each.paper.collections)}
 
 
 def _records(items: Sequence[Item], path: Path) -> list[Record | Skipped]:
-    records = records_of([item_to_row(item) for item in items])
-    return [
-        replace(record, source=str(path), slot=item.slot)
-        if isinstance(record, Record)
-        else replace(record, source=str(path))
-        for item, record in zip(items, records, strict=True)
-    ]
+    def placed(item: Item, record: Record | Skipped) -> Record | Skipped:
+        if isinstance(record, Record) and record.paper.text:
+            return replace(record, source=str(path), slot=item.slot)
+        # Zotero shows no record numbers, but its search box finds an item by its key.
+        reason = record.reason if isinstance(record, Skipped) else NO_TEXT
+        return Skipped(str(path), record.position, f"{reason} (item {item.key})")
+
+    return list(map(placed, items, records_of([item_to_row(item) for item in items])))
 
 
 def _tell_of_leavers(place: str, by_key: Mapping[int, Paper]) -> None:

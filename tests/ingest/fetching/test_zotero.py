@@ -89,6 +89,8 @@ def test_a_collection_comes_with_those_inside_it_and_tells_what_moved_out(zotero
 
     assert left(index.fetch("zotero", "Thesis")) == ["REEF"]
     assert index.get("REEF").collections == ()
+    index.collect("Thesis", "MOON")  # the user's own choice, which Zotero never had
+    assert left(index.fetch("zotero", "Thesis")) == []
 
 
 @pytest.mark.parametrize(("typed", "hint"), [("Methods", "'Grant/Methods', 'Thesis/Methods'"), ("Thesys", "'Thesis'")])
@@ -96,6 +98,14 @@ def test_an_unknown_or_ambiguous_collection_gets_the_choices(zotero, index, type
     with pytest.raises(InvalidArgument, match=hint):
         index.fetch("zotero", typed)
     assert index.fetch("zotero", "Thesis/Methods").added == 1
+
+
+def test_an_item_with_no_text_is_reported_by_its_key(zotero, index):
+    zotero.do(item("BLANK", url="https://example.org"))
+
+    report = index.fetch("zotero")
+
+    assert (report.added, [skip.reason[-12:] for skip in report.skipped]) == (3, ["(item BLANK)"])
 
 
 def test_a_fetch_can_be_undone(zotero, index):
