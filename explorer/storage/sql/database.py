@@ -89,7 +89,10 @@ class Database(Finding, Citations):
 
     def papers(self, keys: Keys | Sequence[int]) -> list[Paper]:
         found = self.papers_by_key(keys)
-        return [found[int(key)] for key in keys]
+        try:
+            return [found[int(key)] for key in keys]
+        except KeyError as error:
+            raise damaged(self.folder, "a paper is missing") from error
 
     def stream(self, keys: Keys) -> Iterator[tuple[int, Paper]]:
         """Papers in bounded memory, less any that are removed meanwhile."""
