@@ -21,7 +21,7 @@ from explorer.storage.derived.upkeep import Opened, Upkeep
 from explorer.storage.derived.verifying import is_failure
 from explorer.storage.sql.database import Database
 from explorer.storage.sql.selection import Selection, Selections
-from explorer.storage.sql.sqlite import cannot_write
+from explorer.storage.sql.sqlite import cannot_write, damaged
 
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
@@ -55,7 +55,7 @@ class View:
 
     @property
     def model(self) -> Model:
-        return Model(**self.db.setting("model"))
+        return _recorded_model(self.db)
 
     def select(self, filters: Filters) -> Selection | None:
         """The papers that pass; None for no filter."""
@@ -92,8 +92,7 @@ class Store:
     @property
     def model(self) -> Model | None:
         """The model behind the vectors; None until something is added."""
-        recorded = self.db.setting("model")
-        return Model(**recorded) if recorded else None
+        return _recorded_model(self.db) if self.db.setting("model") else None
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -191,3 +190,10 @@ class Store:
                 message = f"A search file of the index at {self.folder} is damaged. Try again, and it will be rebuilt."
                 raise DerivedFileFailed(message) from error
             raise
+
+
+def _recorded_model(db: Database) -> Model:
+    try:
+        return Model(**db.setting("model"))
+    except TypeError as error:
+        raise damaged(db.folder, "its model cannot be read") from error

@@ -51,6 +51,16 @@ def test_filters_stay_complete_and_exact_scans_everything(large):
     assert set(ids(large.similar("p7", 300, mode="dense", exact=True))) == {f"p{n}" for n in best}
 
 
+def test_a_narrow_filter_finds_its_true_nearest_papers_however_far_they_are(large):
+    chosen = np.arange(0, COUNT, 100)
+    vectors, query = large.vectors(), clustered(1, 2)[0]
+    best = [f"p{n}" for n in chosen[np.argsort(-vectors[chosen] @ query)]]
+    large.remove(best[0])
+
+    assert nearest_ids(large, query, 3, among=best) == nearest_ids(large, query, 3, among=best) == best[1:4]
+    assert nearest_ids(large, query, 3, year=1900) == []
+
+
 def test_the_kind_of_file_follows_the_size(large):
     large.remove([f"p{n}" for n in range(500)])
 

@@ -5,7 +5,7 @@ import secrets
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import faiss
 import numpy as np
@@ -20,6 +20,8 @@ from explorer.vectors.arrays import Keys, Scores, Vectors, unit
 EXACT_UP_TO = 100_000
 TARGET_RECALL = 0.995  # on trial queries, which are easier than a few typed words
 _CHUNK = 20_000
+_MOST_COPIED = 200_000
+_COPIES_KEPT = 4
 _untyped: Any = faiss  # for what its type stubs leave out
 
 
@@ -95,33 +97,65 @@ class DenseIndex:
         self._current = Selection.all_but(stale, db.last_key()).mask
         self._newer = _exact(db, db.select_keys("vectors", "1" if file is None else "key IN stale_vectors"))
         self._retired = bool(record and (stale <= record.last_key).any())
+        self._copies: dict[Selection, faiss.Index] = {}
 
     def search(
         self, queries: Vectors, k: int, *, among: Selection | None = None, exact: bool = False
     ) -> tuple[Keys, Scores]:
         """Each query's k nearest papers, best first, padded with key -1. From a large file the cosines are rough."""
-        mask = among.mask if among else None
-        found = [_search(self._newer, queries, k, mask if self._newer.ntotal else None)]
-        if self._file is not None:
-            if self._retired:
-                mask = self._current if mask is None else mask & self._current
-            if self._probes:
-                found.append(self._probe(self._file, queries, k, mask, among, exact))
-            else:
-                found.append(_search(self._file, queries, k, mask))
+        found = [_search(self._newer, queries, k, among.mask if among and self._newer.ntotal else None)]
+        if self._file is not None and self._probes:
+            found.append(self._probe(self._file, queries, k, among, exact))
+        elif self._file is not None:
+            found.append(_search(self._file, queries, k, self._mask(among)))
         keys, cosines = (np.hstack(parts) for parts in zip(*found, strict=True))
         best = np.argsort(-cosines, axis=1, kind="stable")[:, :k]
         return np.take_along_axis(keys, best, axis=1), np.take_along_axis(cosines, best, axis=1)
 
+    def _mask(self, among: Selection | None) -> np.ndarray | None:
+        """Which of the file's entries may be returned; None for all."""
+        if among is None:
+            return self._current if self._retired else None
+        return among.mask & self._current if self._retired else among.mask
+
     def _probe(
-        self, file: faiss.Index, queries: Vectors, k: int, mask: np.ndarray | None, among: Selection | None, exact: bool
+        self, file: faiss.Index, queries: Vectors, k: int, among: Selection | None, exact: bool
     ) -> tuple[Keys, Scores]:
-        # A filter that passes one paper in n gets n times the probes, so that as many papers are compared.
         lists = faiss.extract_index_ivf(file).nlist
-        share = max(len(among.keys), 1) / file.ntotal if among else 1
-        probes = lists if exact else min(lists, math.ceil(self._probes / min(share, 1)))
+        share = min(len(among.keys) / file.ntotal, 1) if among else 1
+        # If no more papers pass than an ordinary search compares, compare them all.
+        if among and share <= min(self._probes / lists, _MOST_COPIED / file.ntotal):
+            return _search(self._copy_of(file, among), queries, k, None, lists)
+        # The nearest papers that pass a filter are farther away, and so are spread over more lists.
+        probes = lists if exact else min(lists, math.ceil(self._probes / math.sqrt(share)))
+        mask = self._mask(among)
         keys, cosines = _search(file, queries, k, mask, probes)
         return _search(file, queries, k, mask, lists) if probes < lists and (keys < 0).any() else (keys, cosines)
+
+    def _copy_of(self, file: faiss.Index, among: Selection) -> faiss.Index:
+        """An index of just these papers. Scanning it is six times as fast as picking them out of the file each time."""
+        if (copy := self._copies.get(among)) is None:
+            if len(self._copies) >= _COPIES_KEPT:
+                self._copies.clear()
+            copy = self._copies[among] = _subset(file, Selection(among.mask & self._current))
+        return copy
+
+
+def _subset(file: Any, chosen: Selection) -> faiss.Index:
+    subset = _untyped.IndexIVFScalarQuantizer(file.quantizer, file.d, file.nlist, file.sq.qtype, file.metric_type)
+    subset.sq, subset.is_trained, subset.parallel_mode = file.sq, True, file.parallel_mode
+    subset.referenced_objects = [file]  # which owns the quantizer
+    source, target, width = file.invlists, subset.invlists, file.code_size
+    for number in range(file.nlist):
+        if not (size := source.list_size(number)):
+            continue
+        keys = faiss.rev_swig_ptr(source.get_ids(number), size)
+        if len(rows := chosen.holds(keys).nonzero()[0]):
+            codes = faiss.rev_swig_ptr(source.get_codes(number), size * width).reshape(size, width)[rows]
+            keys = keys[rows]
+            target.add_entries(number, len(rows), faiss.swig_ptr(keys), faiss.swig_ptr(codes))
+    subset.ntotal = target.compute_ntotal()
+    return cast(faiss.Index, subset)
 
 
 def _search(
