@@ -2,7 +2,10 @@ from tests.reference import COMMANDS_PAGE, RECORD, ROOT, commands_page, interfac
 
 
 def test_nothing_that_was_released_has_gone():
-    assert set(RECORD.read_text().splitlines()) - set(interface()) == set()
+    current = set(interface())
+    current |= {line.removesuffix(", optional") for line in current}  # an optional argument can still be given
+
+    assert set(RECORD.read_text().splitlines()) - current == set()
 
 
 def test_everything_public_is_on_record():
