@@ -29,6 +29,11 @@ def split_authors(text: str) -> list[str]:
     return [name for parts in chunks for name in ([", ".join(parts)] if all_pairs else _regroup(parts))]
 
 
+def from_endnote(name: str) -> str:
+    """EndNote ends an organisation's name with a comma. We mark one with braces."""
+    return f"{{{name[:-1]}}}" if name.endswith(",") and name.count(",") == 1 else name
+
+
 def _split_at_and(text: str) -> list[str]:
     """An "and" before one last word belongs to an organisation's name, as in "Ministry of Health and Welfare"."""
     chunks = _AND.split(text := clean(text))

@@ -44,10 +44,21 @@ def find_header(rows: Sequence[Cells], columns: Mapping[str, str]) -> tuple[int,
 
 
 def is_header(row: Cells) -> bool:
-    """Whether a row can only be a header: short labels, of which one is the title's and another a field's too."""
+    """Whether a row can only be a header: short labels that name the title and another field, or all name fields."""
     if not all(isinstance(cell, str) and len(cell) <= _LONGEST_NAME and not cell[:4].isdigit() for cell in row):
         return False
-    return any(map(names_title, row)) and len(plan_columns(tuple(row[:300]))) > 1
+    if any(map(names_title, row)):
+        return len(plan_columns(tuple(row[:300]))) > 1
+    return 1 < len(row) < 15 and len(plan := plan_columns(tuple(row))) == len(row) and "title" in plan
+
+
+def runs_down(rows: Sequence[Cells]) -> bool:
+    """Whether the fields' names stand in the first column, and no row has them."""
+    labels = [row[0] for row in rows if row and isinstance(row[0], str) and len(row[0]) <= _LONGEST_NAME]
+    plan = plan_columns(tuple(labels))
+    named = {name for names in plan.values() for name in names}
+    is_mostly_names = len(plan) > 2 or (len(plan) > 1 and 2 * sum(label in named for label in labels) > len(rows))
+    return is_mostly_names and any(map(names_title, labels)) and not any(map(is_header, rows))
 
 
 def is_filled(cell: Any) -> bool:

@@ -18,6 +18,7 @@ from explorer.formats.tables.header import (
     guess_names,
     is_filled,
     is_header,
+    runs_down,
     width,
 )
 from explorer.formats.tables.shifted import misplaced
@@ -46,6 +47,8 @@ def read_table(rows: Iterable[Cells | Broken], source: Source) -> Iterator[Item]
         return
     if len(cells[0]) > MOST_COLUMNS:
         raise UnreadableFile(f"it has more than {MOST_COLUMNS:,} columns. Save it with fewer.")
+    if runs_down(cells):
+        raise UnreadableFile("the names of its fields run down its first column. Save it with one row for each paper.")
     score, place = find_header(cells, source.columns)
     header, body = (cells[place], sample[place + 1 :]) if score else ((), sample)
     table = _Table(header if score else guess_names(cells, source), body, source)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from explorer.formats.records.author_lists import from_endnote
 from explorer.formats.source import Item, Row, Source
 from explorer.formats.tagged.lines import Tags, copies, dates_in, leftovers, read_tagged, split_lines, take, take_one
 
@@ -21,7 +22,7 @@ def _to_row(tags: Tags) -> Row:
         "id": take_one(tags, "%F"),
         "title": take_one(tags, "%T"),
         "abstract": take(tags, "%X"),
-        "authors": split_lines(take(tags, "%A")),
+        "authors": list(map(from_endnote, split_lines(take(tags, "%A")))),
         "year": take_one(tags, "%D", "%8"),
         "venue": take_one(tags, "%J", "%B"),
         "url": take_one(tags, "%U"),

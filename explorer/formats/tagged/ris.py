@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from explorer.formats.records.author_lists import from_endnote
 from explorer.formats.records.citation import usual_kind
 from explorer.formats.records.dates import as_year
 from explorer.formats.records.references import identifiers_in, times_cited
@@ -68,8 +69,7 @@ def to_row(tags: Tags) -> Row:
 def _authors(names: list[str]) -> list[str] | str:
     if len(names) == 1 and re.search(";|, .*, .*,", names[0]):  # all of them on one line
         return names[0]
-    # EndNote ends an organisation's name with a comma.
-    return [f"{{{name[:-1]}}}" if name.endswith(",") and name.count(",") == 1 else name for name in names]
+    return list(map(from_endnote, names))
 
 
 def _venue(tags: Tags) -> str:

@@ -3,6 +3,7 @@
 import re
 from xml.etree.ElementTree import Element
 
+from explorer.formats.records.author_lists import from_endnote
 from explorer.formats.records.columns import EXACT
 from explorer.formats.records.dates import as_year, fullest_date
 from explorer.formats.source import Row
@@ -20,7 +21,7 @@ def record_to_row(record: Element) -> Row:
         **EXACT,
         "title": text_at(record, "titles/title", "title"),
         "abstract": texts_at(record, "abstract"),
-        "authors": list(map(_name, texts_at(record, "contributors/authors/author"))),
+        "authors": list(map(from_endnote, texts_at(record, "contributors/authors/author"))),
         "year": year or day,
         "date": fullest_date(year, day),
         "venue": text_at(record, "periodical/full-title", "titles/secondary-title"),
@@ -34,8 +35,3 @@ def record_to_row(record: Element) -> Row:
         **{f"extra.{name}": text_at(record, tag) for name, tag in _EXTRAS.items()},
         **{tag: text_at(record, tag) for tag in _KEPT},
     }
-
-
-def _name(text: str) -> str:
-    """EndNote ends an organisation's name with a comma."""
-    return f"{{{text[:-1]}}}" if text.endswith(",") and text.count(",") == 1 else text

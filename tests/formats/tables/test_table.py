@@ -219,3 +219,16 @@ def test_refworks_columns_are_known(read):
     [paper] = read("Authors, Primary\tTitle Primary\tPeriodical Full\nLi,Wei;Okafor,null\tBees\tHives\n")
 
     assert (paper.title, paper.authors, paper.venue) == ("Bees", ("Wei Li", "Okafor"), "Hives")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Title,Reefs,Bees\nAuthors,Ada Okafor,Wei Li\nYear,2019,2020\n", "TI\tReefs\nAU\tLi\n\nTI\tBees\nAU\tNg\n"],
+    ids=["a column for each paper", "a row for each field"],
+)
+def test_a_table_on_its_side_is_refused(refusal, text):
+    assert "one row for each paper" in refusal(text, "a.csv")
+
+
+def test_a_second_header_may_call_the_title_by_a_vague_name(titles):
+    assert titles("Title,Year\nReefs,2019\nYear,Paper\n2020,Bees\n", "a.csv") == ["Reefs", "Bees"]
