@@ -20,8 +20,8 @@ _PUBLISHERS = {"phdthesis": "school", "mastersthesis": "school", "techreport": "
 _NAME_LISTS = {"editor", "translator", "bookauthor"}
 # These are read as something else, or refer to entries that may not be in the file.
 _RESERVED = {
-    *("title", "subtitle", "author", "abstract", "year", "date", "doi", "url", "ids", "entrytype", REMAINDER),
-    *("crossref", "xref", "xdata", "related", "entryset"),
+    *("title", "subtitle", "author", "abstract", "year", "date", "doi", "url", "isbn", "ids", "entrytype"),
+    *(REMAINDER, "crossref", "xref", "xdata", "related", "entryset"),
 }
 
 

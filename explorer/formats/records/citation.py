@@ -66,4 +66,7 @@ def citation_details(paper: Paper) -> dict[str, str]:
         name: next(filter(None, map(extra.get, (name, *_SYNONYMS.get(name, ())))), "")
         for name in ("volume", "issue", "pages", "edition", "isbn", "publisher")
     }
+    if re.match(r"\d{4}-\d{3}[\dX](?![\d-])", details["isbn"]):  # EndNote has one field for both, and biber checks it
+        details["issn"] = extra.get("issn") or details["isbn"]
+        del details["isbn"]
     return {name: value for name, value in details.items() if value and value != "NA"}
