@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Unpack
 
 from explorer.filters import FilterOptions
 from explorer.index.filtering import Filtering
+from explorer.index.opening import Opening
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -14,11 +16,17 @@ if TYPE_CHECKING:
 
 
 class Exploring(Filtering):
-    def map(self) -> PaperMap:
-        """The map of all papers. It shows inline in a notebook, and `save` writes it as HTML, PNG or SVG."""
-        from explorer.maps.paper_map import PaperMap
+    def map(self, *, on_top: Opening | Iterable[Opening] = (), **filters: Unpack[FilterOptions]) -> PaperMap:
+        """The map of the papers that pass the filters. A notebook shows it, and `save` writes HTML, PNG or SVG.
 
-        return PaperMap(self.store, progress=self._progress)
+        The papers of the indexes `on_top`, such as your library, are drawn among those that they are most like.
+        """
+        from explorer.maps.paper_map import PaperMap
+        from explorer.maps.subject import Subject
+
+        only = self._keys_if_filtered(filters)
+        libraries = [index.store for index in ([on_top] if isinstance(on_top, Opening) else on_top)]
+        return PaperMap(Subject(self.store, only, libraries), progress=self._progress, samples=self._is_stand_in)
 
     def to_dataframe(self, **filters: Unpack[FilterOptions]) -> DataFrame:
         """One row a paper, with its topic and its place on the map."""

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 STATIC = Path(__file__).parent / "static"
-STYLES = (STATIC / "frame.css", STATIC / "papers.css", STATIC / "map.css")
+STYLES = (STATIC / "frame.css", STATIC / "panel" / "papers.css", STATIC / "map" / "map.css")
 
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "([^"]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async function|function|const) (\w+))", re.MULTILINE)

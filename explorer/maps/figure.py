@@ -6,27 +6,25 @@ import io
 import textwrap
 import warnings
 from contextlib import AbstractContextManager
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.errors import InvalidArgument, MissingExtra
+from explorer.errors import MissingExtra
 from explorer.maps.colours import GREY, oklch, venue_colours, year_colours
 from explorer.maps.layout import lay_out
+from explorer.maps.libraries import PlacedLibrary, place_library
 from explorer.maps.scene import place_topics
+from explorer.maps.subject import Subject
 from explorer.maps.tsne import Points
 from explorer.progress import Progress, silent
-from explorer.storage.files import replacing
-from explorer.topics.topics import Topics, current_topics
+from explorer.topics.topics import current_topics
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
     from matplotlib.text import Text
-
-    from explorer.storage.store import Store
 
 _INCHES, _DPI = (12.8, 7.2), 150
 _INK = "#1d1f24"
@@ -38,25 +36,24 @@ _PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
 _Pixels = NDArray[np.float64]
 
 
-def save_figure(store: Store, path: Path, *, colour: str = "topic", progress: Progress = silent) -> None:
-    """Write a .png or .svg of every paper, coloured by topic, venue or year, with the current topics named."""
-    figure, kind = draw_figure(store, colour=colour, progress=progress), path.suffix[1:].lower()
+def write_figure(figure: Figure, file: IO[bytes], kind: str) -> None:
+    """`kind` is png or svg."""
     # The labels are drawn as outlines, so the description is what a search or a screen reader finds.
     metadata = {"Description": figure.get_label(), "Date": None}
-    with replacing(path) as file, _quiet():
+    with _quiet():
         figure.savefig(file, format=kind, metadata=metadata)
 
 
-def preview(store: Store) -> bytes:
+def preview(subject: Subject) -> bytes:
     """The figure as a small PNG."""
     picture = io.BytesIO()
     with _quiet():
-        draw_figure(store).savefig(picture, format="png", dpi=_DPI / 2)
+        draw_figure(subject).savefig(picture, format="png", dpi=_DPI / 2)
     return picture.getvalue()
 
 
-def draw_figure(store: Store, *, colour: str = "topic", progress: Progress = silent) -> Figure:
-    """The picture as a matplotlib figure that pyplot knows nothing of."""
+def draw_figure(subject: Subject, *, colour: str = "topic", progress: Progress = silent) -> Figure:
+    """The papers coloured by topic, venue or year, with the topics named. The figure is not registered with pyplot."""
     try:
         from matplotlib.backends.backend_agg import FigureCanvasAgg
         from matplotlib.colors import to_rgba_array
@@ -64,23 +61,26 @@ def draw_figure(store: Store, *, colour: str = "topic", progress: Progress = sil
     except ImportError as error:
         raise MissingExtra("A picture of the map", "explore") from error
 
+    store = subject.store
     with store.snapshot():
-        layout, topics = lay_out(store, progress=progress), current_topics(store, progress=progress)
-        facets = store.db.facets(layout.keys)
-    if not facets:
-        raise InvalidArgument("This index has no embedded papers to map. Add some with: paper-explorer add FILE")
+        whole, topics = lay_out(store, progress=progress), current_topics(store, progress=progress)
+        layout = subject.part_of(whole)
+        if not (facets := store.db.facets(layout.keys)):
+            raise subject.nothing_to_map()
+        libraries = [place_library(store, whole, library) for library in subject.libraries]
     xy = layout.xy
     codes, placed = place_topics(topics, layout.keys, xy)
     colours, legend = ([placed[code]["colour"] for code in codes], {}) if colour == "topic" else _paint(facets, colour)
 
     figure = Figure(figsize=_INCHES, dpi=_DPI, facecolor="white")
-    figure.set_label("; ".join(topic.label for topic in topics))
+    figure.set_label("; ".join(topic["label"] for topic in placed))
     FigureCanvasAgg(figure)
     axes = figure.add_axes((0.015, 0.02, 0.97, 0.9))
     _draw_points(axes, xy, to_rgba_array(colours)[:, :3])
+    _draw_libraries(axes, libraries)
     with _quiet():
         _draw_labels(axes, placed, clear_of=xy if len(xy) <= _FEW else xy[:0], tinted=colour == "topic")
-    _draw_heading(figure, topics, legend)
+    _draw_heading(figure, placed, libraries, legend)
     return figure
 
 
@@ -115,6 +115,13 @@ def _draw_points(axes: Axes, xy: Points, colours: NDArray[np.float64]) -> None:
         rasterized=len(xy) > 20_000,
     )
     axes.set_axis_off()
+
+
+def _draw_libraries(axes: Axes, libraries: list[PlacedLibrary]) -> None:
+    for library in libraries:
+        x, y = library.xy.T
+        size = float(np.clip(300 / max(len(x), 1) ** 0.5, 4, 30))
+        axes.scatter(x, y, s=size, marker="D", color=_INK, edgecolors="white", linewidths=0.6)
 
 
 def _wash(xy: Points, colours: NDArray[np.float64], edges: Points) -> NDArray[np.float64]:
@@ -175,12 +182,17 @@ def _settle(axes: Axes, texts: list[Text], wanted: _Pixels, taken: list[tuple[_P
     return True
 
 
-def _draw_heading(figure: Figure, topics: Topics, legend: dict[str, str]) -> None:
+def _draw_heading(
+    figure: Figure, topics: list[dict[str, Any]], libraries: list[PlacedLibrary], legend: dict[str, str]
+) -> None:
     from matplotlib.lines import Line2D
 
-    papers = sum(topic.size for topic in topics)
+    papers = sum(topic["size"] for topic in topics)
     heading = f"{papers:,} paper{'s' * (papers != 1)} in {len(topics)} topic{'s' * (len(topics) != 1)}"
     figure.text(0.02, 0.955, heading, size=15, weight="bold", color=_INK, va="center", **_PLAIN)
+    if libraries:
+        on_top = ", ".join(f"{library.name} ({len(library.papers):,})" for library in libraries)
+        figure.text(0.02, 0.918, f"◆ {on_top}", size=10, color=_INK, va="center", **_PLAIN)
     if legend:
         dots = [Line2D([], [], marker="o", linestyle="", markersize=8, color=colour) for colour in legend.values()]
         width = 84 // len(legend) if len(legend) > 1 else 60

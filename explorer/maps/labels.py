@@ -30,14 +30,21 @@ class Regions:
     keys: Keys
 
 
+def regions_among(regions: Regions, xy: Points) -> NDArray[np.intp]:
+    """The regions that some of these points lie in. A filtered map has no use for the names of empty ground."""
+    sample = xy[_spread(np.arange(len(xy)), 5000)]
+    inside = np.linalg.norm(regions.xy[:, None] - sample, axis=2) < regions.widths[:, None] / 2
+    return np.flatnonzero(inside.sum(axis=1) >= 3)
+
+
 def anchor(xy: Points) -> Points:
-    """The heart of a group's densest part. The mean of a group in two parts would lie between them, on neither."""
+    """The middle of a group's densest part. The mean of a group in two parts would lie in the gap between them."""
     sample = xy[_spread(np.arange(len(xy)), _SAMPLE)]
     distances = np.linalg.norm(sample[:, None] - sample, axis=2)
     half = len(sample) // 2
     densest = np.partition(distances, half, axis=1)[:, half].argmin()
-    heart: Points = np.median(sample[distances[densest].argsort()[: half + 1]], axis=0)
-    return heart
+    middle: Points = np.median(sample[distances[densest].argsort()[: half + 1]], axis=0)
+    return middle
 
 
 def name_regions(store: Store, layout: Layout, progress: Progress) -> Regions:

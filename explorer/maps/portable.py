@@ -1,16 +1,19 @@
-"""The data for a map that has no server to ask: the scene, and every paper's text and neighbours."""
+"""The data for a map that has no server to ask: the scene, and every paper's text, neighbours and references.
+
+Such a map gets sent to other people, so it holds none of the user's marks, notes or collections.
+"""
 
 import base64
 import gzip
 import io
 import json
-import logging
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from explorer.maps.scene import Scene
+from explorer.notices import notice
 from explorer.paper import Paper
 from explorer.progress import Progress
 from explorer.storage.sql.database import chunks
@@ -18,13 +21,9 @@ from explorer.storage.store import Store
 from explorer.vectors.arrays import Keys
 from explorer.vectors.neighbours import StoredVectors, nearest_others
 
-log = logging.getLogger(__name__)
-
 NEIGHBOURS = 8
 ABSTRACT_BUDGET = 120_000_000
 """Characters of abstract in one page, about 100,000 whole ones. A browser refuses a string of 512 million."""
-
-_AUTHORS = 21  # one more than the page lists before "et al."
 
 
 def portable_data(store: Store, scene: Scene, *, colour: str, progress: Progress) -> str:
@@ -39,7 +38,7 @@ def portable_data(store: Store, scene: Scene, *, colour: str, progress: Progress
 
     note = longest and f"To fit {len(scene.keys):,} papers in one page, abstracts are cut at {longest:,} characters."
     if note:
-        log.warning("%s To read them whole, use: paper-explorer serve", note)
+        notice("abstracts_cut", note, remedy="To keep them whole, map fewer papers with a filter.", length=longest)
     texts = base64.b64encode(packed.getbuffer()).decode()
     return _compact({"scene": scene.columns, "colour": colour, "note": note, "texts": texts})
 
@@ -56,17 +55,18 @@ def _texts(store: Store, keys: Keys, longest: int | None, progress: Progress) ->
     vectors = StoredVectors(store.db, keys)
     rows, cosines = nearest_others(vectors, NEIGHBOURS, done=lambda done: progress(task, done, len(keys)))
     rounded = np.clip(cosines, -1, 1).astype(float).round(2)
+    positions = {key: position for position, key in enumerate(keys.tolist())}
     for points in chunks(np.arange(len(keys)), 4096):
-        papers = store.db.papers_by_key(keys[points])
+        papers, references = store.db.papers_by_key(keys[points]), store.db.references_of(keys[points])
         for point in points:
             paper = papers.get(keys[point], Paper())  # a notebook's scene may be older than the index
             cut = longest is not None and len(paper.abstract) > longest
             yield {
                 "abstract": f"{paper.abstract[:longest]}…" if cut else paper.abstract,
-                "authors": paper.authors[:_AUTHORS],
-                "url": paper.url,
-                "doi": paper.doi,
+                "authors": paper.authors,
+                "url": paper.link,
                 "near": list(zip(rows[point].tolist(), rounded[point].tolist(), strict=True)),
+                "cites": [positions[key] for key in references.get(keys[point], ()) if key in positions],
             }
         progress("Packing the abstracts", int(points[-1]) + 1, len(keys))
 

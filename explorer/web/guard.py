@@ -6,7 +6,7 @@ from fastapi import Request, Response
 from fastapi.responses import JSONResponse
 
 MAX_REQUEST = 64_000
-"""Bytes in an address, and in a body."""
+"""Bytes in an address, and in a body unless its route allows more."""
 
 _LOCAL_NAMES = ("127.0.0.1", "localhost")
 _HEADERS = {
@@ -38,7 +38,9 @@ def _objection(request: Request) -> Response | None:
         request.headers.get("origin", f"http://{host}") != f"http://{host}"
         or request.headers.get("sec-fetch-site", "same-origin") != "same-origin"
     ):
-        return refusal(403, "A page from another site may not change this index.")
+        return refusal(403, "A page from another site may not use this index.")
     if len(request.scope["path"]) + len(request.scope["query_string"]) > MAX_REQUEST:
-        return refusal(414, f"The address is longer than {MAX_REQUEST:,} bytes. For a long text, use the command line.")
+        return refusal(
+            414, f"The address is longer than {MAX_REQUEST:,} bytes. Send the parameters as JSON, with POST."
+        )
     return None

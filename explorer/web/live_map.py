@@ -1,22 +1,26 @@
-"""Keep the map up to date in the background, so that no search waits for a layout."""
+"""Keep a map up to date in the background, so that no search waits for a layout."""
+
+from __future__ import annotations
 
 import gc
 import json
 import logging
 import threading
+import zlib
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from explorer.errors import ExplorerError
-from explorer.maps.scene import build_scene
-from explorer.storage.derived import cache
-from explorer.storage.store import Store
+
+if TYPE_CHECKING:
+    from explorer.maps.paper_map import PaperMap
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class MapStatus:
-    """`version` is the state of the index that the latest map shows, and `task` the work on the next one."""
+    """`version` changes when the map looks different, and `task` is the work on the next map."""
 
     version: str | None = None
     task: str | None = None
@@ -28,33 +32,31 @@ class MapStatus:
 class LiveMap:
     """Work starts only when someone asks, and one map is made at a time however many do."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, paper_map: PaperMap) -> None:
         self.json: bytes | None = None
-        self._store = store
+        self._map = paper_map
         self._status = MapStatus()
         self._attempted: str | None = None
         self._working = threading.Lock()
 
     def refresh(self) -> MapStatus:
         """Start on a new map if the index has changed since the last was begun. Returns at once."""
-        # The topics command can regroup an index without changing it, and topics' numbers must still agree.
-        state = f"{self._store.db.state()}-{(cache.load(self._store, 'topics') or {}).get('asked', 0)}"
-        if state != self._attempted and self._working.acquire(blocking=False):
-            self._attempted = state
+        version = self._map.version
+        if version != self._attempted and self._working.acquire(blocking=False):
+            self._attempted = version
             self._report("Laying out the map", 0, None)
             # A daemon, so that Ctrl-C does not wait for the layout.
-            threading.Thread(target=self._build, args=(state,), name="map", daemon=True).start()
+            threading.Thread(target=self._build, name="map", daemon=True).start()
         return self._status
 
     def _report(self, task: str, done: int, total: int | None) -> None:
         self._status = MapStatus(self._status.version, task, done, total)
 
-    def _build(self, state: str) -> None:
+    def _build(self) -> None:
         gc.collect()  # the last map's thread left a database connection, which only the cycle collector closes
         try:
-            scene = build_scene(self._store, progress=self._report)
-            self.json = json.dumps(scene.columns, separators=(",", ":")).encode()
-            self._status = MapStatus(state)
+            self.json = json.dumps(self._map.to_dict(progress=self._report), separators=(",", ":")).encode()
+            self._status = MapStatus(f"{zlib.crc32(self.json):08x}")
         except ExplorerError as error:
             self._status = replace(self._status, task=None, error=str(error))
         except Exception:

@@ -18,20 +18,20 @@ except ModuleNotFoundError as error:
     raise MissingExtra("The web explorer", "explore") from error
 
 
-def run(index: PaperIndex, *, port: int, ready: Callable[[str], object]) -> None:
+def run(*indexes: PaperIndex, port: int, ready: Callable[[str], object]) -> None:
     """Serve until interrupted. `ready` gets the address once connections are accepted; port 0 takes any free one."""
     if platform.libc_ver()[0] == "glibc":
         # M_ARENA_MAX. With a heap for each thread, every new map would leave its freed memory in another one.
         ctypes.CDLL(None).mallopt(-8, 1)
-    server = uvicorn.Server(configure(index))
+    server = uvicorn.Server(configure(*indexes))
     with listen(port) as listener:
         ready(f"http://127.0.0.1:{listener.getsockname()[1]}")
         server.run([listener])
 
 
-def configure(index: PaperIndex) -> uvicorn.Config:
+def configure(*indexes: PaperIndex) -> uvicorn.Config:
     return uvicorn.Config(
-        create_app(index),
+        create_app(*indexes),
         http="h11",  # the parser that bounds a request's head
         h11_max_incomplete_event_size=4 * MAX_REQUEST,
         ws="none",

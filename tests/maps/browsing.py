@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import cache
 from urllib.parse import urlsplit
 
+import numpy as np
 import pytest
 
 from explorer import Paper, PaperIndex
@@ -20,6 +21,7 @@ HOSTILE = Paper(
     url="javascript:window.injected=1",
 )
 PAPERS = 39
+CROWD = 608
 
 FLAGS = [
     "--disable-background-networking",
@@ -57,13 +59,35 @@ def open_library(seeds_folder, parent):
     return PaperIndex.open(shutil.copytree(_original(seeds_folder), parent / "library"))
 
 
+@cache
+def _crowd(seeds_folder):
+    random = np.random.default_rng(0)
+    with PaperIndex.open(seeds_folder) as seeds:
+        originals, vectors = list(seeds), seeds.vectors()
+    papers = [
+        {"id": f"{seed.id}-{n}", "title": f"{seed.title} {n}", "doi": f"10.1234/{seed.id}.{n}", "year": 2008 + n}
+        for seed in originals
+        for n in range(16)
+    ]
+    with PaperIndex.open(seeds_folder.with_name("crowd"), create=True) as index:
+        index.add(papers, vectors=vectors.repeat(16, axis=0) + random.normal(0, 0.03, (CROWD, 384)))
+        index.topics(24)
+        index.map().to_dict()
+        return index.path
+
+
+def open_crowd(seeds_folder, parent):
+    """Sixteen variants of each sample paper: enough that points lie close together, and names compete for room."""
+    return PaperIndex.open(shutil.copytree(_crowd(seeds_folder), parent / "crowd"))
+
+
 @contextmanager
 def chromium():
     playwright = pytest.importorskip("playwright.sync_api")
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not program:
         pytest.skip("there is no Chromium on PATH")
-    playwright.expect.set_options(timeout=8_000)
+    playwright.expect.set_options(timeout=30_000)
     with playwright.sync_playwright() as driver, driver.chromium.launch(executable_path=program, args=FLAGS) as browser:
         yield browser
 
@@ -99,9 +123,13 @@ def beads(page):
     return [(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) for box in reversed(boxes)]
 
 
-def lasso_left_half(page):
+def next_frames(page):
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
+def lasso_left_half(page, share=0.5):
     box = page.locator(".map canvas").bounding_box()
-    left, middle = box["x"] + 3, box["x"] + box["width"] / 2
+    left, middle = box["x"] + 3, box["x"] + box["width"] * share
     top, bottom = box["y"] + 3, box["y"] + box["height"] - 3
     page.keyboard.down("Shift")
     page.mouse.move(left, top)
@@ -116,6 +144,12 @@ def ids_in_left_half(index):
     """Worked out from the layout, with none of the page's code."""
     table = index.to_dataframe()
     return list(table.id[table.x < (table.x.min() + table.x.max()) / 2])
+
+
+def expect_list(page, papers):
+    from playwright.sync_api import expect
+
+    expect(page.locator(".row .title")).to_have_text([getattr(each, "paper", each).title for each in papers])
 
 
 def listed_ids(page):

@@ -5,15 +5,16 @@ import pytest
 from matplotlib.image import imread
 
 from explorer.errors import InvalidArgument
-from explorer.maps.figure import draw_figure, save_figure
+from explorer.maps.figure import draw_figure
+from explorer.maps.subject import Subject
 from tests.subjects import add_about, add_three_subjects
 
 
 def test_a_png_is_the_size_of_a_slide_and_an_svg_names_the_topics(index, tmp_path):
     add_three_subjects(index).topics(3)
 
-    save_figure(index.store, tmp_path / "map.PNG")
-    save_figure(index.store, tmp_path / "map.svg")
+    index.map().save(tmp_path / "map.PNG")
+    index.map().save(tmp_path / "map.svg")
 
     assert imread(tmp_path / "map.PNG").shape[:2] == (1080, 1920)
     assert "dark matter" in "".join(ElementTree.parse(tmp_path / "map.svg").getroot().itertext())
@@ -22,7 +23,7 @@ def test_a_png_is_the_size_of_a_slide_and_an_svg_names_the_topics(index, tmp_pat
 def test_crowded_labels_neither_overlap_nor_leave_the_picture(seeds):
     seeds.topics(30)
 
-    figure = draw_figure(seeds.store)
+    figure = draw_figure(Subject(seeds.store))
 
     boxes = [text.get_window_extent() for text in figure.axes[0].texts]
     assert len(boxes) >= 25
@@ -36,7 +37,7 @@ def test_crowded_labels_neither_overlap_nor_leave_the_picture(seeds):
 def test_the_legend_explains_every_colour(index, colour, legend):
     add_about(add_three_subjects(index), "Solar Wind", 2)
 
-    figure = draw_figure(index.store, colour=colour)
+    figure = draw_figure(Subject(index.store), colour=colour)
 
     assert [text.get_text() for text in figure.legends[0].get_texts()] == legend
     assert len(set(map(tuple, figure.axes[0].collections[0].get_facecolors()))) == 3
@@ -45,7 +46,7 @@ def test_the_legend_explains_every_colour(index, colour, legend):
 def test_dollar_signs_stay_text_even_on_a_map_of_one_paper(index):
     add_about(index, "Coral Bleaching", 1, venue=r"_Cost $5^^ or $6")
 
-    figure = draw_figure(index.store, colour="venue")
+    figure = draw_figure(Subject(index.store), colour="venue")
     figure.canvas.draw()
 
     assert figure.legends[0].get_texts()[0].get_text() == r"_Cost $5^^ or $6"
@@ -53,6 +54,6 @@ def test_dollar_signs_stay_text_even_on_a_map_of_one_paper(index):
 
 def test_an_empty_index_writes_nothing(index, tmp_path):
     with pytest.raises(InvalidArgument, match="paper-explorer add"):
-        save_figure(index.store, tmp_path / "map.png")
+        index.map().save(tmp_path / "map.png")
 
     assert not list(tmp_path.iterdir())

@@ -111,3 +111,58 @@ def test_saving_needs_no_notebook_extra_and_showing_names_it(library, tmp_path):
 
     assert (tmp_path / "map.html").exists()
     assert b'pip install ".[notebook]"' in done.stderr
+
+
+def test_a_saved_page_has_no_marks_notes_or_collections(seeds, index, tmp_path):
+    def saved():
+        return seeds.map(on_top=index).save(tmp_path / "map.html").read_bytes()
+
+    index.add(list(seeds)[:2], vectors=seeds.vectors()[:2])
+    before = saved()
+    for each in (seeds, index):
+        paper = next(iter(each))
+        each.mark(paper, "liked")
+        each.collect("grant", paper)
+        each.edit(paper.id, note="Reviewer two was right")
+
+    assert saved() == before
+
+
+def test_filters_choose_the_papers_and_leave_them_in_their_places(library, tmp_path):
+    whole, part = library.map().to_dict(), library.map(venue="ICLR").to_dict()
+
+    assert list(part["ids"]) == [paper.id for paper in library.papers(venue="ICLR")]
+    assert set(zip(part["ids"], part["x"], strict=True)) < set(zip(whole["ids"], whole["x"], strict=True))
+    assert [topic["size"] for topic in part["topics"]] == np.bincount(part["topic"]).tolist()
+    _, texts = read_page(library.map(venue="ICLR").save(tmp_path / "map.html"))
+    assert max(other for text in texts for other, _ in text["near"]) < len(texts) == len(part["ids"])
+
+
+@pytest.mark.parametrize("name", ["map.html", "map.png"])
+def test_filters_that_pass_nothing_leave_an_earlier_map_alone(library, tmp_path, name):
+    (tmp_path / name).write_text("earlier")
+
+    with pytest.raises(InvalidArgument, match="passes the filters"):
+        library.map(year=1800).save(tmp_path / name)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "earlier")]
+
+
+def test_a_map_of_the_samples_keeps_the_file_that_it_replaces_if_no_index_was_named(seeds, tmp_path):
+    (tmp_path / "map.html").write_text("my own map")
+
+    with PaperIndex.open() as stand_in:
+        stand_in.map().save(tmp_path / "map.html")
+
+    assert (tmp_path / "map.old.html").read_text() == "my own map"
+
+
+def test_a_library_is_placed_by_its_nearest_papers_and_a_shared_paper_on_itself(library, index, tmp_path):
+    shared, vectors = list(library)[4], library.vectors()
+    index.add([shared, {"title": "A paper of my own"}], vectors=[vectors[4], vectors[9]])
+
+    scene = library.map(on_top=index).to_dict()
+
+    same, own = scene["libraries"][0]["papers"]
+    assert (same["same"], same["x"], own["same"], own["near"][0]) == (4, scene["x"][4], None, (9, 1))
+    assert np.hypot(np.subtract(scene["x"], own["x"]), np.subtract(scene["y"], own["y"])).argmin() == 9
+    assert library.map(on_top=index).save(tmp_path / "map.png").stat().st_size

@@ -1,10 +1,10 @@
 from itertools import combinations
 
-import numpy as np
 import pytest
 
 from explorer import PaperIndex
 from tests.maps.browsing import (
+    CROWD,
     HOSTILE,
     NO_WEBGL,
     PAPERS,
@@ -12,8 +12,9 @@ from tests.maps.browsing import (
     ids_in_left_half,
     lasso_left_half,
     listed_ids,
+    next_frames,
+    open_crowd,
     wait_for_map,
-    watched_page,
 )
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -29,6 +30,13 @@ COLOURS_DRAWN = """canvas => {
 @pytest.fixture(scope="module")
 def address(library, tmp_path_factory):
     return library.map().save(tmp_path_factory.mktemp("page") / "map.html").as_uri()
+
+
+@pytest.fixture(scope="module")
+def crowd_address(seeds_folder, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("crowd")
+    with open_crowd(seeds_folder, folder) as crowd:
+        return crowd.map().save(folder / "map.html").as_uri()
 
 
 @pytest.fixture
@@ -103,37 +111,95 @@ def test_without_webgl_the_list_still_works(page, address, library):
     expect(page.locator("article a[target]")).to_have_attribute("href", paper.url)
 
 
-def test_zooming_by_keyboard_brings_out_finer_names_and_then_titles(page, library, tmp_path):
-    random, seeds = np.random.default_rng(0), list(library)[:38]
-    papers = [{"title": f"{seed.title} {n}", "doi": f"10.1234/{seed.id}.{n}"} for seed in seeds for n in range(8)]
-    with PaperIndex.open(tmp_path / "larger", create=True) as index:
-        index.add(papers, vectors=library.vectors()[:38].repeat(8, axis=0) + random.normal(0, 0.05, (304, 384)))
-        page.goto(index.map().save(tmp_path / "map.html").as_uri())
-    wait_for_map(page, 304)
+def test_zooming_by_keyboard_brings_out_finer_names_and_then_titles(page, crowd_address):
+    page.goto(crowd_address)
+    wait_for_map(page, CROWD)
     assert page.locator(".label.title").count() == 0
 
-    page.locator(".topics a").last.click()
-    page.locator("canvas").press("0")
     seen = set()
-    for _ in range(8):
+    for _ in range(5):
         page.locator("canvas").press("+")
-        page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        next_frames(page)
         seen |= set(page.locator(".label").evaluate_all("all => all.map(label => label.className)"))
     assert seen == {"label topic", "label detail", "label title"}
 
 
-def test_on_a_phone_it_fits_and_a_finger_moves_the_map(browser, address):
-    with watched_page(browser, viewport={"width": 360, "height": 700}, has_touch=True, is_mobile=True) as page:
-        page.goto(f"{address}#q=polyps")
-        wait_for_map(page)
-        expect(page.locator(".bead")).to_have_count(1)
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
+def test_the_largest_topics_are_named_at_first_sight_and_a_name_opens_its_topic(page, crowd_address):
+    page.set_viewport_size({"width": 760, "height": 400})
+    page.goto(crowd_address)
+    wait_for_map(page, CROWD)
+    largest = page.locator(".topics a span:nth-child(2)").all_text_contents()[:8]
 
-        ((x, y),) = beads(page)
-        shift = 40 if x < 180 else -40
-        touch = page.context.new_cdp_session(page)
-        for kind, points in (("Start", [{"x": 180, "y": 250}]), ("Move", [{"x": 180 + shift, "y": 250}]), ("End", [])):
-            touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
-        page.wait_for_function(f"() => Math.abs(document.querySelector('.bead').cx.baseVal.value - {x + shift}) < 1")
-        page.touchscreen.tap(x + shift, y)
-        expect(page.locator("h2")).to_have_text(HOSTILE.title)
+    named = {" ".join(text.split()) for text in page.locator(".label.topic").all_text_contents()}
+    assert {label.split(", ")[0] for label in largest} <= named
+    page.locator(".label.topic").first.click()
+    expect(page.locator(".chips")).to_contain_text(largest[0])
+
+
+def test_the_list_and_the_legend_have_the_colours_of_the_map(saved):
+    def colours(selector, rule):
+        return saved.locator(selector).evaluate_all(f"all => all.map(node => getComputedStyle(node).{rule})")
+
+    saved.get_by_role("searchbox").fill("language")
+    saved.get_by_role("button", name="venue").click()
+
+    expect(saved.locator(".legend a")).to_have_count(3)
+    assert colours(".row .dot", "backgroundColor") == colours(".bead", "fill")[::-1]
+    assert set(colours(".bead", "fill")) == set(colours(".legend .dot", "backgroundColor")[:2])
+
+
+def test_the_legend_of_years_says_when_there_is_one_and_has_a_step_for_each_of_many(
+    page, library, crowd_address, tmp_path
+):
+    page.goto(library.map(year=2025).save(tmp_path / "map.html", colour="year").as_uri())
+    expect(page.locator(".legend")).to_have_text("All from 2025")
+
+    page.goto(f"{crowd_address}#colour=year")
+    expect(page.locator(".legend")).to_have_text("200820162023")
+    expect(page.locator(".ramp i")).to_have_count(16)
+
+
+def test_the_filter_finds_an_author_by_whole_name_and_phrases_by_quotation_marks(page, index, library, tmp_path):
+    crowd = [f"Author Number{n}" for n in range(30)]
+    papers = [
+        {"id": "his", "title": "Reward hacking", "authors": ["Bo Li", "Ann Smith"]},
+        {"id": "late", "title": "Hacking the reward", "authors": [*crowd, "Bo Li", "Zoë Quist"]},
+        {"id": "two", "title": "Graphs", "authors": ["Bo Wang", "Yu Li"]},
+        {"id": "inside", "title": "Robots both like lifting", "authors": ["Bob Lin"]},
+        {"id": "chinese", "title": "大语言模型的对齐"},
+    ]
+    index.add(papers, vectors=library.vectors()[:5])
+    page.add_init_script(NO_WEBGL)
+    page.goto(index.map().save(tmp_path / "map.html").as_uri())
+    expect(page.locator(".explorer")).to_have_attribute("aria-busy", "false")
+
+    for query, found in {
+        "Bo Li": ["his", "late"],
+        '"Bo Li"': ["his", "late"],
+        "Li, Bo": ["his", "late"],
+        "zoe quist": ["late"],
+        "reward hack": ["his", "late"],
+        "“reward hacking”": ["his"],
+        '"reward hacking': ["his"],
+        "graph": ["two"],
+        "语言模型": ["chinese"],
+    }.items():
+        page.get_by_role("searchbox").fill(query)
+        assert (query, listed_ids(page)) == (query, found)
+
+
+def test_a_saved_map_has_the_citations_and_a_library_on_top(page, index, library, tmp_path):
+    seeds, vectors = list(library), library.vectors()
+    index.add(seeds[2:6], vectors=vectors[2:6])
+    index.add({"id": seeds[2].id, "references": [seeds[3].id]})
+    with PaperIndex.open(tmp_path / "shelf", create=True) as shelf:
+        shelf.add(seeds[:3], vectors=vectors[:3])
+        page.goto(index.map(on_top=shelf).save(tmp_path / "map.html").as_uri())
+
+    page.get_by_role("link", name="shelf 3").click()
+    assert page.locator(".on-top").get_attribute("d").count("M") == 3
+    page.get_by_role("link", name=seeds[0].title).click()
+    expect(page.locator(".row")).to_have_count(4)
+    page.get_by_role("link", name=seeds[3].title).click()
+    page.get_by_role("link", name="Cited by 1").click()
+    assert listed_ids(page) == [seeds[2].id]

@@ -6,13 +6,15 @@ import pytest
 import uvicorn
 
 from explorer.web.server import configure, listen
-from tests.maps.browsing import chromium, open_library, watched_page
+from tests.maps.browsing import NO_WEBGL, chromium, open_library, watched_page
+
+CITED = "icml2025-02"
 
 
 @contextmanager
-def _serving(index):
-    server = uvicorn.Server(configure(index))
-    with listen(0) as listener:
+def _serving(*indexes, port=0):
+    server = uvicorn.Server(configure(*indexes))
+    with listen(port) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:
@@ -58,3 +60,21 @@ def browser():
 def page(browser, address):
     with watched_page(browser, base_url=address) as page:
         yield page
+
+
+@pytest.fixture
+def plain(page):
+    """The page without its map, which is slow to draw where there is no GPU."""
+    page.add_init_script(NO_WEBGL)
+    return page
+
+
+@pytest.fixture
+def citing(library):
+    """The library, in which three papers on language models cite one on another subject, and it cites one more."""
+    citers = [hit.paper.id for hit in library.search("language models", k=3)]
+    library.add(
+        [{"id": each, "references": [CITED, "arXiv:1706.03762"]} for each in citers]
+        + [{"id": CITED, "references": ["iclr2025-15"]}]
+    )
+    return citers

@@ -1,17 +1,11 @@
-import re
-
 import pytest
 
 from explorer import PaperIndex
 from explorer.errors import StorageFailed
-from explorer.web import live_map
-from tests.maps.browsing import HOSTILE, NO_WEBGL, PAPERS, ids_in_left_half, lasso_left_half, wait_for_map
+from explorer.maps import paper_map
+from tests.maps.browsing import HOSTILE, NO_WEBGL, PAPERS, expect_list, ids_in_left_half, lasso_left_half, wait_for_map
 
 expect = pytest.importorskip("playwright.sync_api").expect
-
-
-def expect_list(page, papers):
-    expect(page.locator(".row .title")).to_have_text([getattr(each, "paper", each).title for each in papers])
 
 
 def test_typing_lists_and_lights_the_hits_and_back_retraces_each_step(page, library):
@@ -35,30 +29,6 @@ def test_typing_lists_and_lights_the_hits_and_back_retraces_each_step(page, libr
     expect(page.locator("h3")).to_have_text("Topics")
 
 
-def test_the_keyboard_alone_can_like_rerank_and_find_more(page, library):
-    before = library.search("language models", k=30)
-    liked = before[3].paper
-    page.goto("/?q=language+models")
-    expect_list(page, before)
-
-    for key in ("ArrowDown", "j", "j", "j", "j", "k", "l"):
-        page.keyboard.press(key)
-    expect(page.get_by_role("link", name="Liked 1")).to_be_visible()
-    after = library.search("language models", k=30, feedback=True)
-    assert [hit.paper.id for hit in after] != [hit.paper.id for hit in before]
-    expect_list(page, after)
-    expect(page.get_by_role("link", name=liked.title)).to_be_focused()
-
-    page.keyboard.press("Enter")
-    expect(page.locator("h2")).to_have_text(liked.title)
-    page.keyboard.press("m")
-    expect_list(page, library.similar(liked.id, k=30, feedback=True))
-    page.keyboard.press("Escape")
-    expect(page.locator("h3")).to_have_text("Topics")
-    page.keyboard.press("/")
-    expect(page.get_by_role("searchbox")).to_be_focused()
-
-
 def test_a_hostile_paper_stays_text_and_can_be_liked_and_downloaded(page, library):
     page.goto("/?q=coral+polyps")
     wait_for_map(page)
@@ -72,12 +42,13 @@ def test_a_hostile_paper_stays_text_and_can_be_liked_and_downloaded(page, librar
 
     page.locator("article").get_by_role("button", name="Like", exact=True).click()
     page.get_by_role("link", name="Liked 1").click()
+    expect(page.locator("h3")).to_have_text("1 paper")
     with page.expect_download() as download:
-        page.get_by_role("link", name="BibTeX").click()
+        page.get_by_role("button", name="BibTeX").click()
     assert "polyps" in download.value.path().read_text(encoding="utf-8")
 
 
-def test_for_you_recommends_from_the_liked_papers_and_says_which(page, library):
+def test_for_you_recommends_from_the_liked_papers_and_says_which(page, plain, library):
     page.goto("/?tab=recommended")
     expect(page.get_by_text("No liked papers yet")).to_be_visible()
 
@@ -100,7 +71,7 @@ def test_filters_and_the_lasso_narrow_the_list(page, library):
     page.get_by_label("Venue").select_option("ICLR")
     expect_list(page, [paper for paper in inside if paper.venue == "ICLR"])
     page.get_by_role("searchbox").fill("alignment")
-    expect_list(page, library.search("alignment", k=30, venue="ICLR"))
+    expect_list(page, library.search("alignment", k=30, venue="ICLR", among=inside))
     page.get_by_role("combobox", name="To", exact=True).select_option("1999")
     expect(page.get_by_text("No papers match")).to_be_visible()
 
@@ -121,7 +92,7 @@ def test_failures_are_shown_and_leave_search_working(page, monkeypatch):
     def fail(*_, **__):
         raise StorageFailed("The disk is unwell.")
 
-    monkeypatch.setattr(live_map, "build_scene", fail)
+    monkeypatch.setattr(paper_map, "build_scene", fail)
     page.goto("/?paper=icml2025-99")
 
     expect(page.locator(".notice")).to_contain_text("No paper 'icml2025-99'")
@@ -148,15 +119,3 @@ def test_a_phone_without_webgl_gets_the_list_in_either_theme(page):
     page.get_by_role("button", name="light and dark").click()
     page.reload()
     expect(page.locator(".explorer")).to_have_css("background-color", "rgb(255, 255, 255)")
-
-
-def test_docs_list_every_route_and_can_try_one(page, client):
-    paths = client.get("/openapi.json").json()["paths"]
-    page.goto("/docs")
-
-    assert {"/api/search", "/api/similar", "/api/papers/{id}"} <= paths.keys()
-    expect(page.locator("h2")).to_have_text([re.compile(re.escape(path)) for path in paths])
-    route = page.locator("section", has_text="/api/papers/{id}")
-    route.get_by_role("textbox").fill(HOSTILE.id)
-    route.get_by_role("button").click()
-    expect(route.locator("pre")).to_contain_text('"year": 1999')

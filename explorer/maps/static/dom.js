@@ -25,6 +25,7 @@ export const svg = (tag, attributes = {}, ...children) =>
 const ICONS = {
   back: "M14 6l-6 6 6 6",
   close: "M7 7l10 10M17 7L7 17",
+  collect: "M7 4h10v16l-5-4-5 4z",
   disliked: "M12 4a8 8 0 100 16 8 8 0 000-16zM6.4 6.4l11.2 11.2",
   download: "M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 20h14",
   filter: "M4 7h16M7 12h10M10 17h4",
@@ -35,8 +36,10 @@ const ICONS = {
   minus: "M6 12h12",
   outside: "M8 16l8-8M9 8h7v7",
   plus: "M6 12h12M12 6v12",
+  refresh: "M19 12a7 7 0 11-2.1-5M19 4v4h-4",
   search: "M10.5 4a6.5 6.5 0 100 13 6.5 6.5 0 000-13zM15.5 15.5L20 20",
   similar: "M9 6.5a5.5 5.5 0 100 11 5.5 5.5 0 000-11zM15 6.5a5.5 5.5 0 100 11 5.5 5.5 0 000-11z",
+  target: "M12 7a5 5 0 100 10 5 5 0 000-10zM12 3v4M12 17v4M3 12h4M17 12h4",
   theme: "M19.5 14.5A8 8 0 019.5 4.5a8 8 0 1010 10z",
 };
 
@@ -45,6 +48,10 @@ export const icon = (name) =>
 
 export const iconButton = (name, label, attributes) =>
   el("button.plain", { type: "button", title: label, "aria-label": label, ...attributes }, icon(name));
+
+export const dot = (colour) => el("span.dot", { style: { background: colour } });
+
+export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
 export const number = (value) => value.toLocaleString("en");
 

@@ -1,9 +1,11 @@
-// The furniture of a page: heading, search box, side panel, theme and keys.
-import { el, icon, iconButton, present } from "./dom.js";
-import { createMap } from "./map.js";
-import { canPlot } from "./plot.js";
+// What every page has: heading, search box, side panel, map, theme and keys.
+import { count, el, iconButton } from "./dom.js";
+import { createMap } from "./map/map.js";
+import { canPlot } from "./map/plot.js";
+import { createPanel } from "./panel/panel.js";
+import { createSearchBox } from "./panel/searchbox.js";
 
-const NARROWERS = ["paper", "area", "like", "q", "topic", "tab"]; // in the order in which Escape undoes them
+const ESCAPED = ["paper", "area", "q", "like", "around", "library", "topic", "tab"]; // Escape removes the first that is set
 
 function themeButton(root) {
   // A browser may deny storage to a saved file; the choice then lasts until the page closes.
@@ -22,44 +24,24 @@ function themeButton(root) {
   return iconButton("theme", "Switch between light and dark", { onclick });
 }
 
-/** Fill `host`. Keys are heard on `keys`, and `hints` are the [key, meaning] pairs that the page adds. */
-export function createFrame(host, state, { placeholder, keys, hints = [], tools, typingClears }) {
-  // A new search is one step in the history, however many letters it took.
-  function oninput() {
-    const { q, paper } = state.get();
-    state.set({ q: input.value, paper: "", k: "", ...typingClears }, { replace: typing && Boolean(q) && !paper });
-    typing = true;
-  }
-  let typing = false;
-  const input = el("input", {
-    type: "search",
-    placeholder,
-    "aria-label": placeholder,
-    spellcheck: "false",
-    oninput,
-    onblur: () => (typing = false),
-  });
+/** Fill `host`. Keys are heard on `keys`. `hints` are the [key, meaning] pairs that the page adds: each presses the
+ *  button that has it as `aria-keyshortcuts`. `tools` go under the search box; for `onTyping`, see searchbox.js. */
+export function createFrame(host, state, { placeholder, keys, hints = [], tools, onTyping }) {
+  let map;
+  const search = createSearchBox(state, placeholder, onTyping);
+  const panel = createPanel((id) => map?.point(id));
   const [name, total] = [el("h1"), el("p.total")];
-  const pointAt = (event) => map?.point(event.target.closest("li[data-id]")?.dataset.id);
-  const panel = el("main", { onpointerover: pointAt, onfocusin: pointAt, onpointerleave: pointAt });
   const stage = el("section.map", { "aria-label": "Map" });
   const voice = el("p.voice", { role: "status" });
   const plotting = canPlot();
   const root = el(plotting ? "div.explorer" : "div.explorer.flat");
-  const allHints = [["/", "search"], ["↑↓", "move"], ...hints, ["esc", "back"]];
+  const allHints = [["/", "search"], ["↑↓", "move"], ...hints];
   root.append(
-    el(
-      "header",
-      {},
-      el("div.masthead", {}, name, total, themeButton(root)),
-      el("label.search", {}, icon("search"), input),
-      tools,
-      voice,
-    ),
-    panel,
+    el("header", {}, el("div.masthead", {}, name, total, themeButton(root)), search.node, tools, voice),
+    panel.node,
     plotting
       ? stage
-      : el("p.apology", {}, "The map needs WebGL, which this browser does not offer. Everything else works."),
+      : el("aside.apology", {}, "The map needs WebGL, which this browser does not offer. Everything else works."),
     el(
       "footer",
       {},
@@ -68,35 +50,45 @@ export function createFrame(host, state, { placeholder, keys, hints = [], tools,
   );
   host.append(root);
 
-  let map, shown;
-  const places = new Map();
   const focused = () => root.getRootNode().activeElement;
 
   function step(by) {
-    const stops = [input, ...panel.querySelectorAll(".stop")];
-    const here = focused()?.closest("li")?.querySelector(".stop") ?? input;
+    const stops = [search.input, ...panel.node.querySelectorAll(".stop")];
+    const here = focused()?.closest("li")?.querySelector(".stop") ?? search.input;
     stops[stops.indexOf(here) + by]?.focus();
+  }
+
+  function press(key) {
+    const paper = focused()?.closest("li.row") ?? panel.node.querySelector("article");
+    const button = `[aria-keyshortcuts="${key}"]`;
+    (paper?.querySelector(button) ?? root.querySelector(`[role="status"] ${button}`))?.click();
   }
 
   keys.addEventListener("keydown", (event) => {
     if (event.defaultPrevented || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
-    const inField = focused()?.matches("input, select");
-    if (inField && (focused() !== input || event.key.length === 1)) return;
-    if (event.key === "/") (input.select(), input.focus());
-    else if (["ArrowDown", "j"].includes(event.key) || (inField && event.key === "Enter")) step(1);
+    const inField = focused()?.matches("input:not([type=checkbox]), select, textarea");
+    if (inField && (focused() !== search.input || event.key.length === 1)) return;
+    if (event.key === "/") (search.input.select(), search.input.focus());
+    else if (["ArrowDown", "j"].includes(event.key)) step(1);
     else if (["ArrowUp", "k"].includes(event.key)) step(-1);
-    else if (event.key === "Escape") state.set({ [NARROWERS.find((key) => state.get()[key]) ?? "q"]: "" });
-    else if (hints.some(([key]) => key === event.key)) {
-      const paper = focused()?.closest("li.row") ?? panel.querySelector("article");
-      paper?.querySelector(`[aria-keyshortcuts="${event.key}"]`)?.click();
-    } else return;
+    else if (event.key === "Escape") state.set({ [ESCAPED.find((key) => state.get()[key]) ?? "q"]: "" });
+    else if (hints.some(([key]) => key === event.key) && !event.repeat) press(event.key);
+    else return;
     event.preventDefault();
   });
+
+  /** `picture` is what map/map.js calls a view. */
+  function drawMap(scene, picture = {}) {
+    if (plotting && scene?.points.length) (map ??= createMap(stage, state)).show(scene, picture);
+  }
 
   return {
     root,
     stage,
-    focus: () => input.focus(),
+    drawMap,
+    panel: panel.node,
+    sync: search.sync,
+    focus: () => search.input.focus(),
     busy: (waiting) => (root.ariaBusy = waiting),
     destroy: () => map?.destroy(),
 
@@ -104,31 +96,12 @@ export function createFrame(host, state, { placeholder, keys, hints = [], tools,
       [name.textContent, total.textContent] = [text, detail];
     },
 
-    /** Keep the search box in step with the state, after Back for instance. */
-    sync() {
-      const { q = "" } = state.get();
-      if (input.value !== q) input.value = q;
-    },
-
-    /** Fill the panel. A reader who comes back to a view finds it scrolled and focused as it was left. */
-    show(nodes) {
-      const { colour, k, ...view } = state.get();
-      const hadFocus = panel.contains(focused());
-      const rows = () => [...panel.querySelectorAll("li[data-id]")];
-      const row = hadFocus ? focused().closest("li") : null;
-      places.set(shown, { top: panel.scrollTop, id: row?.dataset.id, rank: rows().indexOf(row) });
-      shown = JSON.stringify(Object.entries(view).sort());
-      panel.replaceChildren(...present([nodes]));
-      const { top = 0, id, rank } = places.get(shown) ?? {};
-      panel.scrollTop = top;
-      voice.textContent = `Listing ${rows().length}`;
-      if (!hadFocus) return;
-      const again = rows().find((each) => each.dataset.id === id) ?? rows()[rank];
-      (again?.querySelector(".stop") ?? panel.querySelector("h2, .stop") ?? input).focus({ preventScroll: true });
-    },
-
-    draw(scene, view) {
-      if (plotting && scene?.points.length) (map ??= createMap(stage, state)).show(scene, view);
+    /** Draw the panel and the map together, from one view of the present state. */
+    show(scene, { nodes, picture }) {
+      drawMap(scene, picture);
+      panel.show(nodes, state.get());
+      const rows = panel.node.querySelectorAll("li.row").length;
+      voice.textContent = `${count(rows, "paper")} listed`;
     },
   };
 }

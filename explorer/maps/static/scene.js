@@ -1,4 +1,6 @@
-// The columns that explorer/maps/scene.py writes. A "point" is a paper's position in them.
+// The columns that explorer/maps/scene.py writes. A "point" is a paper's position in them, and a "place" is { x, y }.
+import { COLOURINGS, paintBy } from "./map/colours.js";
+import { several } from "./state.js";
 
 function contains(polygon, x, y) {
   let inside = false;
@@ -21,26 +23,40 @@ export function toPolygon(area) {
   return Array.from({ length: values.length >> 1 }, (_, i) => values.slice(2 * i, 2 * i + 2));
 }
 
-export function readScene(columns) {
-  const { ids, titles, x, y, topic, topics, venue, venues, year, typicality } = columns;
+/** `usualColour` is what the colours stand for until the reader chooses. */
+export function readScene(columns, usualColour = "topic") {
+  const { ids, titles, x, y, topic, topics, venue, venues, year, typicality, libraries } = columns;
   const points = ids.map((_, point) => point);
   const byId = new Map(ids.map((id, point) => [id, point]));
+  const paints = {};
+  const paper = (point) => ({ id: ids[point], title: titles[point], venue: venues[venue[point]], year: year[point] });
+  const place = (point) => ({ x: x[point], y: y[point] });
+
   return {
     ...columns,
     points,
+    paper,
+    place,
     find: (id) => byId.get(id),
-    findAll: (papers) => papers.map((paper) => byId.get(paper.id)).filter((point) => point !== undefined),
+    findAll: (some) => some.map((id) => byId.get(id)).filter((point) => point !== undefined),
     findTopic: (id) => topics.find((each) => String(each.id) === id),
+    findLibrary: (name) => libraries.find((each) => each.name === name),
     topicOf: (id) => topics[topic[byId.get(id)]],
-    paper: (point) => ({ id: ids[point], title: titles[point], venue: venues[venue[point]], year: year[point] }),
 
-    /** The points that agree with a state's topic, venue and area. A topic's most typical come first. */
+    /** The colours that a state asks for. The map, its legend and the list all take theirs from here. */
+    paint({ colour }) {
+      const by = COLOURINGS.includes(colour) ? colour : usualColour;
+      return (paints[by] ??= paintBy(by, columns));
+    },
+
+    /** The points that agree with a state's topic, venues and area. A topic's most typical come first. */
     where(state) {
       const polygon = state.area && toPolygon(state.area);
+      const wanted = several(state.venue);
       const found = points.filter(
         (point) =>
           (!state.topic || String(topics[topic[point]].id) === state.topic) &&
-          (!state.venue || venues[venue[point]] === state.venue) &&
+          (!wanted.length || wanted.includes(venues[venue[point]])) &&
           (!polygon || contains(polygon, x[point], y[point])),
       );
       return state.topic ? found.sort((a, b) => typicality[a] - typicality[b]) : found;

@@ -1,17 +1,16 @@
 // A map that needs no server: every paper is in the data that it is given.
 import { count, el } from "./dom.js";
 import { createFrame } from "./frame.js";
-import { chips, heading, notice, paperList, paperPage, topicList } from "./papers.js";
+import { lightList, lightOnTop, lightPaper, listShown } from "./lighting.js";
+import { createMatcher } from "./matching.js";
+import { chips } from "./panel/chips.js";
+import { libraryList, topicList } from "./panel/contents.js";
+import { heading, listSwitch, moreButton, notice, paperList, paperPage } from "./panel/papers.js";
 import { readScene } from "./scene.js";
 import { createState } from "./state.js";
 
 const PAGE = 50;
-
-const fold = (text) =>
-  text
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase();
+const EVERYTHING = { q: "", topic: "", venue: "", area: "", library: "" };
 
 async function unpack(base64) {
   const text = atob(base64);
@@ -22,70 +21,70 @@ async function unpack(base64) {
 
 /** `onLasso` is given the points inside the lasso whenever they change. */
 export function mountViewer(host, data, { place, keys, onLasso }) {
-  const scene = readScene(data.scene);
+  const scene = readScene(data.scene, data.colour);
   const state = createState(place, render);
-  const frame = createFrame(host, state, { placeholder: "Filter by title, abstract or author", keys });
-  const context = { state, scene };
-  let texts, folded, area; // the map is drawn while its texts are still being unpacked
+  const placeholder = "Filter by title, abstract or author";
+  const frame = createFrame(host, state, { placeholder, keys, onTyping: () => ({ library: "" }) });
+  const byAuthor = (name) => ({ ...EVERYTHING, q: name, paper: "" });
+  const context = { state, scene, everything: EVERYTHING, byAuthor };
+  let texts, match, area; // the map is drawn while its texts are still being unpacked
 
   const paper = (point) => ({ ...scene.paper(point), ...texts?.[point] });
+  const idsOf = (papers) => papers.map(({ id }) => id);
 
-  /** The points that have every word, those with all in the title first. */
-  function matching(points, query) {
-    const words = fold(query).split(/\s+/).filter(Boolean);
-    if (!words.length) return points;
-    folded ??= scene.points
-      .map(paper)
-      .map(({ id, title, abstract, authors }) => [title, `${title} ${abstract} ${authors} ${id}`].map(fold));
-    const has = (point, field) => words.every((word) => folded[point][field].includes(word));
-    const found = points.filter((point) => has(point, 1));
-    return [...found.filter((point) => has(point, 0)), ...found.filter((point) => !has(point, 0))];
+  function paperView(now, open, point) {
+    const papers = {
+      near: open.near.map(([other, similarity]) => ({ ...paper(other), similarity })),
+      cites: (open.cites ?? []).map(paper),
+      cited_by: scene.points.filter((other) => texts[other].cites.includes(point)).map(paper),
+    };
+    const ids = Object.fromEntries(Object.entries(papers).map(([name, list]) => [name, idsOf(list)]));
+    const list = paperList(papers[listShown(now)], context, { ranked: listShown(now) === "near" });
+    return {
+      nodes: [paperPage(open, context), listSwitch(context, ids), list],
+      picture: lightPaper(scene, now, open.id, ids),
+    };
   }
 
-  function paperView(open) {
-    const { near } = texts[open];
-    const neighbours = near.map(([point, similarity]) => ({ ...paper(point), similarity }));
-    return {
-      open,
-      lit: [open, ...near.map(([point]) => point)],
-      nodes: [paperPage(paper(open), context), paperList(neighbours, context)],
-    };
+  /** `toPaper` turns each of the `items` that is shown into a paper. */
+  function listed(now, items, toPaper) {
+    if (!items.length) return [chips(context), notice("No papers match", "Try fewer words, or remove a filter.")];
+    const length = Number(now.k) || PAGE;
+    return [
+      chips(context),
+      heading(count(items.length, "paper")),
+      paperList(items.slice(0, length).map(toPaper), context, { library: now.library }),
+      items.length > length && moreButton(state, length + PAGE),
+    ];
   }
 
   function listView(now) {
-    const lit = matching(scene.where(now), now.q ?? "");
-    const length = Number(now.k) || PAGE;
-    const more = el(
-      "button.button.more",
-      { onclick: () => state.set({ k: length + PAGE }, { replace: true }) },
-      "Show more",
+    let points = scene.where(now);
+    if (now.q?.trim()) points = (match ??= createMatcher(scene.points.map(paper)))(points, now.q);
+    const picture = lightList(
+      scene,
+      points.map((point) => scene.ids[point]),
     );
-    const list = [
-      heading(count(lit.length, "paper")),
-      paperList(lit.slice(0, length).map(paper), context),
-      lit.length > length && more,
-    ];
-    return {
-      lit,
-      nodes: [chips(context), lit.length ? list : notice("No papers match", "Try fewer words, or remove a filter.")],
-    };
+    return { nodes: listed(now, points, paper), picture };
   }
 
   function view(now) {
-    const open = scene.find(now.paper);
-    if (!texts && (now.q || open !== undefined)) return { nodes: notice("Loading abstracts…") };
-    if (open !== undefined) return paperView(open);
+    const point = now.in ? undefined : scene.find(now.paper);
+    const guest = scene.findLibrary(now.in)?.papers.find(({ id }) => id === now.paper);
+    const library = scene.findLibrary(now.library);
+    if (!texts && (now.q || now.paper)) return { nodes: notice("Loading abstracts…") };
+    if (guest || point !== undefined) return paperView(now, guest ?? paper(point), point);
+    if (library) return { nodes: listed(now, library.papers, (each) => each), picture: { lit: [] } };
     if (now.q?.trim() || now.topic || now.venue || now.area) return listView(now);
-    return { nodes: [topicList(context), data.note && el("p.aside", {}, data.note)] };
+    return { nodes: [libraryList(context), topicList(context), data.note && el("p.aside", {}, data.note)] };
   }
 
   function render() {
     const now = state.get();
-    const { nodes, ...picked } = view(now);
+    const { nodes, picture } = view(now);
     frame.sync();
     frame.busy(!texts);
-    frame.show(nodes);
-    frame.draw(scene, { ...picked, colour: now.colour ?? data.colour });
+    frame.show(scene, { nodes, picture: { ...picture, ...lightOnTop(scene, now) } });
     if (area !== now.area) onLasso?.(now.area ? scene.where({ area: now.area }) : []);
     area = now.area;
   }
@@ -97,7 +96,7 @@ export function mountViewer(host, data, { place, keys, onLasso }) {
       texts = unpacked;
       render();
     },
-    () => frame.show(notice("This map is damaged", "Its abstracts cannot be read. Save it again.")),
+    () => frame.show(scene, { nodes: notice("This map is damaged", "Its abstracts cannot be read. Save it again.") }),
   );
   return frame;
 }

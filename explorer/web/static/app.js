@@ -1,14 +1,22 @@
-// The entry point of the served explorer: keeps the page in step with the address and with the index.
-import { count, el, icon, iconButton, number } from "../../maps/static/dom.js";
+// The entry point of the served explorer. It draws the page from the state, and again when the index changes.
+import { count, el, icon, number, present } from "../../maps/static/dom.js";
 import { createFrame } from "../../maps/static/frame.js";
-import { chips, notice } from "../../maps/static/papers.js";
+import { lightOnTop, listShown } from "../../maps/static/lighting.js";
+import { chips } from "../../maps/static/panel/chips.js";
+import { notice } from "../../maps/static/panel/papers.js";
 import { readScene } from "../../maps/static/scene.js";
 import { createState } from "../../maps/static/state.js";
-import { get, putMark } from "./api.js";
+import { get, getPapers, getStatus } from "./api.js";
+import { createDraft } from "./draft.js";
+import { paperButtons, saveTyping, showKept } from "./editors.js";
+import { createHolder } from "./holding.js";
+import { createKeeping } from "./keeping.js";
+import { fetchPaper, kindOf } from "./lists.js";
+import { remarksOn } from "./remarks.js";
 import { createTools } from "./tools.js";
-import { likeThese, view } from "./views.js";
+import { EVERYTHING, failureView, homeView, listView, paperView } from "./views.js";
 
-const state = createState("?", render);
+const state = createState("?", () => (keeping.moveOn(), render()));
 const tools = createTools(state);
 const frame = createFrame(document.body, state, {
   placeholder: "Search by meaning or by words",
@@ -17,113 +25,147 @@ const frame = createFrame(document.body, state, {
     ["l", "like"],
     ["d", "dislike"],
     ["m", "more"],
+    ["u", "undo"],
   ],
   tools: tools.nodes,
-  typingClears: { area: "" }, // the server searches the whole index
+  onTyping: ({ tab }) => ({ library: "", source: "", tab: ["liked", "disliked"].includes(tab) ? tab : "" }),
 });
-const context = { state, actions, scene: undefined, status: undefined };
+const keeping = createKeeping({ onChange: () => showKept(frame.panel, context), onSaved: () => void checkIndex() });
+const draft = createDraft({
+  onSend: () => (state.set({ tab: "draft", q: "", like: "", around: "", library: "", paper: "" }), renew()),
+  onFault: keeping.say,
+});
+const context = {
+  state,
+  keeping,
+  draft,
+  scene: undefined,
+  status: undefined,
+  everything: EVERYTHING,
+  byAuthor: (author) => ({ ...EVERYTHING, paper: "", author }),
+  rowExtras: (paper) => ({
+    actions: paperButtons(paper, context, { brief: true }),
+    remarks: remarksOn(paper, keeping.of(paper.id)),
+  }),
+};
+const holder = createHolder(context);
 const mapNotice = el("div.waiting", { role: "status" });
 const alarm = el("p.alarm", { role: "alert" });
+const update = el(
+  "button.update",
+  { hidden: true, onclick: () => (frame.panel.focus(), renew()) },
+  icon("refresh"),
+  "Update the list",
+);
 frame.stage.append(mapNotice);
-frame.root.append(alarm);
+frame.root.append(el("aside.messages", { "aria-label": "Messages" }, update, alarm, keeping.toast));
+addEventListener("pagehide", saveTyping);
 
-function actions(paper, { brief }) {
-  function markButton(mark, label, key) {
-    const pressed = paper.mark === mark;
-    const attributes = {
-      class: `${brief ? "plain" : "button"} ${mark}`,
-      "aria-pressed": String(pressed),
-      "aria-keyshortcuts": key,
-      onclick: () => saveMark(paper.id, pressed ? null : mark),
-    };
-    return brief ? iconButton(mark, label, attributes) : el("button", attributes, icon(mark), label);
+async function viewOf(now) {
+  if (now.paper) {
+    const learn = await keeping.beforeReading();
+    const open = await fetchPaper(now, context, now.in ? "near" : listShown(now));
+    learn(now.in ? open.papers : [open.paper, ...open.papers]);
+    return paperView(now, open, context);
   }
-  const similar = { "aria-keyshortcuts": "m", onclick: () => state.set(likeThese([paper.id])) };
-  return [
-    markButton("liked", "Like", "l"),
-    markButton("disliked", "Dislike", "d"),
-    brief
-      ? iconButton("similar", "More like this", similar)
-      : el("button.button", similar, icon("similar"), "More like this"),
+  if (!context.status.papers || !kindOf(now)) return (holder.release(), homeView(context));
+  const needsMap = now.area || now.around || (now.topic && !context.status.map.error);
+  if (needsMap && !context.scene) return { nodes: [chips(context), notice("Waiting for the map…")] };
+  return listView(now, await holder.list(now), context);
+}
+
+/** The layers for the map: besides the libraries, the liked papers and each collection. */
+async function onTop(now) {
+  const { scene, status } = context;
+  const layers = [
+    ...(status.liked ? [{ value: "liked", name: "Liked papers", filter: { marked: "liked" } }] : []),
+    ...Object.keys(status.collections).map((name) => ({
+      value: `collection:${name}`,
+      name,
+      filter: { collection: name },
+    })),
   ];
+  const filter = layers.find(({ value }) => value === now.over)?.filter;
+  return scene && lightOnTop(scene, now, layers, filter && (await get("ids", filter).catch(() => [])));
 }
-
-async function saveMark(id, mark) {
-  try {
-    await putMark(id, mark);
-    await checkIndex();
-  } catch (error) {
-    frame.show(failure("That mark was not saved", error));
-  }
-}
-
-const failure = (title, error) => [
-  chips(context),
-  notice(
-    title,
-    error.message,
-    el("button.button", { onclick: render }, "Try again"),
-    " ",
-    el("a.button", { href: "/" }, "Start over"),
-  ),
-];
 
 // One view is fetched at a time, and always the latest, so quick typing neither queues searches nor shows stale ones.
-let rendering = false;
-let outdated = false;
+let [rendering, outdated, renewing] = [false, false, false];
+let shown = {};
 async function render() {
+  saveTyping();
   frame.sync();
   if (!context.status) return;
-  tools.update(context.status, context.scene);
+  tools.update(context);
   outdated = rendering;
   if (rendering) return;
   frame.busy((rendering = true));
+  if (renewing) holder.release();
+  renewing = false;
   const now = state.get();
-  const { nodes, papers, open } = await view(now, context).catch((error) => ({
-    nodes: failure("That did not work", error),
-  }));
-  frame.busy((rendering = false));
+  const failed = (error) => ({ ...failureView(now, error, context, renew), failed: true });
+  const [view, layers] = await Promise.all([viewOf(now).catch(failed), onTop(now)]);
+  rendering = false;
   if (outdated) return render();
-  const { scene } = context;
-  document.title = `${now.q ? `${now.q} · ` : ""}${context.status.name} · paper-explorer`;
-  frame.show(nodes);
-  frame.draw(scene, { lit: papers && scene?.findAll(papers), open: scene?.find(open), colour: now.colour });
+  shown = view;
+  document.title = [now.q, context.status.name, "paper-explorer"].filter(Boolean).join(" · ");
+  frame.show(context.scene, { nodes: view.nodes, picture: { ...view.picture, ...layers } });
+  showKept(frame.panel, context);
+  update.hidden = !holder.isOutdated(now);
+  frame.busy(false);
 }
 
-function describeMap({ task, done, total, error }) {
-  mapNotice.classList.toggle("corner", Boolean(context.scene?.points.length));
-  if (error) mapNotice.replaceChildren(el("strong", {}, "The map could not be made"), error);
-  else if (task) mapNotice.replaceChildren(`${task}…`, el("progress", total ? { value: done, max: total } : {}));
-  else mapNotice.replaceChildren(context.scene?.points.length ? "" : "The map appears once papers are embedded.");
-  mapNotice.hidden = !mapNotice.textContent;
+/** Fetch the list afresh. This alone moves its rows. */
+function renew() {
+  renewing = true;
+  render();
 }
 
-let seen, sceneVersion;
-async function checkIndex() {
-  const status = await get("status");
-  if (status.map.version && status.map.version !== sceneVersion) {
-    context.scene = readScene(await get("map"));
-    sceneVersion = status.map.version;
-  }
+/** After a change to the index, by this page or another process: bring the marks up to date, and leave the rows. */
+async function catchUp() {
+  const ids = [...frame.panel.querySelectorAll("[data-id]:has([data-sets])")].map((node) => node.dataset.id);
+  if (!ids.length) return renew();
+  const [now, view, learn] = [state.get(), shown, await keeping.beforeReading()];
+  const [papers, layers] = await Promise.all([getPapers(ids), onTop(now), holder.check(now)]);
+  learn(papers);
+  showKept(frame.panel, context);
+  update.hidden = !holder.isOutdated(state.get());
+  if (view === shown && !rendering) frame.drawMap(context.scene, { ...view.picture, ...layers });
+}
+
+function describeIndex({ name, papers, pending, map: { task, done, total, error } }) {
+  frame.title(name, count(papers, "paper") + (pending ? `, ${number(pending)} still to embed` : ""));
+  const drawn = Boolean(context.scene?.points.length);
+  const nodes = error
+    ? [el("strong", {}, "The map could not be made"), error]
+    : task
+      ? [`${task}…`, el("progress", { "aria-label": task, ...(total && { value: done, max: total }) })]
+      : [!drawn && "The map appears once papers are embedded."];
+  mapNotice.classList.toggle("corner", drawn);
+  mapNotice.replaceChildren(...present(nodes));
+}
+
+async function readIndex() {
+  const [before, status] = [context.status, await getStatus()];
+  const newMap = status.map.version && status.map.version !== context.scene?.version;
+  if (newMap) context.scene = { ...readScene(await get("map")), version: status.map.version };
   context.status = status;
-  frame.title(
-    status.name,
-    count(status.papers, "paper") + (status.pending ? `, ${number(status.pending)} still to embed` : ""),
-  );
-  describeMap(status.map);
-  const version = `${status.version} ${sceneVersion}`;
-  if (version !== seen) render();
-  seen = version;
+  describeIndex(status);
+  tools.update(context);
+  if (alarm.textContent && shown.failed)
+    renew(); // the server is back
+  else if (before && status.version !== before.version) await catchUp();
+  if (newMap || status.map.error !== before?.map.error) render();
+}
+
+let checking = Promise.resolve(); // one check at a time, so that an older answer cannot follow a newer
+function checkIndex() {
+  const report = (error) => (alarm.textContent = error?.message ?? "");
+  return (checking = checking.then(readIndex).then(() => report(), report));
 }
 
 async function watchIndex() {
-  try {
-    if (!document.hidden || !seen) await checkIndex();
-    alarm.textContent = "";
-  } catch (error) {
-    alarm.textContent = error.message;
-    seen = undefined; // so that the view is fetched again when the server is back
-  }
+  if (!document.hidden || !context.status) await checkIndex();
   setTimeout(watchIndex, context.status?.map.task ? 300 : 2000);
 }
 

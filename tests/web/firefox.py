@@ -1,0 +1,79 @@
+"""A real Firefox, driven through WebDriver BiDi. Playwright drives only its own builds, and not Debian's."""
+
+import json
+import re
+import shutil
+import subprocess
+from contextlib import contextmanager
+from itertools import count
+
+import pytest
+
+WAIT = """(async () => {
+  for (const end = Date.now() + 90000; Date.now() < end; await new Promise((done) => setTimeout(done, 50))) {
+    const value = (%s);
+    if (value) return JSON.stringify(value);
+  }
+  throw new Error(`Waited in vain. The page says: ${document.body.innerText.slice(0, 500)}`);
+})()"""
+
+
+class Tab:
+    def __init__(self, connection):
+        self._connection, self._numbers, self.errors = connection, count(), []
+        self.send("session.new", capabilities={})
+        self.send("session.subscribe", events=["log.entryAdded"])
+        self._context = self.send("browsingContext.create", type="tab")["context"]
+
+    def send(self, method, **params):
+        self._connection.send(json.dumps({"id": next(self._numbers), "method": method, "params": params}))
+        while (reply := json.loads(self._connection.recv(timeout=120)))["type"] == "event":
+            if reply["params"]["level"] == "error":
+                self.errors.append(reply["params"]["text"])
+        assert reply["type"] == "success", reply
+        return reply["result"]
+
+    def goto(self, url):
+        self.send("browsingContext.navigate", context=self._context, url=url, wait="complete")
+
+    def wait_for(self, expression):
+        """The value of a JavaScript expression, once it is true."""
+        target = {"context": self._context}
+        outcome = self.send("script.evaluate", expression=WAIT % expression, target=target, awaitPromise=True)
+        assert outcome["type"] == "success", outcome["exceptionDetails"]["text"]
+        return json.loads(outcome["result"]["value"])
+
+    def type(self, keys):
+        actions = [{"type": kind, "value": key} for key in keys for kind in ("keyDown", "keyUp")]
+        self._perform({"type": "key", "id": "keys", "actions": actions})
+
+    def click(self, selector):
+        box = self.wait_for(f"document.querySelector({json.dumps(selector)})?.getBoundingClientRect()")
+        move = {"type": "pointerMove", "x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        presses = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
+        self._perform({"type": "pointer", "id": "mouse", "actions": [move, *presses]})
+
+    def _perform(self, source):
+        self.send("input.performActions", context=self._context, actions=[source])
+
+
+@contextmanager
+def firefox(profile):
+    client = pytest.importorskip("websockets.sync.client")
+    program = next(filter(None, map(shutil.which, ("firefox-esr", "firefox"))), None)
+    if not program:
+        pytest.skip("there is no Firefox on PATH")
+    # Without a GPU, Firefox offers WebGL only when told to. It must not look for updates or anything else outside.
+    preferences = {"webgl.force-enabled": True, "ui.prefersReducedMotion": 1, "network.dns.disabled": True}
+    lines = (f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in preferences.items())
+    (profile / "user.js").write_text("".join(lines))
+    command = [program, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            address = next(found[0] for line in process.stderr if (found := re.search(r"ws://[\d.:]+", line)))
+            with client.connect(f"{address}/session", proxy=None, open_timeout=120, ping_interval=None) as connection:
+                tab = Tab(connection)
+                yield tab
+                assert tab.errors == []
+        finally:
+            process.terminate()

@@ -1,0 +1,43 @@
+import pytest
+
+from tests.maps.browsing import HOSTILE, PAPERS
+from tests.web.firefox import firefox
+
+DOWN, ENTER, ESCAPE = "\ue015", "\ue007", "\ue00c"
+
+
+@pytest.fixture(scope="module")
+def tab(tmp_path_factory):
+    with firefox(tmp_path_factory.mktemp("profile")) as tab:
+        yield tab
+
+
+def text_is(selector, text):
+    return f"document.querySelector({selector!r})?.textContent === {text!r}"
+
+
+def test_the_served_page_searches_marks_and_opens_papers_by_keyboard(tab, address, library):
+    first, second = (hit.paper for hit in library.search("reward hacking", k=2))
+    tab.goto(address)
+
+    tab.click("input[type=search]")
+    tab.type(f"reward{ENTER} hacking")
+    tab.wait_for("document.title.startsWith('reward hacking')")
+    tab.type(f"{DOWN}l{DOWN}l{ENTER}")
+    tab.wait_for(text_is("h2", second.title))
+    tab.type(ESCAPE)
+
+    tab.wait_for(f"document.activeElement.textContent === {second.title!r}")
+    assert {paper.id for paper in library.papers(marked="liked")} == {first.id, second.id}
+
+
+def test_a_saved_map_is_drawn_and_a_lit_paper_opens_on_a_click(tab, library, tmp_path):
+    tab.goto(f"{library.map().save(tmp_path / 'map.html').as_uri()}#q=polyps")
+    tab.wait_for(text_is(".row .title", HOSTILE.title))
+    if tab.wait_for("[document.querySelector('.apology') !== null]") == [True]:
+        pytest.skip("this Firefox has no WebGL")
+
+    tab.wait_for(f"document.querySelector('.map').dataset.points === '{PAPERS}'")
+    tab.click(".bead")
+
+    tab.wait_for(text_is("h2", HOSTILE.title))
