@@ -20,8 +20,9 @@ def names_of(ids: Ids) -> list[str]:
     """The name of each paper, from one of them or from a list, `Hits`, an array or a pandas column."""
     if hasattr(ids, "columns"):  # a DataFrame would yield the names of its columns
         raise InvalidArgument("A table does not name papers. Give its column of ids, such as table['id'].")
-    several = isinstance(ids, Iterable) and not isinstance(ids, str | bytes | Mapping) and getattr(ids, "ndim", 1)
-    return [name_of(each) for each in ids] if several else [name_of(ids)]  # type: ignore[union-attr]
+    if isinstance(ids, Iterable) and not isinstance(ids, str | bytes | Mapping) and getattr(ids, "ndim", None) != 0:
+        return [name_of(each) for each in ids]
+    return [name_of(ids)]
 
 
 def name_of(paper: object) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
-from typing import Self, cast
+from typing import Any, Self, cast
 
 from explorer.errors import InvalidArgument
 from explorer.progress import Progress, silent
@@ -118,7 +118,7 @@ def _places(index: object) -> list[Place]:
     """The indexes that were given, each once."""
     if index is None:
         return []
-    places = list(index) if isinstance(index, Iterable) and not isinstance(index, str | bytes) else [index]
+    places: list[Any] = list(index) if isinstance(index, Iterable) and not isinstance(index, str | bytes) else [index]
     if not places or not all(isinstance(each, str | os.PathLike) for each in places):
         raise InvalidArgument(f"{repr(index)[:60]} does not name an index. Give a name or a path, or a list of them.")
     return list({locations.locate(each): each for each in places}.values())

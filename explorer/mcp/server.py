@@ -93,7 +93,8 @@ def create_server(names: Sequence[str], *, most_characters: int) -> MCPServer:
 
     server = _Server("paper-explorer", instructions=_INSTRUCTIONS, version=__version__, log_level="ERROR")
     rankings = [_as_tool(rank, served, most_characters) for rank in (search, similar, related, recommend)]
-    for tool in (*rankings, show, indexes):
+    tools: list[Callable[..., str]] = [*rankings, show, indexes]
+    for tool in tools:
         server.add_tool(_with_clear_errors(tool), annotations=_READ_ONLY, structured_output=False)
     return server
 

@@ -28,7 +28,8 @@ class Numbering:
     def share(self, member: int, keys: Iterable[int]) -> Keys:
         """A member's own keys for those of the papers that it has."""
         own, members = np.divmod(_array(keys), self.members)
-        return own[members == member]
+        share: Keys = own[members == member]
+        return share
 
     def split(self, keys: Iterable[int]) -> Iterator[tuple[int, Keys, Keys]]:
         """For each member that has some of the papers: its number, their positions, and their keys there."""
