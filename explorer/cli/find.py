@@ -50,7 +50,9 @@ def search(
     """Find the papers nearest to some text."""
     if bool(text) == (each is not None):
         raise typer.BadParameter("Give the text to search for, or --each FILE, but not both.", param_hint="TEXT")
-    options = filters | dict(mode=mode, diverse=diverse, min_similarity=min_similarity, exact=exact, prior=prior)
+    options: dict[str, Any] = dict(
+        filters, mode=mode, diverse=diverse, min_similarity=min_similarity, exact=exact, prior=prior
+    )
     if each is not None:
         queries = _queries_in(each)
         with open_index(index) as papers:
