@@ -113,7 +113,8 @@ def paper_of(parts: Sequence[Part]) -> Paper:
     if edits.get("year", paper.year) != paper.year:
         edits["date"] = ""
     original = {name: text for name, text in paper.original.items() if name not in edits}
-    return replace(paper, **edits | {"note": paper.note, "collections": paper.collections, "original": original})
+    edits.update(note=paper.note, collections=paper.collections, original=original)
+    return replace(paper, **edits)
 
 
 def _with_note_and_collections(part: Part) -> Paper:

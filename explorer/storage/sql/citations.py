@@ -62,7 +62,7 @@ class Citations(Sqlite):
         names = {clue: name for references in lists.values() for clue, name in references.items()}
         works = self._resolve(names)
         return {
-            key: [work for work in dict.fromkeys(works[clue] for clue in references) if work not in (None, key)]  # type: ignore[misc]
+            key: [work for work in dict.fromkeys(works[clue] for clue in references) if work and work != key]
             for key, references in lists.items()
         }
 

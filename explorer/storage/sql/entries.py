@@ -74,7 +74,7 @@ def forget_unused_sources(db: Database) -> None:
 
 def _encoded(entry: Entry, reading_of: Callable[[Version], int]) -> str:
     shown = vars(entry.paper) | {"mark": None}  # a mark changes without this row being written
-    parts = []
+    parts: list[object] = []
     for part in entry.parts:
         decisions = {name: value for name in _DECISIONS if (value := getattr(part, name))}
         if not parts:
@@ -94,7 +94,7 @@ def _differences(record: Paper, shown: Mapping[str, Any]) -> dict[str, Any]:
 
 def _entry(paper: Paper, records: str | None, source_of: Callable[[int], str]) -> Entry:
     shown = replace(paper, mark=None) if paper.mark else paper
-    parts = []
+    parts: list[Part] = []
     for decisions, *stored in json.loads(records or "[]") or [[{}, [0, 0, "", {}]]]:  # from format 1: its own record
         versions = tuple(
             Version(replace(shown, **with_tuples(own)) if own else shown, source_of(reading), position, slot, reading)
