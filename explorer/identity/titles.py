@@ -178,7 +178,8 @@ def is_respelled(first: Title, second: Title) -> bool:
 
 def spelled_alike(first: str, second: str, share: float) -> bool:
     """Whether at least this share of the two texts' characters match."""
-    return SequenceMatcher(None, *sorted((first[:_LONGEST], second[:_LONGEST])), autojunk=False).ratio() >= share
+    ours, theirs = sorted((first[:_LONGEST], second[:_LONGEST]))  # the ratio depends a little on the order
+    return SequenceMatcher(None, ours, theirs, autojunk=False).ratio() >= share
 
 
 def words_of(text: str) -> list[str]:
