@@ -153,7 +153,8 @@ class _Scanner:
 
     def _code(self, *, until: str) -> list[_Value]:
         """The values up to the "close" of a bracket, the "end" of a statement, or the last "block" of an `if`."""
-        values, argument = [], ""
+        values: list[_Value] = []
+        argument = ""
         while token := _CODE.search(self._text, self._at):
             self._at, kind = token.end(), token.lastgroup
             if kind == "close" or (kind == "end" and until != "close"):

@@ -57,8 +57,8 @@ def group(
 def doubtful_pairs(papers: Sequence[Paper]) -> list[tuple[int, int, str]]:
     """The positions of papers that may be one, with the evidence. That includes a match that `group` held back."""
     sorter = _Sorter(papers)
-    verdicts = ((*sorted(pair), sorter.verdict(*pair)) for pair in sorter.candidates())
-    return sorted((first, second, each.reason) for first, second, each in verdicts if each.kind != "different")
+    verdicts = ((first, second, sorter.verdict(first, second)) for first, second in sorted(sorter.candidates()))
+    return [(first, second, each.reason) for first, second, each in verdicts if each.kind != "different"]
 
 
 @dataclass(eq=False)
