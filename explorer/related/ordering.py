@@ -1,6 +1,7 @@
 """One ranking from a draft's many passages. Each is searched for separately, so that the last section counts too."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -19,7 +20,8 @@ _ROUTINE = re.compile(r"(?i)\b(?:proofs?|set-?up|settings?|hyper-?parameters?|no
 _SUPPORTED = 20  # a passage adds to the scores of this many of its hits
 _TEMPERATURE = 0.13  # the higher, the more a paper gains from matching many passages rather than one
 _SUMMARY_SHARE = 0.3
-_ASIDE_EVERY = 5
+_SECTION_DISCOUNT = 0.03
+_ASIDE_EVERY = 10
 _ASIDE_SCORE = 0.5  # a weaker hit does not show that the index covers an aside's subject
 _ASIDE_COSINE = 0.35  # a passage with no hit this close is about another subject
 
@@ -48,6 +50,7 @@ def draft_ranking(
     in_passages = _TEMPERATURE * np.log([matches[key].support for key in keys])
     in_summary = (summary.dense + summary.keyword - summary.unrelated) / room
     text = np.maximum((1 - _SUMMARY_SHARE) * in_passages + _SUMMARY_SHARE * in_summary, 1e-6)
+    text *= _for_variety(text, [passages[matches[key].row].section for key in keys])
     citations = text.max() * np.array([votes.shares.get(key, 0) for key in keys])
     order = np.lexsort((summary.keys, -(text + citations)))
     ranked = []
@@ -90,8 +93,18 @@ def _importance(passages: Sequence[Passage], vectors: Vectors) -> Scores:
     return importance
 
 
+def _for_variety(scores: Scores, sections: Sequence[str]) -> Scores:
+    """A factor for each paper, a little lower for each of up to three better ones that match the same section."""
+    better: Counter[str] = Counter()
+    factors = np.ones(len(scores), np.float32)
+    for row in np.argsort(-scores, kind="stable").tolist():
+        factors[row] -= _SECTION_DISCOUNT * min(better[sections[row]], 3)
+        better[sections[row]] += 1
+    return factors
+
+
 def _with_asides(view: View, ranked: list[tuple[_Match, Ranked]], vectors: Vectors) -> Iterator[tuple[int, Ranked]]:
-    """Every fifth place may go to a passage on another subject, which no hit so far is about.
+    """Every tenth place may go to a passage on another subject, which no hit so far is about.
 
     Its hit takes the score of the paper whose place it takes.
     """

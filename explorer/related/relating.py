@@ -25,7 +25,7 @@ from explorer.text.sentences import sentences
 from explorer.text.terms import terms_of
 from explorer.vectors.arrays import Vectors
 
-_VOTES_WEIGHT = 0.08  # lower than for prior work: authors seldom miss a paper that everyone cites
+_VOTES_WEIGHT = 0.06  # lower than for prior work: authors seldom miss a paper that everyone cites
 _FULL_TERMS = 40  # a passage with fewer has its keyword score cut in proportion
 _BATCH = 32
 _SUMMARY = 3000  # characters of title and abstract

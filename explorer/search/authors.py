@@ -36,7 +36,8 @@ def split_authors(view: View, text: str) -> tuple[str, Bonus]:
     names = list(_full_names(view, typed))
     taken = {position for name in names for position in range(name.start, name.end)}
     names += _family_names(view, {position: word for position, word in enumerate(typed) if position not in taken})
-    topic, named = text, defaultdict(list)
+    topic = text
+    named: dict[int, list[str]] = defaultdict(list)
     for name in sorted(names, key=lambda name: -name.start):
         start, end = words[name.start].start(), words[name.end - 1].end()
         for key in name.keys:

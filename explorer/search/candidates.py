@@ -12,6 +12,7 @@ from explorer.search.background import unrelated_cosine
 from explorer.search.query import Query
 from explorer.storage.sql.selection import Selection
 from explorer.storage.store import View
+from explorer.text.terms import terms_of
 from explorer.vectors.arrays import Keys, Scores, Vectors, unit
 from explorer.vectors.cosines import MOST_AT_ONCE
 
@@ -21,6 +22,7 @@ _EXAMPLES_SEARCHED = 30
 _ROUGHNESS = 0.02  # the error of the cosines from an approximate index
 _TOGETHER_WEIGHT = 0.85
 _TOGETHER_POWER = 6  # so steep that a paper which lacks one rare word gets almost none of the reward
+_TITLE_WEIGHT = 0.25
 _NO_KEYS = np.empty(0, np.int64)
 
 
@@ -117,7 +119,14 @@ class Candidates:
             weights = np.array([rarity[term] ** 1.5 for term in terms])
             held = self.view.keyword.holds(terms, keys[scores > 0])
             scores[scores > 0] += _TOGETHER_WEIGHT * (held @ weights / weights.sum()) ** _TOGETHER_POWER
+        if self.query.mentions_titles:
+            scores[scores > 0] += _TITLE_WEIGHT * self._shares_of_title(keys[scores > 0])
         return scores * np.float32(1 - self.unrelated)
+
+    def _shares_of_title(self, keys: Keys) -> Scores:
+        texts = self.view.db.texts(keys)
+        titles = (set(terms_of(texts[key][0])) for key in keys.tolist())
+        return np.array([sum(term in self.query.terms for term in title) / (len(title) or 1) for title in titles])
 
     def _matching(self, depth: int) -> list[int]:
         if self.scope.mode == "dense":

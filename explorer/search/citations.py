@@ -20,7 +20,7 @@ Work = int | str
 
 _VOTERS = 30
 _POSSIBLE_VOTERS = 200  # of the nearest papers; not all have a reference list
-_VOTER_TEMPERATURE = 0.12
+_VOTER_TEMPERATURE = 0.15
 _MOST_REWARDED = 150
 _CITERS = 60
 _EXAMPLES_USED = 20

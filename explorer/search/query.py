@@ -53,6 +53,8 @@ class Query:
     steering: Sequence[Steering] = ()
     wanted_together: Sequence[str] = ()
     """Terms that a paper is rewarded for having all of."""
+    mentions_titles: bool = False
+    """Whether a paper is rewarded for the share of its title that is among the terms."""
     feedback: bool = False
     """Whether, in hybrid mode, the query is steered towards its own best hits."""
     author: Bonus = Bonus()
@@ -85,6 +87,7 @@ def text_query(keyword: KeywordIndex, text: str, vector: Vectors) -> Query:
         vector[None],
         {term: weight * value for term, value in terms.items()},
         wanted_together=list(terms) if names_things else (),
+        mentions_titles=length > _SENTENCE_TERMS,
         feedback=is_sentence and not names_things,
     )
 

@@ -93,7 +93,7 @@ def to_hits(view: View, query: Query, ranked: Iterable[Ranked]) -> list[Hit]:
     importance = {term: query.terms[term] * rarity for term, rarity in view.keyword.rarity(query.terms).items()}
     papers = view.db.papers([each.key for each in chosen])
     rows, cosines = nearest_examples(np.stack([each.vector for each in chosen]), query.vectors)
-    hits = []
+    hits: list[Hit] = []
     for each, paper, row, cosine in zip(chosen, papers, rows.tolist(), cosines.tolist(), strict=True):
         similarity = min(cosine, 1.0) if each.vector.any() else None
         nearest = query.names[row] if similarity is not None and len(query.names) > 1 else None
