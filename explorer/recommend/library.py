@@ -33,13 +33,15 @@ class Library:
 def read_libraries(items: Iterable[Any]) -> list[Record]:
     """The records of whatever `add` takes, and records as they are. Files are read through a cache."""
     found: list[Record | Skipped] = []
-    others = []
+    others: list[Any] = []
     for item in items:
         source = as_source(item)
         if isinstance(source, Reading) and source.files:
             found += remembered_records(source)
+        elif isinstance(item, Record):
+            found.append(item)
         else:
-            (found if isinstance(item, Record) else others).append(item)
+            others.append(item)
     found += records_of(others)
     without_skipped(found)  # for its notice
     return [record for record in found if isinstance(record, Record)]
