@@ -25,7 +25,9 @@ class Exploring(Filtering):
         from explorer.maps.subject import Subject
 
         only = self._keys_if_filtered(filters)
-        libraries = [index.store for index in ([on_top] if isinstance(on_top, Opening) else on_top)]
+        others = [on_top] if isinstance(on_top, Opening) else list(on_top)
+        _, *names = self.labels([index.path for index in (self, *others)])
+        libraries = {name: index.store for name, index in zip(names, others, strict=True)}
         return PaperMap(Subject(self.store, only, libraries), progress=self._progress, samples=self._is_stand_in)
 
     def to_dataframe(self, **filters: Unpack[FilterOptions]) -> DataFrame:

@@ -67,7 +67,7 @@ def draw_figure(subject: Subject, *, colour: str = "topic", progress: Progress =
         layout = subject.part_of(whole)
         if not (facets := store.db.facets(layout.keys)):
             raise subject.nothing_to_map()
-        libraries = [place_library(store, whole, library) for library in subject.libraries]
+        libraries = [place_library(store, whole, *library) for library in subject.libraries.items()]
     xy = layout.xy
     codes, placed = place_topics(topics, layout.keys, xy)
     colours, legend = ([placed[code]["colour"] for code in codes], {}) if colour == "topic" else _paint(facets, colour)

@@ -28,9 +28,8 @@ class PlacedLibrary:
     same: list[int | None]
 
 
-def place_library(store: Store, layout: Layout, library: Store) -> PlacedLibrary:
+def place_library(store: Store, layout: Layout, name: str, library: Store) -> PlacedLibrary:
     """Place the embedded papers of `library` on a layout of `store`, which must not be empty."""
-    name = library.folder.name
     with library.snapshot():
         keys = library.db.embedded_keys()
         papers, vectors = library.db.papers(keys), library.db.vectors(keys)

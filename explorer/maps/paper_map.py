@@ -61,7 +61,8 @@ class PaperMap:
         """A text that changes whenever `to_dict` might. It is quick to ask for."""
         # `topics` can regroup an index without changing any paper.
         grouping = (cache.load(self._store, "topics") or {}).get("asked", 0)
-        return "-".join([*(store.db.state() for store in (self._store, *self._subject.libraries)), str(grouping)])
+        states = [store.db.state() for store in (self._store, *self._subject.libraries.values())]
+        return "-".join([*states, str(grouping)])
 
     @staticmethod
     def page(title: str, script: Path, styles: Path) -> str:

@@ -36,7 +36,7 @@ def build_scene(subject: Subject, *, progress: Progress = silent) -> Scene:
         layout = subject.part_of(whole)
         papers = [(paper.id, paper.label, paper.venue, paper.year) for _, paper in store.db.stream(layout.keys)]
         regions = name_regions(store, whole, progress)
-        libraries = [place_library(store, whole, library) for library in subject.libraries if papers]
+        libraries = [place_library(store, whole, *library) for library in subject.libraries.items() if papers]
 
     # The page's square is -1 to 1. A scale that seldom changes keeps a bookmarked lasso over the same papers.
     reach = float(1.25 ** np.ceil(np.log(np.abs(whole.xy).max(initial=1)) / np.log(1.25)))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Subject:
-    """`only` holds the keys that pass the filters, and is None if there are no filters."""
+    """`only` holds the keys that pass the filters, and is None if there are no filters. `libraries` is by name."""
 
     store: Store
     only: Keys | None = None
-    libraries: Sequence[Store] = ()
+    libraries: Mapping[str, Store] = field(default_factory=dict)
 
     def part_of(self, layout: Layout) -> Layout:
         """The papers to show. They keep their places, so that two filtered maps of one index can be compared."""

@@ -7,7 +7,7 @@ import socket
 from collections.abc import Callable
 
 from explorer.errors import ExplorerError, MissingExtra
-from explorer.index import PaperIndex
+from explorer.index import PaperIndex, import_model_libraries
 
 try:
     import uvicorn
@@ -23,6 +23,7 @@ def run(*indexes: PaperIndex, port: int, ready: Callable[[str], object]) -> None
     if platform.libc_ver()[0] == "glibc":
         # M_ARENA_MAX. With a heap for each thread, every new map would leave its freed memory in another one.
         ctypes.CDLL(None).mallopt(-8, 1)
+    import_model_libraries()
     server = uvicorn.Server(configure(*indexes))
     with listen(port) as listener:
         ready(f"http://127.0.0.1:{listener.getsockname()[1]}")

@@ -1,6 +1,7 @@
 """A real Firefox, driven through WebDriver BiDi. Playwright drives only its own builds, and not Debian's."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -68,12 +69,28 @@ def firefox(profile):
     lines = (f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in preferences.items())
     (profile / "user.js").write_text("".join(lines))
     command = [program, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+    with _display() as display, _running(command, env=os.environ | display, stderr=subprocess.PIPE) as process:
+        address = next(found[0] for line in process.stderr if (found := re.search(r"ws://[\d.:]+", line)))
+        with client.connect(f"{address}/session", proxy=None, open_timeout=120, ping_interval=None) as connection:
+            tab = Tab(connection)
+            yield tab
+            assert tab.errors == []
+
+
+@contextmanager
+def _display():
+    """Even headless, Firefox on Linux gets WebGL only from an X server. Yields the environment that names one."""
+    if not shutil.which("Xvfb"):
+        yield {}
+        return
+    with _running(["Xvfb", "-displayfd", "1", "-nolisten", "tcp"], stdout=subprocess.PIPE) as server:
+        yield {"DISPLAY": f":{server.stdout.readline().strip()}"}
+
+
+@contextmanager
+def _running(command, **options):
+    with subprocess.Popen(command, text=True, **options) as process:
         try:
-            address = next(found[0] for line in process.stderr if (found := re.search(r"ws://[\d.:]+", line)))
-            with client.connect(f"{address}/session", proxy=None, open_timeout=120, ping_interval=None) as connection:
-                tab = Tab(connection)
-                yield tab
-                assert tab.errors == []
+            yield process
         finally:
             process.terminate()

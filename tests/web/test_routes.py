@@ -86,6 +86,26 @@ def test_odd_text_is_never_a_server_error(client):
         assert reply.status_code in (400, 404, 422)
 
 
+def test_odd_json_is_never_a_server_error(client):
+    for text in ["\ud800", "\0", "", "../..", "🪸" * 300]:
+        for method, route, body in [
+            ("POST", "search", {"q": text}),
+            ("POST", "search", {"q": "coral", "with": text, "among": [text], "collection": text}),
+            ("POST", "search", {"q": "coral", "index": text, text: 1}),
+            ("POST", "similar", {"id": [text], "cites": text}),
+            ("POST", "related", {"text": text}),
+            ("POST", "related", {"files": {text: "UEsDBA=="}}),
+            ("POST", "related", {"files": {"draft.pdf": text}}),
+            ("POST", "export", {"ids": [text]}),
+            ("PUT", "collections", {"name": text, "ids": [CITED]}),
+            ("PUT", "notes", {"id": CITED, "note": text}),
+        ]:
+            headers = {"Content-Type": "application/json"}
+            reply = client.request(method, f"/api/{route}", content=json.dumps(body), headers=headers)
+            assert reply.status_code < 500, (route, body)
+    assert client.get(f"/api/papers/{CITED}").status_code == 200
+
+
 def test_a_public_id_is_never_looked_up(client, address, monkeypatch, caplog):
     monkeypatch.setenv("PAPER_EXPLORER_ARXIV_URL", address)  # so that even a failure stays on loopback
 

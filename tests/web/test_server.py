@@ -9,6 +9,7 @@ import httpx
 import pytest
 
 from tests.maps.browsing import PAPERS
+from tests.maps.test_paper_map import read_page
 
 ADD = """
 import sys
@@ -67,9 +68,13 @@ def test_a_port_in_use_is_explained(library, cli):
     assert f"Port {port} is already in use" in done.stderr
 
 
-def test_map_command_writes_the_page(library, cli, tmp_path):
-    assert "map.html" in cli("map", "map.html", "--colour", "year", "--index", library.path).stdout
-    assert b'"colour":"year"' in (tmp_path / "map.html").read_bytes()
+def test_map_command_writes_the_page_with_its_colour_filters_and_library(library, seeds, cli, tmp_path):
+    done = cli("map", "map.html", "--colour", "year", "--venue", "ICLR", "--index", library.path, "-i", "seeds")
+
+    data, _ = read_page(tmp_path / "map.html")
+    assert "map.html" in done.stdout
+    assert (data["colour"], data["scene"]["venues"]) == ("year", ["ICLR"])
+    assert [(each["name"], len(each["papers"])) for each in data["scene"]["libraries"]] == [("seeds", len(seeds))]
 
 
 def test_a_search_loads_none_of_the_libraries_for_exploring(seeds, cli):

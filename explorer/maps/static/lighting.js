@@ -20,10 +20,11 @@ export function lightPaper(scene, now, id, lists) {
       ? undefined
       : { point, ...scene.place(point) };
   const shown = listShown(now);
-  const list = lightList(scene, lists[shown] ?? [], { ranked: shown === "near" });
+  const list = lightList(scene, lists[shown] ?? [], { ranked: true });
   return {
     ...list,
     open,
+    near: shown === "near" ? list.lit : [],
     cites: scene.findAll(lists.cites ?? []),
     citedBy: scene.findAll(lists.cited_by ?? []),
     inSight: [open, ...(shown === "near" ? [] : list.inSight)].filter(Boolean),

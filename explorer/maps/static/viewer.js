@@ -39,7 +39,7 @@ export function mountViewer(host, data, { place, keys, onLasso }) {
       cited_by: scene.points.filter((other) => texts[other].cites.includes(point)).map(paper),
     };
     const ids = Object.fromEntries(Object.entries(papers).map(([name, list]) => [name, idsOf(list)]));
-    const list = paperList(papers[listShown(now)], context, { ranked: listShown(now) === "near" });
+    const list = paperList(papers[listShown(now)], context, { ranked: true });
     return {
       nodes: [paperPage(open, context), listSwitch(context, ids), list],
       picture: lightPaper(scene, now, open.id, ids),

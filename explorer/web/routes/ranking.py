@@ -13,7 +13,7 @@ MAX_K = 1000
 
 router = APIRouter()
 _GET: dict[str, Any] = {"response_model": list[dict[str, Any]]}
-_POST = _GET | {"max_body_size": LARGE_BODY}
+_POST: dict[str, Any] = _GET | {"max_body_size": LARGE_BODY}
 
 
 class Ranked(Filtered):
@@ -87,8 +87,8 @@ def search_by_body(served: Indexes, asked: SearchBody) -> Response:
 @router.get("/similar", **_GET)
 def similar(served: Indexes, asked: Annotated[Similar, Query()]) -> Response:
     """The papers most like one or more in the index, as hits."""
-    options = asked.options() | {"unlike": asked.unlike, "about": asked.about or None}
-    return hits_reply(served.searched(asked.index).similar(asked.id, offline=True, **options))
+    index, about = served.searched(asked.index), asked.about or None
+    return hits_reply(index.similar(asked.id, unlike=asked.unlike, about=about, offline=True, **asked.options()))
 
 
 @router.post("/similar", **_POST)
@@ -100,9 +100,9 @@ def similar_by_body(served: Indexes, asked: SimilarBody) -> Response:
 @router.get("/recommend", **_GET)
 def recommend(served: Indexes, asked: Annotated[Recommend, Query()]) -> Response:
     """The index ranked against the marks, and against a library or a collection if one is named, as hits."""
-    libraries = [served.one(name) for name in asked.like if name]
-    options = asked.options() | {"like_collection": [name for name in asked.like_collection if name] or None}
-    return hits_reply(served.searched(asked.index).recommend(libraries or None, **options))
+    libraries = [served.one(name) for name in asked.like if name] or None
+    collections = [name for name in asked.like_collection if name] or None
+    return hits_reply(served.searched(asked.index).recommend(libraries, like_collection=collections, **asked.options()))
 
 
 @router.post("/recommend", **_POST)

@@ -70,7 +70,7 @@ def status(served: Indexes, request: Request, index: IndexName = None) -> dict[s
     """Counts, venues, years, collections and how far the map has come. `version` changes whenever the index does."""
     info = served.one(index).info()
     return {
-        "name": info.path.name,
+        "name": served.name(index),
         "version": info.version,
         "papers": info.papers,
         "pending": info.pending,

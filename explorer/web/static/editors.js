@@ -39,8 +39,18 @@ export function collectField(ids, context, label) {
 }
 
 export function keptEditor(paper, context) {
-  const save = () => context.keeping.setNote(paper, note.value.trim());
-  const note = el("textarea.note", { rows: 2, placeholder: "Your note", "aria-label": "Your note", onchange: save });
+  let typed = false; // an untouched field must not overwrite a note that another process has written since
+  function save() {
+    if (typed) context.keeping.setNote(paper, note.value.trim());
+    typed = false;
+  }
+  const note = el("textarea.note", {
+    rows: 2,
+    placeholder: "Your note",
+    "aria-label": "Your note",
+    oninput: () => (typed = true),
+    onchange: save,
+  });
   note.value = context.keeping.of(paper.id).note;
   return el("div.kept", {}, note, el("div.member-of"), collectField([paper.id], context, "Add to a collection"));
 }

@@ -17,7 +17,7 @@ export function createKeeping({ onChange, onSaved }) {
 
   function say(text, label, action, key) {
     const button = action && el("button", { "aria-keyshortcuts": key, onclick: action }, label);
-    const dismiss = iconButton("close", "Dismiss", { onclick: () => toast.replaceChildren() });
+    const dismiss = iconButton("close", "Dismiss", { onclick: () => (toast.hidden = true) });
     const hadFocus = toast.contains(document.activeElement);
     toast.replaceChildren(...present([el("span", {}, text), button, dismiss]));
     toast.hidden = false;
@@ -82,7 +82,7 @@ export function createKeeping({ onChange, onSaved }) {
     say,
 
     /** Put away the word of a change when the reader moves on. Its key still undoes it, and a failure stays. */
-    moveOn: () => (toast.hidden = toast.matches(".passing")),
+    moveOn: () => (toast.hidden ||= toast.matches(".passing")),
 
     of: (id) => kept.get(id),
 

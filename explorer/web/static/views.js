@@ -181,7 +181,7 @@ export function paperView(now, { paper, papers, related, notices }, context) {
       listSwitch(context, related, !now.in && status.with_references > 0),
       noticeList(notices, context),
       note && el("p.aside", {}, note),
-      paperList(papers, context, { ranked: shown === "near" }),
+      paperList(papers, context, { ranked: true }),
       ids.length > 0 &&
         el(
           "div.options",

@@ -8,7 +8,7 @@ import { listenForGestures } from "./gestures.js";
 import { createLabels } from "./labels.js";
 import { drawMarks, layOutBeads } from "./marks.js";
 import { pick } from "./picking.js";
-import { createPlot } from "./plot.js";
+import { createPlot, FEW } from "./plot.js";
 
 const DESCRIPTION =
   "Map of papers. Arrows move, plus and minus zoom. The list beside it has the same papers and topics.";
@@ -40,8 +40,9 @@ export function createMap(host, state) {
 
   function layOut() {
     if (!scene) return;
-    beads = layOutBeads(scene, view, camera);
-    leaders = labels.place(controls.boxes(host), beads, view.onTop?.papers ?? []);
+    const boxes = controls.boxes(host);
+    beads = layOutBeads(scene, view, camera, boxes);
+    leaders = labels.place(boxes, beads, view.onTop?.papers ?? []);
     redraw();
   }
 
@@ -112,7 +113,7 @@ export function createMap(host, state) {
   return {
     /** A view has:
      *  `lit`, the points to pick out (all, if it is missing), and `ranks`, each one's rank if they are hits;
-     *  `open`, the place of the open paper, with the points that it `cites` and is `citedBy`;
+     *  `open`, the place of the open paper, with the points that are `near` it, that it `cites` and is `citedBy`;
      *  `inSight`, the places that the reader must be able to see;
      *  `layers`, the sets of papers that can be shown on top, and `onTop`, the one that is. */
     show(nextScene, nextView) {
@@ -126,7 +127,7 @@ export function createMap(host, state) {
       }
       [scene, view, paint, beads, pointed] = [nextScene, nextView, nextPaint, [], undefined];
       host.dataset.colour = paint.by;
-      host.classList.toggle("dimmed", Boolean(view.lit));
+      host.classList.toggle("dimmed", view.lit?.length <= FEW);
       controls.update(paint, view);
       plot.light(view.lit);
       hover();

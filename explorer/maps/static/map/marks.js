@@ -7,22 +7,29 @@ import { FEW } from "./plot.js";
 export const NUMBERED = 10;
 
 const MOST_SPREAD = 60;
+const MOST_TURNS = 1000; // of the spiral on which a bead looks for room
 const GOLDEN_ANGLE = 2.399963;
 
 /** Hits are alike, so they often lie on top of each other. Each takes the nearest free spot, the best hit first. */
-function spread(beads) {
-  beads.forEach((bead, i) => {
+function spread(beads, controls, [width, height]) {
+  const under = ({ cx, cy, r }, [left, top, right, bottom]) =>
+    cx + r > left && cx - r < right && cy + r > top && cy - r < bottom;
+  const inside = ({ cx, cy }) => cx > 0 && cx < width && cy > 0 && cy < height;
+  const placed = [];
+  for (const bead of beads.filter(inside)) {
     const [left, top] = bead.home;
-    const covers = (other, j) => j < i && Math.hypot(other.cx - bead.cx, other.cy - bead.cy) < other.r + bead.r + 1;
-    for (let turn = 1; beads.some(covers); turn++) {
+    const touches = (other) => Math.hypot(other.cx - bead.cx, other.cy - bead.cy) < other.r + bead.r + 1;
+    const isFree = () => inside(bead) && !placed.some(touches) && !controls.some((box) => under(bead, box));
+    for (let turn = 1; turn < MOST_TURNS && !isFree(); turn++) {
       const [distance, angle] = [3.5 * Math.sqrt(turn), turn * GOLDEN_ANGLE];
       [bead.cx, bead.cy] = [left + distance * Math.cos(angle), top + distance * Math.sin(angle)];
     }
-  });
+    placed.push(bead);
+  }
 }
 
-/** A bead for the open paper, if there is one, and for each lit paper if they are few. */
-export function layOutBeads(scene, { lit = [], ranks, open }, camera) {
+/** A bead for the open paper, if there is one, and for each lit paper if they are few. `controls` are boxes to avoid. */
+export function layOutBeads(scene, { lit = [], ranks, open }, camera, controls) {
   const small = Math.min(...camera.size()) < 400;
   function bead(place, r, more) {
     const home = camera.toScreen(place);
@@ -35,7 +42,7 @@ export function layOutBeads(scene, { lit = [], ranks, open }, camera) {
       return bead(scene.place(point), rank <= NUMBERED ? (small ? 7.5 : 9) : small ? 3.5 : 4.5, { point, rank });
     });
   if (open) beads.unshift(bead(open, 9, { point: open.point, isOpen: true }));
-  if (ranks) spread(beads.slice(0, MOST_SPREAD));
+  if (ranks) spread(beads.slice(0, MOST_SPREAD), controls, camera.size());
   return beads;
 }
 
@@ -66,7 +73,7 @@ export function drawMarks({ scene, view, camera, paint, beads, outline, pointed,
   const [cx, cy] = pointed ? (beadOf.get(pointed.point ?? NaN) ?? camera.toScreen(pointed)) : [];
   return [
     svg("polygon", { points: outline.map(camera.toScreen).join(" ") }),
-    spokes("spokes", view.ranks && view.lit),
+    spokes("spokes", view.near),
     spokes("cites", view.cites),
     spokes("cited-by", view.citedBy),
     path("stems", [...beads.map((bead) => line(bead.home, centre(bead))), ...leaders.map((ends) => line(...ends))]),

@@ -92,7 +92,13 @@ export function paperPage(paper, context, { actions, extras } = {}) {
       el("div.actions", {}, actions, source(paper)),
       paper.abstract && el("p.abstract", { dir: "auto" }, paper.abstract),
       paper.abstract === "" && el("p.meta", {}, "This paper has no abstract."),
-      topic && el("a.chip", state.link({ ...everything, paper: "", topic: topic.id }), dot(topic.colour), topic.label),
+      topic &&
+        el(
+          "a.chip",
+          state.link({ ...everything, paper: "", topic: topic.id }),
+          scene.paint(state.get()).by === "topic" && dot(topic.colour),
+          topic.label,
+        ),
       extras,
     ),
   ];
