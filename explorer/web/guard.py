@@ -19,7 +19,8 @@ _HEADERS = {
 
 
 def refusal(status: int, message: str) -> JSONResponse:
-    return JSONResponse({"detail": message}, status)
+    # A message may quote the request, and JSON can carry half a character, which UTF-8 cannot.
+    return JSONResponse({"detail": message.encode(errors="replace").decode()}, status)
 
 
 async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:

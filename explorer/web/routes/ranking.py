@@ -114,7 +114,7 @@ def recommend_by_body(served: Indexes, asked: RecommendBody) -> Response:
 @router.post("/related", **_POST)
 def related(served: Indexes, asked: RelatedBody) -> Response:
     """Close papers that a draft does not cite, as hits. The draft is not kept, and can refer only to the files sent."""
-    files = asked.files | ({"pasted text": asked.text.encode()} if asked.text.strip() else {})
+    files = asked.files | ({"pasted text": asked.text.encode(errors="replace")} if asked.text.strip() else {})
     if not files:
         raise InvalidArgument("There is no draft. Send its text or its files.")
     hits = served.searched(asked.index).related(files, **asked.options())
