@@ -83,6 +83,8 @@ def in_order(candidates: Candidates, depth: int = _FIRST_DEPTH) -> Iterator[Rank
         if candidates.complete:
             return
         depth *= 5
+        # Neither side finds papers by their title's share, so a late one with that reward could beat those given.
+        candidates.query = replace(query, mentions_titles=False)
         candidates.widen(depth)
 
 

@@ -36,7 +36,8 @@ from explorer.text.terms import terms_of
 from explorer.vectors.arrays import Vectors
 
 _JUDGED = 10  # hits that decide whether anything is close, whatever k is
-_PRIOR_WEIGHT = 0.27
+_PRIOR_WEIGHT = 0.45
+_PRIOR_WEIGHT_FOR_PARAGRAPH = 0.27  # a long text says more about what it builds on
 
 Example = int | Paper
 """An indexed paper's key, or a paper from outside."""
@@ -169,7 +170,8 @@ def _prior_work(view: View, query: Query, scope: Scope) -> Iterator[Ranked]:
     if not votes.voter_count:
         note_no_references("None of the nearest papers")
     note_missing_works(votes)
-    candidates.query = replace(candidates.query, citations=votes.bonus(_PRIOR_WEIGHT, scope))
+    weight = _PRIOR_WEIGHT_FOR_PARAGRAPH if query.mentions_titles else _PRIOR_WEIGHT
+    candidates.query = replace(candidates.query, citations=votes.bonus(weight, scope))
     return in_order(candidates)
 
 
