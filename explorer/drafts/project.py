@@ -109,6 +109,7 @@ class Bundle(Project):
     def __init__(self, files: Mapping[str, bytes], main: str) -> None:
         super().__init__(Path(main), Path())
         self._files = files
+        self._spellings = {Path(name): name for name in files}  # Path drops the "./" of "./main.tex"
         self._is_flat = not any("/" in name for name in files)
 
     def find(self, candidates: Iterable[Path]) -> Path | None:
@@ -117,7 +118,7 @@ class Bundle(Project):
         return next((Path(name) for name in names if name in self._files), None)
 
     def data(self, file: Path) -> bytes:
-        return self._files[file.as_posix()]
+        return self._files[self._spellings[file]]
 
 
 class BareText(Bundle):
