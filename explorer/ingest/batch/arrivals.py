@@ -136,7 +136,7 @@ class Arrivals:
         same_id = self._by_id.get(new.id, [])
         # A file can give one id to thousands of rows. The rules for grouping find any that are missed here.
         nearest = dict.fromkeys((*same_id[:1], *same_id[-3:]))
-        return next((place for place in nearest if compare(place.part.paper, new).kind == "same"), None)
+        return next((place for place in nearest if compare(_as_it_stands(place.part), new).kind == "same"), None)
 
     def _from_format_1(self, new: Paper) -> Place | None:
         """The paper that an earlier release made of this same record, and gave an id to."""
@@ -155,6 +155,11 @@ class Arrivals:
             self._by_slot[version.slot] = place
         if version.paper.id:
             self._by_id[version.paper.id].append(place)
+
+
+def _as_it_stands(part: Part) -> Paper:
+    """Combining thousands of versions again for each new one would take quadratic time. The first then stands in."""
+    return part.paper if len(part.versions) < 20 else part.versions[0].paper
 
 
 def _set_versions(place: Place, versions: list[Version]) -> None:
