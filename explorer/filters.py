@@ -164,8 +164,8 @@ def _texts(value: object, name: str) -> tuple[str, ...]:
     if value is None:
         return ()
     is_table = isinstance(value, Mapping) or hasattr(value, "columns")
-    several = isinstance(value, Iterable) and not isinstance(value, str | bytes) and getattr(value, "ndim", 1)
-    texts = list(cast(Iterable[Any], value)) if several and not is_table else [value]
+    several = isinstance(value, Iterable) and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) != 0
+    texts: list[Any] = list(cast(Iterable[Any], value)) if several and not is_table else [value]
     for text in texts:
         if not isinstance(text, str):
             raise InvalidArgument(f"{name} must be text or a list of texts, not {text!r:.60}.")

@@ -18,6 +18,9 @@ from explorer.vectors.arrays import Keys
 
 
 class Filtering(Opening):
+    _last_citing: tuple[object, Keys] | None = None
+    """A famous paper has tens of thousands of citers, and is usually asked about several times in a row."""
+
     def _filters(self, options: FilterOptions) -> Filters:
         """Call this once for each public call: it gives notices, and uses up an option that is a generator."""
         filters = parse_filters(options)
@@ -62,7 +65,10 @@ class Filtering(Opening):
         (key,) = lookup.require_papers(self.store, [name])
         if not db.has_references():
             _note_no_references("No paper in this index has a reference list, so none is known to cite another.")
-        return db.keys_citing(key)
+        question, last = (key, db.version()), self._last_citing
+        if last is None or last[0] != question:
+            self._last_citing = last = question, db.keys_citing(key)
+        return last[1]
 
     def _cited_by(self, name: str) -> Keys:
         ((key, paper),) = lookup.require_papers(self.store, [name]).items()

@@ -16,6 +16,9 @@ from explorer.vectors.arrays import Keys, Scores
 
 __all__ = ["KeywordIndex", "indexed_text"]
 
+_COST_OF_NAMING = 4
+"""Looking a paper up by its key takes as long as reading this many hits."""
+
 
 class KeywordIndex:
     """One state's terms: the folder, less its stale entries, plus the papers that are newer than it.
@@ -64,19 +67,19 @@ class KeywordIndex:
         texts = (each for chunk in chunks(np.sort(keys), 5_000) for each in self._db.texts(chunk).items())
         return np.array([key for key, parts in texts if any(map(phrase.occurs_in, parts))], dtype=np.int64)
 
-    def search(self, weights: Mapping[str, float], k: int, *, among: Selection | None = None) -> tuple[Keys, Scores]:
-        """The k best matches, best first; fewer only if there are no more."""
-        limit = math.ceil(1.3 * k * max(1, self._searcher.num_docs / max(len(among.keys), 1))) if among else k
-        while True:
-            # Either read on until k papers that pass have come by, or name them all, at three times the cost each.
-            if among and 3 * len(among.keys) <= limit:
-                return self._best_of(weights, among.keys, k)
-            keys, scores, complete = self._best(weights, limit)
-            if among:
-                keys, scores = keys[among.holds(keys)], scores[among.holds(keys)]
-            if len(keys) >= k or complete:
-                return keys[:k], scores[:k]
-            limit = math.ceil(limit * min(8, 1.3 * k / max(len(keys), 1)))
+    def search(
+        self, weights: Mapping[str, float], k: int, *, among: Selection | None = None, quick: bool = False
+    ) -> tuple[Keys, Scores]:
+        """The k best matches, best first; fewer only if there are no more.
+
+        With `quick`, the papers are chosen without the commonest terms, and then scored with all. So the scores are
+        true, but the end of the list may lack a paper that belongs there.
+        """
+        if quick and len(telling := self._telling(weights)) < len(weights):
+            keys, _ = self._search(telling, k, among)
+            if len(keys) == k:
+                return self._best_of(weights, keys, k)
+        return self._search(weights, k, among)
 
     def score(self, weights: Mapping[str, float], keys: Keys) -> Scores:
         """BM25 for each of the papers: 0 where no term matches."""
@@ -91,6 +94,31 @@ class KeywordIndex:
         if self._newer:
             total += _in_order_of(keys, *_top(self._newer, _summed(clauses, keys), len(keys)))
         return (total.astype(np.int64)[:, None] & bits) > 0
+
+    def _telling(self, weights: Mapping[str, float]) -> dict[str, float]:
+        """Without the terms that cost the most to read for what they add to a score: a seventh of it, all together."""
+        papers, counts = self.paper_count, self.frequencies(weights)
+        worth = {term: weights[term] * rarity_of(count, papers) for term, count in counts.items()}
+        spare, kept = sum(worth.values()) / 7, dict(weights)
+        for term in sorted(worth, key=lambda term: worth[term] / counts[term]):
+            if counts[term] > papers / 50 and worth[term] <= spare:
+                spare -= worth[term]
+                del kept[term]
+        return kept
+
+    def _search(self, weights: Mapping[str, float], k: int, among: Selection | None) -> tuple[Keys, Scores]:
+        """Under a filter, either read on until k papers that pass have come by, or name them all to tantivy."""
+        limit = math.ceil(1.5 * k * max(1, self._searcher.num_docs / max(len(among.keys), 1))) if among else k
+        while True:
+            if among and _COST_OF_NAMING * len(among.keys) <= limit:
+                return self._best_of(weights, among.keys, k)
+            keys, scores, complete = self._best(weights, limit)
+            if among:
+                passing = among.holds(keys)
+                keys, scores = keys[passing], scores[passing]
+            if len(keys) >= k or complete:
+                return keys[:k], scores[:k]
+            limit = math.ceil(limit * min(8, 1.5 * k / max(len(keys), 1)))
 
     def _best(self, weights: Mapping[str, float], limit: int) -> tuple[Keys, Scores, bool]:
         """The folder's best, with the newer papers that match as well as those; and whether there are no more."""

@@ -32,10 +32,10 @@ class SeveralDense:
         self._members, self._numbering = members, numbering
 
     def search(
-        self, queries: Vectors, k: int, *, among: Selection | None = None, exact: bool = False
+        self, queries: Vectors, k: int, *, among: Selection | None = None, exact: bool = False, quick: bool = False
     ) -> tuple[Keys, Scores]:
         found = {
-            member: index.search(queries, k, among=_share(among, member), exact=exact)
+            member: index.search(queries, k, among=_share(among, member), exact=exact, quick=quick)
             for member, index in self._members.items()
         }
         keys = np.hstack([self._numbering.all_joint(member, keys) for member, (keys, _) in found.items()])
@@ -60,9 +60,11 @@ class SeveralKeywords:
     def rarity(self, terms: Iterable[str]) -> dict[str, float]:
         return {term: rarity_of(count, self.paper_count) for term, count in self.frequencies(terms).items()}
 
-    def search(self, weights: Mapping[str, float], k: int, *, among: Selection | None = None) -> tuple[Keys, Scores]:
+    def search(
+        self, weights: Mapping[str, float], k: int, *, among: Selection | None = None, quick: bool = False
+    ) -> tuple[Keys, Scores]:
         found = {
-            member: self._members[member].search(own, k, among=_share(among, member))
+            member: self._members[member].search(own, k, among=_share(among, member), quick=quick)
             for member, own in self._rescaled(weights).items()
         }
         keys = np.concatenate([self._numbering.all_joint(member, keys) for member, (keys, _) in found.items()])
