@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.paper import Paper
 from explorer.recommend.interests import find_interests
 from explorer.recommend.library import Library
-from explorer.recommend.wording import Wording
+from explorer.recommend.wording import Text, Wording
 from explorer.search.background import background
 from explorer.search.citations import with_co_citations
 from explorer.search.farness import paper_is_far
@@ -27,7 +28,7 @@ _MOST_CANDIDATES, _FEWEST_CANDIDATES = 600, 150
 _EXAMPLES_READ = 200
 _DISLIKES_USED = 200
 _DISLIKE_WEIGHT = -0.5
-_SEARCH_WEIGHT = 0.4  # of the search's own score, where wording has 1
+_SEARCH_WEIGHT = 0.3  # of the search's own score, where wording has 1
 _LEAST_WORDING_SPREAD = 0.003  # so that a few chance words do not decide, as between texts in two languages
 
 
@@ -57,39 +58,45 @@ def queues_for(view: View, library: Library, disliked: Sequence[int], scope: Sco
         ranked = ranking(view, query, scope)
         count = max(_FEWEST_CANDIDATES, round(_MOST_CANDIDATES * math.sqrt(len(rows) / len(library.papers))))
         first = list(islice(ranked, count))
-        close = _are_close(view, query, first)
+        similarities = _similarities(query, first)
         if scope.mode == "hybrid" and first:
-            shared = _shared_wording(view, wording, first, examples[:: math.ceil(len(rows) / _EXAMPLES_READ)], unlike)
-            first = _reordered(first, shared, close)
-        queues.append(
-            Queue(name, examples, query, chain(first, ranked), math.inf if first and all(close) else sum(close))
-        )
+            texts, like = (
+                view.db.texts([each.key for each in first]),
+                examples[:: math.ceil(len(rows) / _EXAMPLES_READ)],
+            )
+            shared = wording.scores([texts[each.key] for each in first], _texts(like), _texts(unlike))
+            first = _reordered(first, shared, _are_related(view, similarities))
+        queues.append(Queue(name, examples, query, chain(first, ranked), _count_close(view, similarities)))
     return queues
 
 
-def _shared_wording(
-    view: View, wording: Wording, candidates: list[Ranked], like: list[Paper], unlike: list[Paper]
-) -> Scores:
-    texts = view.db.texts([each.key for each in candidates])
-    examples = [(paper.title, paper.abstract) for paper in (*like, *unlike)]
-    # The root mean square rewards a strong match with one example more than weak ones with many.
-    squares = wording.cosines([texts[each.key] for each in candidates], examples) ** 2
-    shared: Scores = np.sqrt(squares[:, : len(like)].mean(axis=1))
-    return shared + _DISLIKE_WEIGHT * np.sqrt(squares[:, len(like) :].mean(axis=1)) if unlike else shared
+def _texts(papers: list[Paper]) -> list[Text]:
+    return [(paper.title, paper.abstract) for paper in papers]
 
 
-def _reordered(candidates: list[Ranked], shared_wording: Scores, close: list[bool]) -> list[Ranked]:
+def _similarities(query: Query, candidates: list[Ranked]) -> Scores:
+    vectors = np.array([each.vector for each in candidates], np.float32).reshape(-1, query.vectors.shape[1])
+    return nearest_examples(vectors, query.vectors)[1]
+
+
+def _reordered(candidates: list[Ranked], shared_wording: Scores, related: NDArray[np.bool_]) -> list[Ranked]:
     """Each score is divided by its spread among the candidates. Citations keep their weight beside the text's total."""
     text, citations = np.array([(each.dense + each.keyword, each.citations) for each in candidates]).T
     search = (_SEARCH_WEIGHT * text + (1 + _SEARCH_WEIGHT) * citations) / max(text.std(), 1e-6)
     scores = search + shared_wording / max(shared_wording.std(), _LEAST_WORDING_SPREAD)
-    # Close papers come first, or one rare word could lift a paper from another field to the top.
-    return [candidates[row] for row in np.lexsort((-scores, np.logical_not(close)))]
+    # Unrelated papers come last, or one rare word could lift a paper from another field to the top.
+    return [candidates[row] for row in np.lexsort((-scores, ~related))]
 
 
-def _are_close(view: View, query: Query, candidates: list[Ranked]) -> list[bool]:
-    """While papers still wait for their vectors, there is no telling, and all count as close."""
-    if view.pending or not candidates:
-        return [True] * len(candidates)
-    _, similarities = nearest_examples(np.stack([each.vector for each in candidates]), query.vectors)
-    return [not paper_is_far(view, similarity) for similarity in similarities.tolist()]
+def _are_related(view: View, similarities: Scores) -> NDArray[np.bool_]:
+    """Which similarities are at least a quarter of the way from a random pair's to the best one."""
+    centre = background(view).centre
+    above_random = similarities - centre @ centre
+    related: NDArray[np.bool_] = above_random >= above_random.max() / 4
+    return related
+
+
+def _count_close(view: View, similarities: Scores) -> float:
+    """Infinite if every candidate is close, or if some papers still wait for the vectors that would tell."""
+    far = 0 if view.pending else sum(paper_is_far(view, similarity) for similarity in similarities.tolist())
+    return len(similarities) - far if far or not len(similarities) else math.inf
