@@ -9,6 +9,7 @@ from explorer.vectors.kmeans import kmeans, sums_of
 MOST_INTERESTS = 12
 
 _PIECES = 200
+_SMALL_LIBRARY = 25
 _LEAST_COSINE = 0.1
 _LEAST_SHARE_OF_TIGHTNESS = 0.55
 
@@ -35,8 +36,11 @@ def _next_pair(totals: NDArray[np.float64], sizes: NDArray[np.int64]) -> tuple[i
     """The two groups to join, if any. `totals` sums the cosines between the papers of each two groups."""
     between = totals / np.outer(sizes, sizes)
     tightness = (totals.diagonal() - sizes) / np.maximum(sizes * (sizes - 1), 1)  # the mean cosine inside a group
-    # The second limit keeps a few papers on one narrow subject apart from the broad field around them.
-    related = between >= np.maximum(_LEAST_COSINE, _LEAST_SHARE_OF_TIGHTNESS * np.maximum.outer(tightness, tightness))
+    related = between >= _LEAST_COSINE
+    # Keep a few papers on one narrow subject apart from the field around them, whose many papers would outvote them.
+    # A small library has no such majority, and dividing it so finely costs recall.
+    if sizes.sum() > _SMALL_LIBRARY:
+        related &= between >= _LEAST_SHARE_OF_TIGHTNESS * np.maximum.outer(tightness, tightness)
     np.fill_diagonal(related, False)
     if related.any():
         merit = np.where(related, between, -np.inf)
