@@ -19,6 +19,9 @@ from explorer.vectors.cosines import MOST_AT_ONCE
 Mode = Literal["hybrid", "dense", "keyword"]
 
 _EXAMPLES_SEARCHED = 30
+_LARGE = 100_000  # papers
+_NARROW = 0.1  # the share of them that a filter passes
+_MANY_TERMS = 20
 _ROUGHNESS = 0.02  # the error of the cosines from an approximate index
 _TOGETHER_WEIGHT = 0.85
 _TOGETHER_POWER = 6  # so steep that a paper which lacks one rare word gets almost none of the reward
@@ -88,17 +91,17 @@ class Candidates:
     def unrelated_score(self) -> float:
         return self.unrelated * (1 + sum(each.weight for each in self.query.steering))
 
-    def widen(self, depth: int) -> None:
-        """Add each side's best `depth` papers."""
+    def widen(self, depth: int, *, quick: bool = False) -> None:
+        """Add each side's best `depth` papers. `quick` may miss a few of them in a large index."""
         with ThreadPoolExecutor(1) as beside:  # tantivy and FAISS both release the interpreter's lock
-            matching = beside.submit(self._matching, depth)
-            near = self._nearest(depth)
+            matching = beside.submit(self._matching, depth, quick)
+            near = self._nearest(depth, quick)
         self.add([*near, *matching.result()])
 
     def redirect(self, query: Query, depth: int) -> None:
         """Go on with a query that has other vectors but the same terms."""
         self.query = query
-        self.add(self._nearest(depth))
+        self.add(self._nearest(depth, quick=True))  # the first search has found most of them
 
     def add(self, keys: Iterable[int]) -> None:
         new = np.array(sorted(set(keys).difference(self.keys.tolist())), np.int64)
@@ -128,22 +131,28 @@ class Candidates:
         titles = (set(terms_of(texts[key][0])) for key in keys.tolist())
         return np.array([sum(term in self.query.terms for term in title) / (len(title) or 1) for title in titles])
 
-    def _matching(self, depth: int) -> list[int]:
+    def _matching(self, depth: int, quick: bool) -> list[int]:
         if self.scope.mode == "dense":
             return []
+        terms, among, papers = self.query.terms, self.scope.among, self.view.keyword.paper_count
+        may_hurry = papers > _LARGE and self.scope.mode == "hybrid" and not self.scope.exact
+        share = len(among.keys) / papers if among and may_hurry else 1
+        if share < _NARROW:  # each match is costly to find, and the best hits are among the first few
+            depth = int(depth * max(share / _NARROW / 2, 0.25))
+        quick = may_hurry and (quick or share < _NARROW or len(terms) > _MANY_TERMS)
         wanted = depth + len(self.scope.without)
-        keys, scores = self.view.keyword.search(self.query.terms, wanted, among=self.scope.among)
+        keys, scores = self.view.keyword.search(terms, wanted, among=among, quick=quick)
         self._matches = dict(zip(keys.tolist(), scores.tolist(), strict=True))
         self._last_matching = keys[-depth // 10 :] if len(keys) == wanted else None
         return list(self._matches)
 
-    def _nearest(self, depth: int) -> set[int]:
+    def _nearest(self, depth: int, quick: bool) -> set[int]:
         query, least = self.query, self.scope.min_similarity
         if self.scope.mode == "keyword" and least is None:
             return set()
         wanted = depth + len(self.scope.without)
         aim = query.vectors.mean(axis=0) + sum(each.weight * each.vectors.mean(axis=0) for each in query.steering)
-        keys = self._search(unit(aim)[None], wanted)[0][0]
+        keys = self._search(unit(aim)[None], wanted, quick)[0][0]
         self._last_near = keys[-depth // 10 :] if keys[-1] >= 0 else None
         found = set(keys.tolist())
         if least is not None:
@@ -166,5 +175,5 @@ class Candidates:
             are_all &= not similar[:, -1].any()
         return found, are_all
 
-    def _search(self, vectors: Vectors, k: int) -> tuple[Keys, Scores]:
-        return self.view.dense.search(vectors, k, among=self.scope.among, exact=self.scope.exact)
+    def _search(self, vectors: Vectors, k: int, quick: bool = False) -> tuple[Keys, Scores]:
+        return self.view.dense.search(vectors, k, among=self.scope.among, exact=self.scope.exact, quick=quick)

@@ -16,6 +16,7 @@ from explorer.notices import notice
 from explorer.paper import Paper
 from explorer.search.authors import split_authors
 from explorer.search.background import unrelated_cosine
+from explorer.search.candidates import Candidates
 from explorer.search.citations import note_missing_works, note_no_references, votes_of_nearest, with_co_citations
 from explorer.search.diversity import diversified
 from explorer.search.farness import (
@@ -151,12 +152,18 @@ def _answer(view: View, query: Query, request: Request, scope: Scope, is_far: Ca
     note_pending(view)
     far = bool(hits) and not view.pending and is_far(hits[:_JUDGED])
     if far and request.notices and request.min_similarity is None:
-        unfiltered = islice(ranking(view, query, replace(scope, among=None)), _JUDGED)
-        if scope.among and not is_far(to_hits(view, query, unfiltered)):
+        if scope.among and not is_far(_glance(view, query, replace(scope, among=None))):
             note_narrow_filter(hits[:_JUDGED])
         else:
             note_nothing_close(view, hits[:_JUDGED])
     return Hits(hits[: request.k], nothing_close=far)
+
+
+def _glance(view: View, query: Query, scope: Scope) -> list[Hit]:
+    """Some of the best hits, for a fraction of a search's work."""
+    candidates = Candidates(view, query, scope)
+    candidates.widen(_JUDGED, quick=True)
+    return to_hits(view, query, islice(in_order(candidates), _JUDGED))
 
 
 def _prior_work(view: View, query: Query, scope: Scope) -> Iterator[Ranked]:
