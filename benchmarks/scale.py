@@ -118,6 +118,7 @@ def query(folder: Path, queries: int, clock: str) -> None:
     On a busy machine, use --clock cpu with OMP_NUM_THREADS=1. That adds up work which would run side by side.
     """
     titles, times = _titles(queries), partial(_times, clock=CLOCKS[clock])
+    _read_into_memory(folder)
     with PaperIndex.open(folder) as index:
         vectors, flat = load_encoder(index.store.model).queries(titles), _flat(index)
         scan = median(times(partial(flat.search, k=10), vectors[:20, None]))
@@ -213,6 +214,14 @@ def _flat(index: PaperIndex) -> faiss.Index:
     for keys in chunks(index.store.db.keys(), 50_000):
         flat.add_with_ids(index.store.db.vectors(keys), keys)
     return flat
+
+
+def _read_into_memory(folder: Path) -> None:
+    """So that no query waits for the disk, as the exact scan never does."""
+    for path in filter(Path.is_file, folder.rglob("*")):
+        with path.open("rb") as file:
+            while file.read(2**24):
+                pass
 
 
 def _titles(count: int) -> list[str]:

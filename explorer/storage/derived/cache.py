@@ -1,4 +1,4 @@
-"""What the map and topics have worked out is kept beside the database as plain arrays. Losing it costs only time."""
+"""Saving the topics and the map's layout beside the database, as plain arrays. If lost, they are computed again."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _VERSION = 2
 
 @dataclass
 class _Slot:
-    """What an open index last read or made. It stands in for the file where the folder is read-only."""
+    """The arrays that an open index last read or made. In a read-only folder, this is the only copy."""
 
     lock: threading.Lock = field(default_factory=threading.Lock)
     stamp: tuple[int, ...] | None = None
