@@ -5,7 +5,6 @@ import logging
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -20,11 +19,11 @@ _COMMANDS = {
     "Keep": {"add": "add", "fetch": "fetch", "mark": "edit", "collect": "edit", "export": "export"},
     "Look": {"show": "look", "list": "look", "info": "look"},
     "Explore": {"topics": "topics", "map": "explore", "serve": "explore", "mcp": "mcp"},
-    "Correct": {"edit": "edit", "duplicates": "duplicates", "merge": "duplicates", "split": "duplicates"}
-    | {"remove": "edit", "history": "history", "undo": "history"},
+    "Correct": {"edit": "edit", "remove": "edit", "history": "history", "undo": "history"},
+    "Duplicates": {"duplicates": "duplicates", "merge": "duplicates", "split": "duplicates"},
     "Maintain": {"check": "check", "reindex": "add", "evaluate": "evaluate"},
 }
-"""By panel of the help: each command, and the module here that has a function of its name."""
+"""By panel of the help: each command, and the module in commands/ that has a function of its name."""
 
 
 def build_app(wanted: str | None = None) -> typer.Typer:
@@ -36,10 +35,9 @@ def build_app(wanted: str | None = None) -> typer.Typer:
     app.callback()(_root)
     for name, (panel, module) in commands.items():
         if name == wanted or wanted not in commands:
-            functions = vars(import_module(f"explorer.cli.{module}")) if find_spec(f"explorer.cli.{module}") else {}
-            # list_ and map_ keep clear of Python's own names.
-            if command := functions.get(name) or functions.get(f"{name}_"):
-                app.command(name, rich_help_panel=panel)(command)
+            functions = vars(import_module(f"explorer.cli.commands.{module}"))
+            command = functions.get(name) or functions[f"{name}_"]  # list_ and map_ keep clear of Python's own names
+            app.command(name, rich_help_panel=panel)(command)
     return app
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from explorer.cli.edit import Id, Ids
+from explorer.cli.commands.edit import Id, Ids
 from explorer.cli.options import IndexName, ReportFormat, open_index
 from explorer.cli.output import byline
 from explorer.cli.reports import mention_pending

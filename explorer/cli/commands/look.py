@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from explorer.cli.filters import filtered
-from explorer.cli.options import Format, IndexName, Output, ReportFormat, open_index
+from explorer.cli.options import Format, IndexName, IndexNames, Output, ReportFormat, open_index
 from explorer.cli.output import print_papers
 from explorer.cli.reports import print_info
 from explorer.cli.whole_paper import print_paper, print_records
@@ -26,7 +26,7 @@ def show(
 
 
 @filtered
-def list_(index: IndexName = None, output: Format = Output.TABLE, **filters: Any) -> None:
+def list_(index: IndexNames = None, output: Format = Output.TABLE, **filters: Any) -> None:
     """Print every paper that passes the filters."""
     with open_index(index) as papers, papers.snapshot():
         print_papers(papers.papers(**filters), output)
