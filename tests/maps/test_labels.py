@@ -1,7 +1,6 @@
 import numpy as np
 
 from explorer.maps.labels import anchor, patches
-from explorer.maps.scene import build_scene
 from tests.subjects import add_about, add_three_subjects
 
 
@@ -29,7 +28,7 @@ def test_a_small_map_has_no_regions():
 
 def test_regions_keep_their_names_until_many_papers_have_come(index):
     def names():
-        return [detail["label"] for detail in build_scene(index.store).columns["details"]]
+        return [detail["label"] for detail in index.map().to_dict()["details"]]
 
     add_about(add_three_subjects(index), "Coral Bleaching", 89, first=30)
     before = names()
