@@ -1,5 +1,6 @@
 """Starting and ending the command, whatever state its streams are in and whenever Ctrl-C comes."""
 
+import atexit
 import gc
 import os
 import signal
@@ -10,21 +11,43 @@ _INTERRUPTED = 130  # the shell's status for Ctrl-C
 
 def main() -> None:
     interruptions = _watch_for_ctrl_c()
+    statuses = _end_without_clean_up()
     try:
         _replace_closed_streams()
-        if sys.argv[1:2] not in (["serve"], ["mcp"]):  # which run for days
-            gc.set_threshold(700_000)  # most of a search's time is start-up and exit, so the collector keeps out
+        _tune_for(sys.argv[1:2])
         from explorer.cli import app
 
         app.main()
-    except BaseException as error:
+    except SystemExit as stop:
+        statuses.append(stop.code)
+        raise
+    except BaseException:
         # A library that is interrupted while it loads raises an error of its own in place of KeyboardInterrupt.
-        if interruptions and not isinstance(error, SystemExit):
+        if interruptions:
             sys.exit(_INTERRUPTED)
         raise
     finally:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-        gc.freeze()
+
+
+def _tune_for(command: list[str]) -> None:
+    """Most of a search's time is start-up."""
+    if command not in (["serve"], ["mcp"]):  # which run for days, and need the garbage collector
+        gc.set_threshold(700_000)
+    if command in (["search"], ["similar"]):  # NumPy's threads take longer to start than they save on one query
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def _end_without_clean_up() -> list[object]:
+    """Once the list has an exit status, Python skips taking its modules apart. Other exit handlers still run."""
+    statuses: list[object] = []
+
+    @atexit.register  # the first to be registered is the last to run
+    def end() -> None:
+        if statuses and isinstance(statuses[0], int):
+            os._exit(statuses[0])
+
+    return statuses
 
 
 def _watch_for_ctrl_c() -> list[int]:

@@ -9,20 +9,21 @@ from explorer.identity.places import Place, place_of
 from explorer.identity.titles import Title, letters, read_title
 from explorer.paper import Paper
 from explorer.text.markup import fold
+from explorer.text.patterns import lazy_pattern
 from explorer.text.terms import terms_of
 
 REAL_ABSTRACT = 70  # letters: anything shorter may be a placeholder such as "Abstract to follow"
 _MOST_AUTHORS = 30  # that are compared one by one
 
-_PREPRINT_VENUE = re.compile(
+_PREPRINT_VENUE = lazy_pattern(
     r"rxiv|\bcorr\b|preprint|ssrn|research square|working paper|submitted to|\bsubmission\b|under review", re.IGNORECASE
 )
 # bioRxiv and medRxiv, SSRN, Research Square, Preprints.org, the OSF servers, ChemRxiv, TechRxiv, Authorea, JMIR, NBER
-_PREPRINT_DOI = re.compile(
+_PREPRINT_DOI = lazy_pattern(
     r"10\.(?:1101/\d|64898/|2139/ssrn|21203/|20944/|312(?:19|2\d|3\d)/|26434/|36227/|22541/|2196/preprints|3386/w)"
 )
 _NOT_A_NAME = frozenset(fold("jr et al others van von der den del").split())
-_NOBODY_OR_A_GROUP = re.compile(
+_NOBODY_OR_A_GROUP = lazy_pattern(
     r"\b(?:group|committee|association|society|investigators|consortium|collaborat\w+|team|network|force|council"
     r"|study|trial|anonymous|anon|unknown|authors|no author)\b"
 )

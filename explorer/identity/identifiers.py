@@ -6,6 +6,7 @@ from typing import Literal
 from urllib.parse import unquote
 
 from explorer.paper import Paper
+from explorer.text.patterns import lazy_pattern
 
 Kind = Literal["doi", "arxiv", "pmid", "openreview", "openalex", "s2"]
 
@@ -17,30 +18,30 @@ _ARXIV_ID = (
     rf"|(?P<archive>[a-z]{{2,8}}(?:-[a-z]{{2,3}})?|q-[a-z]{{3}})(?:\.[a-z-]{{2,}})?(?P<number>/\d\d{_MONTH}\d{{3}}))(?:v\d+)?"
 )
 # Without a prefix, only a number that arXiv can have issued is taken for one of its ids.
-_ISSUED = re.compile(rf"(?:0[7-9]|1[0-4]){_MONTH}\.\d{{4}}|(?:1[5-9]|[2-9]\d){_MONTH}\.\d{{5}}|")
-_ARXIV = re.compile(
+_ISSUED = lazy_pattern(rf"(?:0[7-9]|1[0-4]){_MONTH}\.\d{{4}}|(?:1[5-9]|[2-9]\d){_MONTH}\.\d{{5}}|")
+_ARXIV = lazy_pattern(
     rf"(?P<prefix>(?:arxiv preprint )?arxiv(?: ?id)?[:. ] ?|abs/|oai:arxiv\.org:|{_WEB}(?:arxiv|alphaxiv)\.org/[a-z-]+/"
     rf"|{_WEB}huggingface\.co/papers/)?{_ARXIV_ID}(?:\.pdf)?/?(?: ?\[[\w., -]+\]|[?#]\S*)?",
     re.ASCII | re.IGNORECASE,
 )
-_DOI = re.compile(
+_DOI = lazy_pattern(
     rf"(?:(?:info:)?doi[:/ ] ?)?(?P<link>{_WEB}doi\.org(?:\.[\w.-]+)?/|{_WEB}link\.springer\.com/[a-z]+/"
     r"|https?://[^/\s]+/doi/(?:[a-z]+/)?)?(?P<doi>10\.\d{1,9}(?:\.\d+)*(?:/|%2f)\S+)(?: \[doi\])?",
     re.ASCII | re.IGNORECASE,
 )
-_PMID = re.compile(
+_PMID = lazy_pattern(
     rf"(?P<prefix>(?:pmid|pubmed(?: id)?) ?:? ?|{_WEB}(?:pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/pubmed)/)?"
     r"(?P<pmid>[1-9]\d{0,8})/?(?:[?#]\S*)?",
     re.ASCII | re.IGNORECASE,
 )
-_OPENREVIEW = re.compile(
+_OPENREVIEW = lazy_pattern(
     rf"(?:openreview: ?|{_WEB}openreview\.net/(?:forum|pdf|attachment)\?(?:[^&\s]+&)*?id=)([\w-]+)(?:[&#]\S*)?",
     re.ASCII | re.IGNORECASE,
 )
-_OPENALEX = re.compile(
+_OPENALEX = lazy_pattern(
     rf"(?P<prefix>openalex: ?|{_WEB}openalex\.org/(?:works/)?)?(?P<work>W\d{{1,12}})", re.ASCII | re.IGNORECASE
 )
-_SEMANTIC_SCHOLAR = re.compile(
+_SEMANTIC_SCHOLAR = lazy_pattern(
     rf"(?:s2: ?|(?:{_WEB}semanticscholar\.org/)?corpus ?id: ?|{_WEB}semanticscholar\.org/paper/(?:[^/\s]+/)?)"
     r"([0-9a-f]{40}|\d{1,12})/?(?:[?#]\S*)?",
     re.ASCII | re.IGNORECASE,

@@ -1,6 +1,5 @@
 """Where a record says that it was published: the venue, volume and pages, read from whichever columns hold them."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,6 +7,7 @@ from typing import Any
 
 from explorer.paper import Paper
 from explorer.text.markup import fold
+from explorer.text.patterns import lazy_pattern
 
 _COLUMNS = {
     "volume": "volume vol volumenumber",
@@ -23,16 +23,16 @@ _COLUMNS = {
 }
 _DETAIL_IN = {column: detail for detail, columns in _COLUMNS.items() for column in columns.split()}
 
-_NUMBER = re.compile(r"0*([1-9]\d{0,11})")
-_PAGES = re.compile(r"(?:pp?\.? ?)?([a-z]{0,8})[ .]?(\d{1,12})(?:[a-z]{0,2} ?[-–—]+ ?[a-z]{0,3}(\d{1,12}))?")
-_MONTH = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")  # a spreadsheet took "3-12" for a date
-_END_OF_AN_ISSUE = re.compile(r"\d+\)")  # all that some imports from Ovid leave of "56 (SUPPL. 1)"
-_IN_SUPPLEMENT = re.compile(r"[sa]\d|\d+[sa]\b")
-_PAGE_COUNT = re.compile(r"\d+ ?(?:pp?\b|pages)")
-_WHOLE_VOLUME = re.compile(r"\b(?:thes|(?:phd|masters)?thesis|dissertation|book)(?:;|$)")
-_ISBN = re.compile(r"(?<!\d)(?:97[89])?(\d{9})[\dx](?![\dx])")
+_NUMBER = lazy_pattern(r"0*([1-9]\d{0,11})")
+_PAGES = lazy_pattern(r"(?:pp?\.? ?)?([a-z]{0,8})[ .]?(\d{1,12})(?:[a-z]{0,2} ?[-–—]+ ?[a-z]{0,3}(\d{1,12}))?")
+_MONTH = lazy_pattern(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")  # a spreadsheet took "3-12" for a date
+_END_OF_AN_ISSUE = lazy_pattern(r"\d+\)")  # all that some imports from Ovid leave of "56 (SUPPL. 1)"
+_IN_SUPPLEMENT = lazy_pattern(r"[sa]\d|\d+[sa]\b")
+_PAGE_COUNT = lazy_pattern(r"\d+ ?(?:pp?\b|pages)")
+_WHOLE_VOLUME = lazy_pattern(r"\b(?:thes|(?:phd|masters)?thesis|dissertation|book)(?:;|$)")
+_ISBN = lazy_pattern(r"(?<!\d)(?:97[89])?(\d{9})[\dx](?![\dx])")
 _EDITIONS = {"first": "1", "second": "2", "third": "3", "fourth": "4", "fifth": "5", "sixth": "6"}
-_MEETING = re.compile(r"\b(?:conf|conference|congress|meeting|symposium|workshop|sessions)\b")
+_MEETING = lazy_pattern(r"\b(?:conf|conference|congress|meeting|symposium|workshop|sessions)\b")
 _MINOR_WORDS = frozenset(fold("the of and on in for de der des la und fur proceedings proc annual").split())
 
 

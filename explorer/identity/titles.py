@@ -9,10 +9,11 @@ from functools import cached_property
 from itertools import pairwise
 
 from explorer.text.markup import fold
+from explorer.text.patterns import lazy_pattern
 
 _LONGEST = 1000  # characters: a longer "title" is some other text, and slow to compare word by word
 
-_NOT_ASCII = re.compile("[^\0-\x7f]+")
+_NOT_ASCII = lazy_pattern("[^\0-\x7f]+")
 _PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
 
 _LANGUAGE = (
@@ -21,14 +22,14 @@ _LANGUAGE = (
     "|slovak|slovene|slovenian|spanish|swedish|thai|turkish|ukrainian)"
 )
 # What MEDLINE, Embase, CINAHL and Cochrane write after a title.
-_NOTE = re.compile(
+_NOTE = lazy_pattern(
     rf"[\[(](?:(?:article )?in )?{_LANGUAGE}(?:, {_LANGUAGE})*[\])]"
     r"|\[(?:review|\d+ refs?|\d{1,2}|letter|editorial|news|abstract[^\]]*|corrected|see comments?)\]"
     r"|\((?:review|(?:structured|provisional) abstract|multiple letters|author's transl)\)"
     r"|\[(?:published )?(?:erratum|correction|comment|retraction|update|reprint|republished)s? (?:appears? )?in\b.*",
     re.IGNORECASE,
 )
-_RETRACTED = re.compile(
+_RETRACTED = lazy_pattern(
     r"^\W*(?:retracted|withdrawn)(?: article| chapter| paper)?\s*[:\].–—-]\s*"
     r"|[\[(](?:retracted|withdrawn)(?:[\])]| (?:article|publication|paper|in)\b.*)",
     re.IGNORECASE,
@@ -40,7 +41,7 @@ _ROLES = {
     "comment": r"(?:an? |invited |editorial )?(?:comment(?:ary|s)?|letter(?: to the editors?)?|re|discussion)",
 }
 _ROLE_MARKS = {
-    role: re.compile(
+    role: lazy_pattern(
         rf"^\W*(?:{words})(?:\s*[:.]|\s+[-–—]|\s+(?:to|on|for|regarding)\b|\s+of(?=\s*[:\"“'‘]))"
         rf"|(?:[:.?–—(\[]|\s-|--)\s*(?!letter)(?:{words})\W*$",
         re.IGNORECASE,
@@ -48,15 +49,15 @@ _ROLE_MARKS = {
     for role, words in _ROLES.items()
 }
 # Web of Science and Scopus give a correction its article's title, followed by the article's place in the journal.
-_CITES_ITS_ARTICLE = re.compile(
+_CITES_ITS_ARTICLE = lazy_pattern(
     r"\((?:retraction of )?vol\.? \d+, pg\.? .*|\([^()]*(?:\([^()]*\))? ?\(\d{4}\),? \d+.*\)$", re.IGNORECASE
 )
-_MAY_BE_ANNOTATED = re.compile(
+_MAY_BE_ANNOTATED = lazy_pattern(
     r"[\[(]|retract|withdr|errat|corr|addend|concern|re(?:pl|spon|join|\b)|comment|letter|disc"
 )
-_TRANSLATED = re.compile(r"(.{10,}?)\W*\[([^\[\]]{20,})\]\W*")
+_TRANSLATED = lazy_pattern(r"(.{10,}?)\W*\[([^\[\]]{20,})\]\W*")
 
-_SECTION = re.compile(
+_SECTION = lazy_pattern(
     r"(?:(?:a|an|the|guest|editor s|editors|author s|authors|authors s|from|in) )*"
     r"(?:editorial(?: board| notes?| comments?| introduction)?|preface|foreword|introduction|conclusions?|editors?"
     r"|errat(?:um|a)|corrections?|corrigendum|retraction|(?:book )?reviews?|comment(?:ary|s)?|reply|response"
@@ -66,10 +67,10 @@ _SECTION = re.compile(
     r"|(?:title )?not available)"
 )
 # A hyphen is a minus sign only where it ends a name such as HER2 or ER, or stands in brackets.
-_SIGN = re.compile(r"[+−<>≤≥]|(?<=[A-Z\d])[-–](?=[\s,/)]|$)|(?<=[(/])[-–](?=[)/])|(?<=\b[A-Z])[#*]")
+_SIGN = lazy_pattern(r"[+−<>≤≥]|(?<=[A-Z\d])[-–](?=[\s,/)]|$)|(?<=[(/])[-–](?=[)/])|(?<=\b[A-Z])[#*]")
 _MINUS = str.maketrans("−–≤≥", "--<>")
-_DIVIDER = re.compile(r"[:?.;!(\[]|\s[-–—]+\s|[–—]|--")
-_BRITISH = re.compile(r"[ao](?=e)|(?<=\w\wo)u(?=r)|(?<=l)l")
+_DIVIDER = lazy_pattern(r"[:?.;!(\[]|\s[-–—]+\s|[–—]|--")
+_BRITISH = lazy_pattern(r"[ao](?=e)|(?<=\w\wo)u(?=r)|(?<=l)l")
 _FILLERS = frozenset(["a", "an", "the", "and", "of", "amp"])
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _COUNTED = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -77,7 +78,7 @@ _ORDINAL = ("first", "second", "third", "fourth", "fifth")
 _SYNONYMS = {word: str(number) for words in (_ROMAN, _COUNTED, _ORDINAL) for number, word in enumerate(words, 1)}
 _SYNONYMS |= {"vs": "versus"}
 _GREEK = {code: f" {unicodedata.name(chr(code)).split()[-1].lower()} " for code in range(ord("α"), ord("ω") + 1)}
-_WORD = re.compile(r"\d+|[^\d ]+")
+_WORD = lazy_pattern(r"\d+|[^\d ]+")
 
 
 class Likeness(IntEnum):

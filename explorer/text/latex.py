@@ -6,12 +6,14 @@ pylatexenc supplies the symbols. Its parser is not used: it deletes unknown macr
 import re
 from functools import cache
 
+from explorer.text.patterns import lazy_pattern
+
 _FORMULA = r"(?:[^$\\]|\\.)+"
-_DOLLARS = re.compile(
+_DOLLARS = lazy_pattern(
     # A price is no formula: "$5 to $20" has a space before its second sign, and "$5-$20" a digit after it.
     rf"(?<!\\)(\$\$?)(?:(?!\s)({_FORMULA})(?<!\s)\1(?!\d)|(?!\d)(?=[^$]*?(?:\\[a-zA-Z]|[\^_])|[<>=+~-]\$)({_FORMULA})\1)"
 )
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     r"(?P<url>https?://(?:[^\s{}\\]|\\[_%#&])+)"
     r"|(?P<drop>\\(?:href|textcolor|color|begin|end|label|[hv]space)\*?\{[^{}]*\}|\\vphantom\{\\[{}]\}"
     r"|~(?=\\(?:cite|ref|url|foot)))"
@@ -30,7 +32,7 @@ ACCENTS = dict(
     )
 )
 _SIGNS = dict.fromkeys("\\,;: ", " ") | dict.fromkeys("-!/()[]@", "") | {"|": "‖"}
-_SILENT = re.compile(
+_SILENT = lazy_pattern(
     r"em|it|bf|rm|sf|sl|sc|tt|cal|left|right|[bB]igg?[lr]?|small|tiny|[lL]arge|(?:script|footnote|normal)size|(?:no)?limits"
     r"|(?:display|text|script)style|(?:bf|md)series|(?:it|sc|up)shape|(?:tt|rm|sf)family|relax|protect|xspace|noindent|par"
     r"|item|newline|emph|(?:text|math)(?:bf|it|rm|sf|tt|sc|bb|cal|scr|frak)|boldsymbol|bm|(?:wide)?(?:tilde|hat)|bar|vec"

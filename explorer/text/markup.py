@@ -10,39 +10,40 @@ import unicodedata
 from functools import lru_cache
 
 from explorer.text.latex import without_latex
+from explorer.text.patterns import lazy_pattern
 
 _PASSES = 6
-_UNSEEN = re.compile(
+_UNSEEN = lazy_pattern(
     r"\x1b\[[0-9;]*[A-Za-z]|"  # a terminal's colours
     "[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
-_PIECE = re.compile(r".{1,1000}\S{0,50}", re.DOTALL)
+_LIGATURE = lazy_pattern("[\ufb00-\ufb06]")
+_PIECE = lazy_pattern(r".{1,1000}\S{0,50}", re.DOTALL)
 
 _BLOCKS = "p|br|hr|div|li|ul|ol|h[1-6]|tr|td|th|table|title|sec|section|abstract|abstracttext|blockquote|list|list-item"
 _INLINE = "a|b|i|u|em|strong|sub|sup|inf|span|font|tt|code|small|scp?|italic|bold|underline|monospace|ext-link|uri"
 _MATHML = "math|m[inos]|mrow|msu[bp]|mtext|tex|tex-math|formula|inline-formula"
-_TAG = re.compile(
+_TAG = lazy_pattern(
     rf"<(?P<end>/?)(?P<name>(?:jats:|ns\d:)?(?:(?P<block>{_BLOCKS})|{_INLINE}|{_MATHML})|(?:jats|mml):[\w-]+)"
     r"""(?P<attributes>(?: [\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*) ?(?P<empty>/?)>""",
     re.IGNORECASE,
 )
-_SUPERSCRIPT = re.compile(
+_SUPERSCRIPT = lazy_pattern(
     r"(?:(?<=[\w)\]>])|(?<=\d) (?=<sup>[-−–]?\d+</sup>(?!\w)))<(?:jats:)?sup>((?:[^<>]|</?(?:i|em|italic)>){1,60}+)"
     r"</(?:jats:)?sup>",
     re.IGNORECASE,
 )
-_NO_EXPONENT = re.compile(r"st|nd|rd|th|e|er|TM|\W*|.*[-−–+]")  # 1st, a trade mark, a footnote's sign or a charge
-_SUBSCRIPT = re.compile(r"(?<=\d)<(?:jats:)?(?:sub|inf)>(?=\d)", re.IGNORECASE)
-_MATHML_POWER = re.compile(r"(<(?:mml:)?msup>\s*<([\w:]+)>(?:(?!</\2>).){1,200}</\2>)\s*")
-_ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
-_LINK = re.compile(r"\[([^\[\]]+)\]\((https?://[^\s()\[\]]+)\)")
+_NO_EXPONENT = lazy_pattern(r"st|nd|rd|th|e|er|TM|\W*|.*[-−–+]")  # 1st, a trade mark, a footnote's sign or a charge
+_SUBSCRIPT = lazy_pattern(r"(?<=\d)<(?:jats:)?(?:sub|inf)>(?=\d)", re.IGNORECASE)
+_MATHML_POWER = lazy_pattern(r"(<(?:mml:)?msup>\s*<([\w:]+)>(?:(?!</\2>).){1,200}</\2>)\s*")
+_ENTITY = lazy_pattern(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
+_LINK = lazy_pattern(r"\[([^\[\]]+)\]\((https?://[^\s()\[\]]+)\)")
 _EMPHASIS = (
-    ("*", re.compile(r"(?<![\d*\\])(\*{2,3})(?![\s*])([^*]+)(?<!\s)\1(?!\*)"), r"\2"),
-    ("*", re.compile(r"(?<![\w*\\/)}^{])\*(?![\s*,.)])([^*]+)(?<![\s^])\*(?!\*)"), r"\1"),
-    ("_", re.compile(r"(?<![^\s(])_(?=[^\W_])([^_]+)(?<![\s\\])_(?![\w{\\])"), r"\1"),
-    ("`", re.compile(r"(?<![`\\])``([^`]{1,200}?)(?:''|\")"), r"“\1”"),
-    ("`", re.compile(r"(?<![\w`\\])`(?!\s)([^`']+)(?<![\s\\])`(?![\w`])"), r"\1"),
+    ("*", lazy_pattern(r"(?<![\d*\\])(\*{2,3})(?![\s*])([^*]+)(?<!\s)\1(?!\*)"), r"\2"),
+    ("*", lazy_pattern(r"(?<![\w*\\/)}^{])\*(?![\s*,.)])([^*]+)(?<![\s^])\*(?!\*)"), r"\1"),
+    ("_", lazy_pattern(r"(?<![^\s(])_(?=[^\W_])([^_]+)(?<![\s\\])_(?![\w{\\])"), r"\1"),
+    ("`", lazy_pattern(r"(?<![`\\])``([^`]{1,200}?)(?:''|\")"), r"“\1”"),
+    ("`", lazy_pattern(r"(?<![\w`\\])`(?!\s)([^`']+)(?<![\s\\])`(?![\w`])"), r"\1"),
 )
 
 
