@@ -13,22 +13,25 @@ from explorer import errors
 from explorer.cli.app import build_app
 from explorer.filters import FilterOptions
 from explorer.ingest.duplicates import Pair
-from explorer.ingest.report import AddReport
+from explorer.ingest.report import AddReport, Merge
 from explorer.maps.paper_map import PaperMap
-from explorer.paper import Skipped
+from explorer.notices import Notice
+from explorer.paper import Record, Skipped
 from explorer.recommend.recommending import Recommendation
 from explorer.related.relating import RelatedHit
 from explorer.search.hit import Hit
 from explorer.search.hits import Hits
 from explorer.search.why import Why
 from explorer.storage.info import Info
+from explorer.storage.sql.history import Change
 from explorer.topics.topics import Topic, Topics
 from explorer.web.app import create_app
 
 RECORD = Path(__file__).with_name("interface.txt")
 COMMANDS_PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
 RETURNED = [AddReport, Skipped, Hit, Hits, Why, Recommendation, RelatedHit, Topic, Topics, Pair, Info, PaperMap]
-INTERNAL = {"store", "importance", "details", "widget"}
+RETURNED += [Change, Merge, Notice, Record]
+INTERNAL = {"store", "importance", "details", "widget", "extended", "slot"}
 ROOT = typer.main.get_command(build_app())
 
 INTRODUCTION = """# Commands
@@ -99,8 +102,8 @@ def _routes():
 def _python():
     yield from (f"python filter {name}" for name in FilterOptions.__annotations__)
     yield from (f"python errors.{name}" for name, each in vars(errors).items() if getattr(each, "with_traceback", None))
-    yield from _parameters("read_papers", explorer.read_papers)
-    yield from _parameters("Paper", explorer.Paper)
+    for name in ("read_papers", "write_papers", "decode", "Paper"):
+        yield from _parameters(name, getattr(explorer, name))
     for kind in (explorer.Paper, explorer.PaperIndex, *RETURNED):
         fields = [each.name for each in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
         special = {"__len__", "__iter__", "__contains__", "__enter__", "__getitem__"}
