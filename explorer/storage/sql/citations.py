@@ -42,9 +42,6 @@ class Citations(Sqlite):
     def count_with_references(self) -> int:
         return int(self.value("SELECT count(*) FROM reference_lists"))
 
-    def keys_with_references(self) -> Keys:
-        return self.select_keys("reference_lists")
-
     def references_of(self, keys: Iterable[int]) -> dict[int, list[int | str]]:
         """The works that each paper with a reference list cites, once each: a key, or the id of one that is not here.
 
