@@ -12,6 +12,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses a POSIX sh
 
 INTERRUPTED_IMPORT = """
 import os, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)  # tests that run as a background job ignore Ctrl-C
 wanted, sys.argv[1:] = sys.argv[1], ["similar", "icml2025-01", "-i", "seeds"]
 class Impatient:
     def find_spec(self, name, *_):

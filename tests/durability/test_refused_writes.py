@@ -57,7 +57,11 @@ def test_a_read_only_index_is_searched_without_its_derived_files(small, make_rea
     shutil.rmtree(next(small.glob("words-*")))
     make_read_only()
 
-    assert run(WITHOUT_PRIVILEGE, "search", "word1", "-k", 1, "-i", small, "-f", "ids") == (0, "p1\n")
+    status, printed = run(WITHOUT_PRIVILEGE, "search", "word1", "-k", 1, "-i", small, "-f", "ids")
+
+    hit, *notices = printed.splitlines()
+    assert (status, hit) == (0, "p1")
+    assert ["rebuilt in memory" in line for line in notices] == [True, True]
 
 
 def test_whoever_may_read_the_database_may_read_the_derived_files(small):

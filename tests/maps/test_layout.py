@@ -77,7 +77,7 @@ def test_an_outgrown_map_is_made_again_with_a_notice(index, caplog):
     places(index)
 
     assert share_beside_their_subject(places(add_three_subjects(index))) == 1
-    assert "outgrown" in caplog.text
+    assert "grown too much for its map" in caplog.text
 
 
 def test_papers_outside_the_sample_are_placed_beside_their_subject(index, monkeypatch):

@@ -36,8 +36,8 @@ def touch(page, *moments):
 
 def drag_bead_to(page, x, y):
     ((left, top),) = beads(page)
-    start = (180, y)
-    touch(page, [start], [(180 + x - left, 2 * y - top)])
+    detour = (220, y)  # or a short drag would be a tap
+    touch(page, [(180, y)], [detour], [(180 + x - left, 2 * y - top)])
 
 
 def test_a_finger_moves_the_map_and_a_tap_opens_a_paper_and_leaves_no_tooltip(phone):

@@ -39,6 +39,10 @@ def ids(hits):
     return [hit.paper.id for hit in hits]
 
 
+def scores(hits):
+    return {hit.paper.id: hit.score for hit in hits}
+
+
 def titles(hits):
     return [hit.paper.title for hit in hits]
 
@@ -49,8 +53,9 @@ def test_the_hits_are_those_of_one_combined_index(parts, seeds, mode):
         for query in QUERIES:
             ours, combined = two.search(query, 5, mode=mode), seeds.search(query, 5, mode=mode)
 
-            assert ids(ours)[:3] == ids(combined)[:3]
-            assert [hit.score for hit in ours] == pytest.approx([hit.score for hit in combined], rel=0.05)
+            # BM25 compares a paper's length with the mean of its own index, so near ties can change places.
+            assert scores(ours) == pytest.approx(scores(combined), rel=0.05)
+            assert ids(ours)[:2] == ids(combined)[:2]
             assert [hit.index for hit in ours] == [hit.paper.venue.lower() for hit in ours]
 
 

@@ -123,6 +123,8 @@ def test_a_library_is_shown_on_top_and_recommended_from_but_never_marked_by_mist
         page.goto(address)
 
         page.get_by_role("link", name="mine 1").click()
+        expect(page.locator(".on-top")).to_be_visible()
+        next_frames(page)
         box = page.locator(".on-top").bounding_box()
         page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         expect(page.locator("h2")).to_have_text(mine["title"])

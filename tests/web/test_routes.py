@@ -247,7 +247,7 @@ def test_several_indexes_are_searched_together_and_changed_one_at_a_time(serving
 
 def test_no_request_makes_the_server_read_a_file_or_another_index(client, library, seeds, tmp_path, monkeypatch):
     paper = library.get("icml2025-08")
-    (tmp_path / "private.tex").write_text(f"\\section{{Private}}\n{paper.abstract}", encoding="utf-8")
+    (tmp_path / "private.tex").write_text(f"\\section{{Undisclosed}}\n{paper.abstract}", encoding="utf-8")
     (tmp_path / "private.bib").write_text(f"@article{{key, title={{{HOSTILE.title}}}}}", encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     paths = [str(tmp_path / "private"), "private", f"{'../' * 12}{tmp_path}/private"]
@@ -262,7 +262,7 @@ def test_no_request_makes_the_server_read_a_file_or_another_index(client, librar
     ]:
         reply = client.post("/api/related", json=body)
         assert reply.status_code in (200, 400)
-        assert "Private" not in reply.text
+        assert "Undisclosed" not in reply.text
         assert "references_matched" not in reply.headers.get("X-Notices", "")
     for name in ("seeds", seeds.path, tmp_path / "private.bib"):
         assert client.get("/api/recommend", params={"like": str(name)}).status_code == 404
