@@ -72,11 +72,6 @@ def prepare(model: Model) -> Prepared:
     return _find(model.name, model.revision)
 
 
-def already_prepared(model: Model) -> Prepared | None:
-    """Like `prepare`, but None if the files would have to be made."""
-    return _lookup(_home(model.name), model.revision)
-
-
 def require_unchanged(name: str, revision: str) -> None:
     """Refuse a model folder whose content has changed. A revision on the hub never changes."""
     if Path(name).is_absolute() and _folder_revision(name) != revision:

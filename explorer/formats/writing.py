@@ -1,5 +1,7 @@
 """Papers out, to a stream or a file. A format's module is imported only when it is asked for."""
 
+from __future__ import annotations
+
 import io
 import json
 import re
@@ -9,10 +11,10 @@ from pathlib import PurePath
 from typing import IO, TYPE_CHECKING, Any, TextIO, cast
 
 from explorer.errors import InvalidArgument
-from explorer.formats.records.citation import Entry
 from explorer.paper import Paper
 
 if TYPE_CHECKING:
+    from explorer.formats.records.citation import Entry
     from explorer.vectors.arrays import Vectors
 
 TEXT_FORMATS = ("json", "jsonl", "csv", "bibtex", "ris", "markdown", "ids")
@@ -95,7 +97,7 @@ def write_file(
     format: str,
     papers: Callable[[], Iterable[Paper]],
     *,
-    vectors: "Callable[[], Iterable[Vectors | None]] | None" = None,
+    vectors: Callable[[], Iterable[Vectors | None]] | None = None,
     model: str = "",
 ) -> int:
     """Stream papers into an open file, and return how many there were. `papers` may be called twice.

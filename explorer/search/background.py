@@ -1,5 +1,7 @@
 """What is ordinary in an index: a fixed sample of its papers, and the scale of its model's cosines."""
 
+import random
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -36,15 +38,19 @@ _samples: WeakKeyDictionary[DenseIndex, Background] = WeakKeyDictionary()
 def background(view: View) -> Background:
     """Up to 500 papers that have vectors. Drawing them takes the same time at any size."""
     if (sample := _samples.get(view.dense)) is None:
-        last = view.db.last_key()
-        drawn = np.random.default_rng(0).choice(last, min(last, _SIZE), replace=False) + 1
+        drawn = _some_of(range(1, view.db.last_key() + 1))
         vectors = view.db.vectors(drawn)
         if vectors.any(axis=1).sum() < len(drawn) / 2:  # most keys belong to removed or waiting papers
-            drawn = np.random.default_rng(0).permutation(view.db.embedded_keys())[:_SIZE]
+            drawn = _some_of(view.db.embedded_keys().tolist())
             vectors = view.db.vectors(drawn)
         present = vectors.any(axis=1)
         sample = _samples[view.dense] = Background(drawn[present], vectors[present])
     return sample
+
+
+def _some_of(keys: Sequence[int]) -> Keys:
+    # Python's own generator, since importing NumPy's would slow every search down.
+    return np.array(random.Random(0).sample(keys, min(len(keys), _SIZE)), np.int64)
 
 
 def unrelated_cosine(view: View) -> float:

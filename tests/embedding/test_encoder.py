@@ -1,14 +1,10 @@
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from explorer.embedding import encoder as encoder_module
-from explorer.embedding import preloading
 from explorer.embedding.encoder import Encoder, load_encoder
-from explorer.embedding.preloading import preload
 from explorer.vectors.arrays import unit
 
 
@@ -48,20 +44,6 @@ def test_a_query_keeps_its_vector_when_the_encoder_changes_to_its_faster_engine(
     vectors = [encoder.query("unlearning in language models") for _ in range(6)]
 
     np.testing.assert_allclose(vectors, [vectors[0]] * 6, atol=1e-6)
-
-
-def test_preloading_loads_a_prepared_model_and_never_prepares_one(minilm, monkeypatch, caplog):
-    monkeypatch.setattr(encoder_module, "_loaded", {})
-    monkeypatch.setattr(preloading, "_started", set())
-
-    preload(minilm)
-    preload(replace(minilm, revision="0" * 40))
-    for thread in threading.enumerate():
-        if thread.name == "preload":
-            thread.join()
-
-    assert list(encoder_module._loaded) == [minilm]
-    assert not caplog.records
 
 
 def test_threads_share_one_encoder(minilm):
