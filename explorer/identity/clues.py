@@ -14,6 +14,12 @@ VERSION = 2
 _OPENING = 16  # letters of a title: few enough to end before most subtitles and misprints
 
 
+class WeakClue(int):
+    """A first author's name with a title's opening words. If many records share one, it tells nothing about them."""
+
+    MOST_HOLDERS = 8
+
+
 def clues_of(paper: Paper) -> set[int]:
     """Hashes of the record's ids, title, abstract and place in a journal, and of its first author and opening words."""
     clues = {id_clue(name) for name in (paper.id, *paper.aliases, *public_ids(paper)) if name}
@@ -28,7 +34,7 @@ def clues_of(paper: Paper) -> set[int]:
         clues.update(map(title_clue, (title, *translations(title))))
     author = letters(paper.authors[0].rpartition(" ")[2]) if paper.authors else ""
     if author:
-        clues.add(digest(f"opening {author} {''.join(words_of(title[:48]))[:_OPENING]}"))
+        clues.add(WeakClue(digest(f"opening {author} {''.join(words_of(title[:48]))[:_OPENING]}")))
     if paper.extra and (place := place_of(paper)).page:
         # Without a volume, or on page 1, too many papers would share the clue.
         within = place.volume if place.volume and place.page > 1 else author

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import combinations, groupby, pairwise, product
 from typing import TypeVar
 
-from explorer.identity.clues import clues_of
+from explorer.identity.clues import WeakClue, clues_of
 from explorer.identity.comparing import Verdict, judge
 from explorer.identity.description import Description, is_preprint
 from explorer.identity.pairs import Pair
@@ -33,15 +33,19 @@ class Group:
 
 
 def group(
-    records: Sequence[Paper], *, together: Iterable[Collection[int]] = (), apart: Iterable[Collection[int]] = ()
+    records: Sequence[Paper],
+    *,
+    together: Iterable[Collection[int]] = (),
+    apart: Iterable[Collection[int]] = (),
+    too_common: Collection[int] = (),
 ) -> list[Group]:
     """Every record is in one group. Groups come in the order of their first records.
 
     No group holds two records with evidence against each other, and a record that fits two different papers equally
     well joins neither. The user's decisions come first: each set of positions in `together` ends in one group, and no
-    two of a set in `apart` do.
+    two of a set in `apart` do. `too_common` has the weak clues that too many records outside these are known to share.
     """
-    sorter = _Sorter(records)
+    sorter = _Sorter(records, too_common)
     for number, positions in enumerate(apart):
         for position in positions:
             sorter.papers[position].splits.add(number)
@@ -83,8 +87,8 @@ _Set = TypeVar("_Set", _Paper, _Pile)
 
 
 class _Sorter:
-    def __init__(self, records: Sequence[Paper]) -> None:
-        self._records = records
+    def __init__(self, records: Sequence[Paper], too_common: Collection[int] = ()) -> None:
+        self._records, self._too_common = records, too_common
         blurbs = _blurbs(records)
         self._described = [Description(paper, has_blurb=paper.abstract in blurbs) for paper in records]
         self._verdicts: dict[tuple[int, int], Verdict] = {}
@@ -104,7 +108,13 @@ class _Sorter:
         for position, paper in enumerate(self._records):
             for clue in clues_of(paper):
                 sharing[clue].append(position)
-        crowds = {tuple(positions) for positions in sharing.values() if len(positions) > 1}
+        crowds = {
+            tuple(positions)
+            for clue, positions in sharing.items()
+            if len(positions) > 1
+            and clue not in self._too_common
+            and not (isinstance(clue, WeakClue) and len(positions) > WeakClue.MOST_HOLDERS)
+        }
         return {pair for crowd in crowds for pair in self._pairs_in(crowd, _DIVISIONS)}
 
     def join_matches(self) -> None:

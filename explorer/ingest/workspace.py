@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from explorer.identity.clues import id_clue
+from explorer.identity.clues import WeakClue, id_clue
 from explorer.identity.naming import distinct_id, natural_id
 from explorer.paper import Mark, Paper
 from explorer.storage.entry import Entry, Part, Version, paper_of
@@ -22,6 +22,8 @@ class Workspace:
         self._recorder, self._db = recorder, recorder.db
         self.before: dict[int, Entry] = {}
         self.after: dict[int, Entry | None] = {}
+        self.too_common: set[int] = set()
+        """The weak clues that too many papers have. Those papers are not read, and do not count as holders."""
         self._holders: dict[int, Sequence[int]] = {}
         self._owners: dict[str, int] = {}
         self._last_key = self._db.last_key()
@@ -35,7 +37,13 @@ class Workspace:
     def look_up(self, clues: Iterable[int]) -> None:
         """Load the stored papers that have these clues, all in one go."""
         if unknown := {clue for clue in clues if clue not in self._holders}:
-            found = self._db.holders(unknown, most=_MOST_HOLDERS)
+            weak = {clue for clue in unknown if isinstance(clue, WeakClue)}
+            found = self._db.holders(unknown - weak, most=_MOST_HOLDERS)
+            for clue, keys in self._db.holders(weak, most=WeakClue.MOST_HOLDERS + 1).items():
+                if len(keys) > WeakClue.MOST_HOLDERS:
+                    self.too_common.add(clue)
+                else:
+                    found[clue] = keys
             self._holders |= dict.fromkeys(unknown, ()) | found
             self.load(key for keys in found.values() for key in keys)
 

@@ -29,7 +29,7 @@ def regroup(space: Workspace, arrivals: Arrivals, taken: Sequence[Arrival]) -> l
         clues[arrival.place] = clues[arrival.place] | own if arrival.place in clues else own
     space.look_up(clue for own in clues.values() for clue in own)
     counts = Counter(clue for own in clues.values() for clue in own)
-    crowded = {clue for clue, count in counts.items() if count > 1}
+    crowded = {clue for clue, count in counts.items() if count > 1} - space.too_common
 
     # A correction can show that a record does not belong with the others of its paper.
     corrected = {arrival.place for arrival in news if arrival.place.home and arrival.version.paper.text}
@@ -45,7 +45,7 @@ def regroup(space: Workspace, arrivals: Arrivals, taken: Sequence[Arrival]) -> l
     near |= {place.home for place in sociable if place.home}
     arrivals.register_loaded()
     stored = [place for key in sorted(near) for place in arrivals.stored[key]]
-    groups = list(_by_the_rules([*stored, *(place for place in arrivals.new if place in sociable)]))
+    groups = list(_by_the_rules([*stored, *(place for place in arrivals.new if place in sociable)], space.too_common))
     groups += [Grouped([place], {}) for place in arrivals.new if place not in sociable]
     for key, places in arrivals.stored.items():
         if key not in near and any(place.changed for place in places):
@@ -65,9 +65,9 @@ def _reached(space: Workspace, clues: set[int]) -> set[int]:
     return reached
 
 
-def _by_the_rules(places: Sequence[Place]) -> Iterator[Grouped]:
+def _by_the_rules(places: Sequence[Place], too_common: set[int]) -> Iterator[Grouped]:
     together, apart = _decisions(places)
-    for found in group([place.part.paper for place in places], together=together, apart=apart):
+    for found in group([place.part.paper for place in places], together=together, apart=apart, too_common=too_common):
         reasons = {places[number]: reason for number, reason in found.reasons.items()}
         yield Grouped([places[number] for number in found.members], reasons)
 
