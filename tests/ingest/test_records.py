@@ -171,6 +171,20 @@ def test_records_are_recognised_among_more_namesakes_than_are_read(index, monkey
     assert add(index, *editorials).unchanged == 30
 
 
+def test_papers_that_share_only_an_author_s_usual_opening_are_not_read_again(index, monkeypatch):
+    def study(number):
+        return {"title": f"Effects of acupuncture on ailment {number}", "authors": ["Li Wang"], "year": 2020}
+
+    add(index, *map(study, range(30)))
+    read, read_entries = [], workspace.read_entries
+    monkeypatch.setattr(workspace, "read_entries", lambda db, keys: read.extend(keys) or read_entries(db, keys))
+
+    report = add(index, study(30), study(31), study(7) | {"doi": "10.1000/7"})
+
+    assert (report.added, report.updated) == (2, 1)
+    assert sorted(read) == [1, 8]  # study 0, whose id a new paper would get, and study 7
+
+
 def test_an_index_s_folder_gives_its_papers_marks_and_vectors(index, seeds):
     seeds.mark("icml2025-08", "liked")
     seeds.collect("Thesis", "icml2025-08")
