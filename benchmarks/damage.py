@@ -74,20 +74,20 @@ def damage(path: Path, random: np.random.Generator) -> str:
     return f"{path.name}, byte {place} ^ {bits}"
 
 
-def outcome(folder: Path, ids: list[str], expected: object) -> tuple[str, str]:
-    """What happened, and any details."""
+def outcome(folder: Path, ids: list[str], expected: object, once_rebuilt: object) -> tuple[str, str]:
+    """What happened, and any details. A rebuilt index no longer counts the removed paper's words, so near ties move."""
     try:
         with collecting() as notices, PaperIndex.open(folder) as index:
-            same, faults = answers(index, ids) == expected, index.check()
+            given, faults = answers(index, ids), index.check()
     except ExplorerError as error:
         return REFUSED, str(error)
     except BaseException as error:
         if not is_failure(error):
             raise
         return CRASHED, repr(error)
-    if not same:
-        return FOUND if faults else UNNOTICED, ""
-    return REBUILT if any(notice.kind.startswith("rebuilt") for notice in notices) else SAME, ""
+    if any(notice.kind.startswith("rebuilt") for notice in notices) and given in (expected, once_rebuilt):
+        return REBUILT, ""
+    return SAME if given == expected else FOUND if faults else UNNOTICED, ""
 
 
 @contextmanager
@@ -108,6 +108,8 @@ def run(scratch: Path, trials: int, papers: int, seed: int, kinds: list[str]) ->
     ids = build(whole, papers)
     with PaperIndex.open(whole) as index:
         expected = answers(index, ids)
+    with PaperIndex.open(shutil.copytree(whole, scratch / "bare", ignore=shutil.ignore_patterns("words-*"))) as index:
+        once_rebuilt = answers(index, ids)
     counts, passed = Counter[tuple[str, str]](), True
     for trial in range(trials):
         random, kind = np.random.default_rng([seed, trial]), kinds[trial % len(kinds)]
@@ -116,7 +118,7 @@ def run(scratch: Path, trials: int, papers: int, seed: int, kinds: list[str]) ->
         files = [path for path in files if path.stat().st_size]
         done = damage(files[random.integers(len(files))], random)
         with FileLock(copy / "writer.lock") if trial % 4 == 3 else nullcontext(), native_errors() as printed:
-            result, details = outcome(copy, ids, expected)
+            result, details = outcome(copy, ids, expected, once_rebuilt)
             if printed.seek(0, os.SEEK_END):
                 result = CRASHED
         counts[kind, result] += 1

@@ -57,6 +57,16 @@ def test_a_damaged_row_gives_a_clear_error_and_check_says_so(index, change):
     assert "is damaged" in faults[0]
 
 
+def test_a_collection_s_damaged_name_gives_a_clear_error_and_is_repaired(index):
+    add(index, QUASARS | {"collections": ["Thesis"]})
+    tamper(index, "UPDATE collections SET name = x'07'")
+
+    with pytest.raises(StorageFailed, match="is damaged"):
+        list(index.papers(collection="Thesis"))
+    assert index.check(repair=True) == []
+    assert ids(index.papers(collection="Thesis")) == ["far"]
+
+
 @pytest.mark.parametrize("table", ["clues", "dates", "collections", "reference_lists"])
 def test_repair_restores_the_rows_by_which_papers_are_found(index, table):
     add(index, PUBLISHED, QUASARS | {"date": "2020-03", "collections": ["Thesis"], "references": ["pub"]})

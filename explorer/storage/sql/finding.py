@@ -7,7 +7,7 @@ from datetime import date
 
 import numpy as np
 
-from explorer.storage.sql.sqlite import EACH, Sqlite, listed
+from explorer.storage.sql.sqlite import EACH, Sqlite, damaged, listed
 from explorer.vectors.arrays import Keys
 
 _VERSIONS = "records, json_each(records) AS part, json_each(part.value) AS version WHERE version.type = 'array'"
@@ -17,7 +17,10 @@ _VERSIONS = "records, json_each(records) AS part, json_each(part.value) AS versi
 class Finding(Sqlite):
     def collections(self) -> dict[str, int]:
         """The name and size of each collection."""
-        return dict(self.rows("SELECT name, count(*) FROM collections GROUP BY name"))
+        sizes = dict(self.rows("SELECT name, count(*) FROM collections GROUP BY name"))
+        if not all(isinstance(name, str) for name in sizes):
+            raise damaged(self.folder, "a collection's name is not text")
+        return sizes
 
     def keys_in_collections(self, names: Iterable[str]) -> Keys:
         """The papers that are in any of these collections. Letter case is ignored."""
