@@ -94,7 +94,7 @@ def _query(view: View, passage: Passage, vector: Vectors) -> Query:
     """A query whose scores compare with other passages'. It is easy to match all the words of a short one."""
     terms = weighted_terms(view.keyword, passage.text)
     weight = KEYWORD_WEIGHT * min(1, len(terms) / _FULL_TERMS)
-    return Query(vector[None], {term: weight * value for term, value in terms.items()})
+    return Query(lambda: vector[None], {term: weight * value for term, value in terms.items()})
 
 
 def _votes(view: View, summary: Query, scope: Scope, own: Collection[int]) -> Bonus:

@@ -87,7 +87,7 @@ def _family_names(view: View, typed: dict[int, str]) -> Iterator[_Name]:
         if len(word) < 2 or not word.isalpha() or not terms_of(word):
             continue
         as_word = _papers_with(view, word)
-        if as_word and not word.istitle():
+        if as_word >= _MOST_PAPERS or (as_word and not word.istitle()):
             continue
         folded = _folded(word)
         found = view.db.authors_with([[folded]], _MOST_PAPERS)

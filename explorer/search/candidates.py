@@ -106,11 +106,17 @@ class Candidates:
     def add(self, keys: Iterable[int]) -> None:
         new = np.array(sorted(set(keys).difference(self.keys.tolist())), np.int64)
         if len(new):
-            self.keys = np.append(self.keys, new)
-            self.vectors = np.vstack([self.vectors, self.view.db.vectors(new)])
-            self.keyword = np.append(self.keyword, self._keyword_scores(new))
+            with ThreadPoolExecutor(1) as beside:
+                scoring = beside.submit(self._keyword_scores, new)
+                vectors = self.view.db.vectors(new)
+            scores = scoring.result()
+            if self.query.mentions_titles:
+                scores[scores > 0] += _TITLE_WEIGHT * self._shares_of_title(new[scores > 0])
+            self.keys, self.vectors = np.append(self.keys, new), np.vstack([self.vectors, vectors])
+            self.keyword = np.append(self.keyword, scores * np.float32(1 - self.unrelated))
 
     def _keyword_scores(self, keys: Keys) -> Scores:
+        """It runs in another thread, outside the snapshot, so it must not read the database."""
         if self.scope.mode == "dense":
             return np.zeros(len(keys), np.float32)
         scores = np.array([self._matches.get(key, 0) for key in keys.tolist()], np.float32)
@@ -122,9 +128,7 @@ class Candidates:
             weights = np.array([rarity[term] ** 1.5 for term in terms])
             held = self.view.keyword.holds(terms, keys[scores > 0])
             scores[scores > 0] += _TOGETHER_WEIGHT * (held @ weights / weights.sum()) ** _TOGETHER_POWER
-        if self.query.mentions_titles:
-            scores[scores > 0] += _TITLE_WEIGHT * self._shares_of_title(keys[scores > 0])
-        return scores * np.float32(1 - self.unrelated)
+        return scores
 
     def _shares_of_title(self, keys: Keys) -> Scores:
         texts = self.view.db.texts(keys)

@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 from explorer.errors import InvalidArgument
 from explorer.paper import Paper
@@ -44,8 +45,8 @@ class Bonus:
 
 @dataclass(frozen=True)
 class Query:
-    vectors: Vectors
-    """The text's vector, or one for each example."""
+    get_vectors: Callable[[], Vectors]
+    """A function, so that a text can be embedded while tantivy is already searching for its terms."""
     terms: Mapping[str, float]
     """Weighted so that BM25 comes out on the scale of a cosine."""
     names: Sequence[str] = ()
@@ -59,6 +60,11 @@ class Query:
     """Whether, in hybrid mode, the query is steered towards its own best hits."""
     author: Bonus = Bonus()
     citations: Bonus = Bonus()
+
+    @property
+    def vectors(self) -> Vectors:
+        """The text's vector, or one for each example."""
+        return self.get_vectors()
 
     def closeness(self, vectors: Vectors) -> Scores:
         """The dense part of the score."""
@@ -77,14 +83,15 @@ def query_text(text: str) -> str:
     return words
 
 
-def text_query(keyword: KeywordIndex, text: str, vector: Vectors) -> Query:
+def text_query(keyword: KeywordIndex, text: str, embed: Callable[[], Vectors]) -> Query:
+    """`embed` gives the text's vector as one row. It is called once, when that is first needed."""
     terms, length = weighted_terms(keyword, text), len(set(terms_of(text)))
     # One vector blurs a long text, so its words count for up to twice as much.
     weight = KEYWORD_WEIGHT * min(max(math.sqrt(length / 15), 1), 2)
     names_things = 1 < len(terms) == length <= _FEW_TERMS
     is_sentence = length <= _SENTENCE_TERMS and (length > _FEW_TERMS or len(text.split()) >= _SENTENCE_WORDS)
     return Query(
-        vector[None],
+        cache(embed),
         {term: weight * value for term, value in terms.items()},
         wanted_together=list(terms) if names_things else (),
         mentions_titles=length > _SENTENCE_TERMS,
@@ -104,7 +111,7 @@ def paper_query(keyword: KeywordIndex, papers: Sequence[Paper], vectors: Vectors
     # The more examples, the smaller the share of their words that any one paper can have.
     weight = _PAPER_KEYWORD_WEIGHT * math.sqrt(min(len(papers), 10))
     terms = _scaled(_profile(keyword, papers), keyword, _PAPER_TERMS, weight)
-    return Query(vectors, terms, [paper.id for paper in papers])
+    return Query(lambda: vectors, terms, [paper.id for paper in papers])
 
 
 def steered(query: Query, other: Query, weight: float) -> Query:

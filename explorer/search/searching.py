@@ -80,15 +80,14 @@ def search(store: Store, text: str, request: Request) -> Hits:
         return Hits()
     with store.view() as view:
         topic, by_author = split_authors(view, text)
-        vector = embed(view.model, [topic])[0]
-        query = replace(text_query(view.keyword, topic, vector), author=by_author)
+        query = replace(text_query(view.keyword, topic, partial(embed, view.model, [topic])), author=by_author)
         if request.notices:
             note_unknown_words(view, topic, query)
 
         def is_far(hits: Sequence[Hit]) -> bool:
             # A model knows nothing of a name or a new acronym, so a hit that matches one is close enough.
             exact = (hit.why.author or _has_every_word(hit, topic) for hit in hits)
-            return text_is_far(view, vector, best_similarity(hits)) and not any(exact)
+            return text_is_far(view, query.vectors[0], best_similarity(hits)) and not any(exact)
 
         scope = request.scope(view)
         hits = _answer(view, query, request, scope, is_far)
@@ -114,7 +113,7 @@ def similar(
         query = example_query(view, like)
         if about is not None:
             about = query_text(about)
-            topic = text_query(view.keyword, about, embed(view.model, [about])[0])
+            topic = text_query(view.keyword, about, partial(embed, view.model, [about]))
             note_unknown_words(view, about, topic)
             query = steered(query, topic, 1)
         if unlike:

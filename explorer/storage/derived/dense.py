@@ -81,8 +81,6 @@ def map_file(path: Path) -> faiss.Index | None:
         index: faiss.Index = faiss.read_index(_untyped.ZeroCopyIOReader(faiss.swig_ptr(data), data.size))
     except (OSError, ValueError, RuntimeError, MemoryError):
         return None
-    if lists := faiss.try_extract_index_ivf(index):
-        lists.parallel_mode = 1  # the cores share one query's lists, since queries come one at a time
     index.referenced_objects = [data]  # type: ignore[attr-defined]  # the index points into this mapping
     return index
 
@@ -106,7 +104,9 @@ class DenseIndex:
 
         From a large file the cosines are rough. `quick` then takes a fifth of the time, and misses one paper in 25.
         """
-        found = [_search(self._newer, queries, k, among.mask if among and self._newer.ntotal else None)]
+        found = []
+        if self._file is None or self._newer.ntotal:  # searching even an empty index takes a millisecond
+            found.append(_search(self._newer, queries, k, among.mask if among else None))
         if self._file is not None and self._probes:
             found.append(self._probe(self._file, queries, k, among, exact, quick))
         elif self._file is not None:
@@ -147,7 +147,7 @@ class DenseIndex:
 
 def _subset(file: Any, chosen: Selection) -> faiss.Index:
     subset = _untyped.IndexIVFScalarQuantizer(file.quantizer, file.d, file.nlist, file.sq.qtype, file.metric_type)
-    subset.sq, subset.is_trained, subset.parallel_mode = file.sq, True, file.parallel_mode
+    subset.sq, subset.is_trained = file.sq, True
     subset.referenced_objects = [file]  # which owns the quantizer
     source, target, width = file.invlists, subset.invlists, file.code_size
     for number in range(file.nlist):
