@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -11,7 +11,8 @@ from explorer.errors import InvalidArgument
 from explorer.paper import Paper
 from explorer.storage.derived.keyword import KeywordIndex, indexed_text
 from explorer.text.markup import clean
-from explorer.text.terms import terms_of
+from explorer.text.terms import terms_of, words_of
+from explorer.text.wordlists import BREAKS
 from explorer.vectors.arrays import Scores, Vectors
 from explorer.vectors.cosines import affinity
 
@@ -20,6 +21,7 @@ KEYWORD_WEIGHT = 0.65
 """What an ordinary paper with each of a short text's words once gets for them, beside its cosine."""
 
 _FEW_TERMS = 5  # a query with no more names the things that it wants, and a paper should have them all
+_FEW_TERMS_IN_A_SENTENCE = 3  # with more, it describes its subject in words that a paper need not use
 _SENTENCE_TERMS = 20  # feedback helps a query up to this long; a paragraph says enough by itself
 _SENTENCE_WORDS = 8  # stop words included
 _TEXT_TERMS = 100
@@ -88,15 +90,23 @@ def text_query(keyword: KeywordIndex, text: str, embed: Callable[[], Vectors]) -
     terms, length = weighted_terms(keyword, text), len(set(terms_of(text)))
     # One vector blurs a long text, so its words count for up to twice as much.
     weight = KEYWORD_WEIGHT * min(max(math.sqrt(length / 15), 1), 2)
-    names_things = 1 < len(terms) == length <= _FEW_TERMS
-    is_sentence = length <= _SENTENCE_TERMS and (length > _FEW_TERMS or len(text.split()) >= _SENTENCE_WORDS)
+    is_wordy = len(text.split()) >= _SENTENCE_WORDS
+    names_things = 1 < len(terms) == length <= (_FEW_TERMS_IN_A_SENTENCE if is_wordy else _FEW_TERMS)
+    is_sentence = length <= _SENTENCE_TERMS and (length > _FEW_TERMS or is_wordy)
     return Query(
         cache(embed),
         {term: weight * value for term, value in terms.items()},
-        wanted_together=list(terms) if names_things else (),
+        wanted_together=_things(text, terms) if names_things else (),
         mentions_titles=length > _SENTENCE_TERMS,
         feedback=is_sentence and not names_things,
     )
+
+
+def _things(text: str, terms: Iterable[str]) -> list[str]:
+    """The terms that name a subject, if there are several. Words such as "making" and "used" name none."""
+    fillers = terms_of(" ".join(word for word in words_of(text) if word in BREAKS))
+    things = [term for term in terms if term not in fillers]
+    return things if len(things) > 1 else []
 
 
 def weighted_terms(keyword: KeywordIndex, text: str) -> dict[str, float]:

@@ -130,6 +130,17 @@ def test_the_only_paper_with_both_words_is_above_many_about_one(index, mode):
     assert ids(index.search("diffusion protein", 1, mode=mode)) == ["both"]
 
 
+@pytest.mark.parametrize(
+    "text", ["making models forget training data", "making a model forget some of its training data"]
+)
+def test_a_paper_is_not_rewarded_for_having_a_query_s_filler_word(index, text):
+    about = Paper("about", "Machine unlearning", "Models should forget part of their training data on request.")
+    beside = Paper("beside", "Decision making for robots", "We train models on traffic data. Drivers forget signs.")
+    index.add([about, beside, *(Paper(f"other{n}", f"Models of reef {n}", "Training data.") for n in range(8))])
+
+    assert ids(index.search(text, 1)) == ["about"]
+
+
 def test_a_paragraph_prefers_the_paper_whose_whole_title_it_mentions(seeds):
     rest = "seen over many nights from several mountain observatories"
     twins = {"named": ("Pulsar timing", rest), "longer": ("Pulsar timing seen over many nights", rest[22:])}

@@ -7,6 +7,8 @@ import pytest
 
 from explorer import Paper, PaperIndex
 from explorer.errors import InvalidArgument, ModelMismatch, UnknownIndex
+from explorer.storage.derived.keyword import KeywordIndex
+from explorer.storage.several.searching import SeveralKeywords
 from tests.cli.in_process import command  # noqa: F401
 
 UNLEARNING = "iclr2025-05"
@@ -57,6 +59,17 @@ def test_the_hits_are_those_of_one_combined_index(parts, seeds, mode):
             assert scores(ours) == pytest.approx(scores(combined), rel=0.05)
             assert ids(ours)[:2] == ids(combined)[:2]
             assert [hit.index for hit in ours] == [hit.paper.venue.lower() for hit in ours]
+
+
+def test_an_author_s_name_and_a_misspelt_word_are_recognised_across_indexes(joint):
+    (hit,) = joint.search("Yuchun Miao reward", 1)
+
+    assert (hit.paper.id, hit.why.reasons[0]) == ("icml2025-08", "By Yuchun Miao.")
+    assert joint.search("machine unlerning").notices[0].facts["suggestion"] == "unlearning"
+
+
+def test_the_stand_in_for_keywords_has_every_method_of_the_real_one():
+    assert {name for name in dir(KeywordIndex) if name[0] != "_"} <= set(dir(SeveralKeywords({}, None)))
 
 
 def test_a_paper_in_two_indexes_appears_once(joint, seeds):

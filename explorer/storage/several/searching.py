@@ -60,6 +60,10 @@ class SeveralKeywords:
     def rarity(self, terms: Iterable[str]) -> dict[str, float]:
         return {term: rarity_of(count, self.paper_count) for term, count in self.frequencies(terms).items()}
 
+    def containing(self, text: str) -> Keys:
+        found = (self._numbering.all_joint(member, index.containing(text)) for member, index in self._members.items())
+        return np.concatenate(list(found))
+
     def search(
         self, weights: Mapping[str, float], k: int, *, among: Selection | None = None, quick: bool = False
     ) -> tuple[Keys, Scores]:
