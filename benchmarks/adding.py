@@ -1,6 +1,7 @@
 """Adding beside the plain script, with this CPU's instructions and with AVX2 alone: python -m benchmarks.adding
 
-Both run as whole processes on one core, and their CPU time is compared. It needs x86-64 Linux and a C compiler.
+Both run as whole processes on one core, and their CPU time is compared. It needs x86-64 Linux and, to hide
+VNNI on a CPU that has it, a C compiler.
 """
 
 import json
@@ -66,8 +67,11 @@ def main(papers: int = 1000) -> None:
         folder = Path(scratch)
         source, hider = folder / "papers.jsonl", folder / "without_vnni.so"
         source.write_text("".join(json.dumps(paper.to_dict()) + "\n" for paper in corpus("icml-2025")[:papers]))
-        subprocess.run(["cc", "-O2", "-shared", "-fPIC", HERE / "without_vnni.c", "-o", hider], check=True)
-        for name, settings in {"as it is": {}, "AVX2 alone": {"LD_PRELOAD": str(hider)}}.items():
+        variants: dict[str, dict[str, str]] = {"as it is": {}}
+        if "vnni" in Path("/proc/cpuinfo").read_text():
+            subprocess.run(["cc", "-O2", "-shared", "-fPIC", HERE / "without_vnni.c", "-o", hider], check=True)
+            variants["AVX2 alone"] = {"LD_PRELOAD": str(hider)}
+        for name, settings in variants.items():
             settings |= {"HF_HUB_OFFLINE": "1", "ORT_DISABLE_TELEMETRY": "1", "PYTHONPATH": str(HERE.parent)}
             ours, _ = run(["-m", "explorer", "add", source, "-i", folder / name, "--device", "cpu"], folder, settings)
             plain, _ = run([HERE / "peers" / "with_faiss.py", "add", source], folder, settings)
