@@ -11,7 +11,7 @@ from markdown_it.token import Token
 
 from explorer.drafts.bibliography import csl_entries, load_yaml
 from explorer.drafts.draft import ABSTRACT, REFERENCES, Draft, links_in, outline
-from explorer.drafts.latex.reading import cite_keys, without_citations
+from explorer.drafts.latex.document import cite_keys, without_citations
 from explorer.drafts.project import Project
 from explorer.errors import UnreadableFile
 

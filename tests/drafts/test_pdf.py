@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from explorer.drafts.manuscript import read_draft
 from explorer.drafts.pdf import join_pages, without_line_numbers
-from explorer.drafts.reading import read_draft
 from explorer.drafts.references import ReferenceList
 
 EXPORTS = Path(__file__).parents[3] / "shared" / "exports"

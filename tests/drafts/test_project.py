@@ -5,7 +5,7 @@ import pytest
 
 from explorer.drafts import archive
 from explorer.drafts.bibliography import named_entries
-from explorer.drafts.reading import read_draft
+from explorer.drafts.manuscript import read_draft
 from explorer.errors import UnreadableFile
 from explorer.notices import collecting
 

@@ -1,6 +1,6 @@
 import pytest
 
-from explorer.drafts.reading import read_draft
+from explorer.drafts.manuscript import read_draft
 
 PAPER = """Counting bees
 

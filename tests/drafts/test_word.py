@@ -8,7 +8,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 import pytest
 
-from explorer.drafts.reading import read_draft
+from explorer.drafts.manuscript import read_draft
 from explorer.drafts.references import ReferenceList
 from explorer.errors import UnreadableFile
 from explorer.notices import collecting

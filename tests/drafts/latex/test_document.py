@@ -2,7 +2,7 @@ import pytest
 
 from explorer.drafts import project
 from explorer.drafts.latex import expanding
-from explorer.drafts.reading import read_draft
+from explorer.drafts.manuscript import read_draft
 from explorer.errors import UnreadableFile
 
 PAPER = r"""

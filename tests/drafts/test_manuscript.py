@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from explorer.drafts.draft import PASSAGE
 from explorer.drafts.limits import LARGEST_SOURCE
-from explorer.drafts.reading import read_draft
+from explorer.drafts.manuscript import read_draft
 from explorer.errors import UnreadableFile
 
 COMMANDS = r"""
