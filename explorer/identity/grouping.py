@@ -7,7 +7,7 @@ from functools import cache
 from itertools import combinations, groupby, pairwise, product
 from typing import TypeVar
 
-from explorer.identity.clues import WeakClue, clues_of
+from explorer.identity.blocking import WeakBlockingKey, blocking_keys_of
 from explorer.identity.comparing import Verdict, judge
 from explorer.identity.description import Description, is_preprint
 from explorer.identity.pairs import Pair
@@ -106,14 +106,14 @@ class _Sorter:
     def candidates(self) -> set[tuple[int, int]]:
         sharing = defaultdict(list)
         for position, paper in enumerate(self._records):
-            for clue in clues_of(paper):
+            for clue in blocking_keys_of(paper):
                 sharing[clue].append(position)
         crowds = {
             tuple(positions)
             for clue, positions in sharing.items()
             if len(positions) > 1
             and clue not in self._too_common
-            and not (isinstance(clue, WeakClue) and len(positions) > WeakClue.MOST_HOLDERS)
+            and not (isinstance(clue, WeakBlockingKey) and len(positions) > WeakBlockingKey.MAX_BLOCK_SIZE)
         }
         return {pair for crowd in crowds for pair in self._pairs_in(crowd, _DIVISIONS)}
 

@@ -1,6 +1,6 @@
 """The id that a paper gets in an index."""
 
-from explorer.identity.clues import digest
+from explorer.identity.blocking import digest
 from explorer.identity.identifiers import identifiers_of
 from explorer.paper import Paper
 from explorer.text.markup import fold

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from explorer.identity.clues import WeakClue, id_clue
+from explorer.identity.blocking import WeakBlockingKey, id_blocking_key
 from explorer.identity.naming import distinct_id, natural_id
 from explorer.paper import Mark, Paper
 from explorer.storage.entry import Entry, Part, Version, paper_of
@@ -37,10 +37,10 @@ class Workspace:
     def look_up(self, clues: Iterable[int]) -> None:
         """Load the stored papers that have these clues, all in one go."""
         if unknown := {clue for clue in clues if clue not in self._holders}:
-            weak = {clue for clue in unknown if isinstance(clue, WeakClue)}
+            weak = {clue for clue in unknown if isinstance(clue, WeakBlockingKey)}
             found = self._db.holders(unknown - weak, most=_MOST_HOLDERS)
-            for clue, keys in self._db.holders(weak, most=WeakClue.MOST_HOLDERS + 1).items():
-                if len(keys) > WeakClue.MOST_HOLDERS:
+            for clue, keys in self._db.holders(weak, most=WeakBlockingKey.MAX_BLOCK_SIZE + 1).items():
+                if len(keys) > WeakBlockingKey.MAX_BLOCK_SIZE:
                     self.too_common.add(clue)
                 else:
                     found[clue] = keys
@@ -55,7 +55,7 @@ class Workspace:
 
     def owner(self, name: str) -> int | None:
         """The paper that has this id or alias."""
-        self.holders(id_clue(name))
+        self.holders(id_blocking_key(name))
         return self._owners.get(name)
 
     def is_from_earlier(self, version: Version) -> bool:

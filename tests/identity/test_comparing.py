@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from explorer.formats.records.fields import to_paper
-from explorer.identity.clues import clues_of
+from explorer.identity.blocking import blocking_keys_of
 from explorer.identity.comparing import compare, same_work
 from explorer.identity.titles import same_title
 from explorer.paper import Paper
@@ -21,7 +21,7 @@ def test_records_of_one_paper_are_the_same_and_find_each_other(first, second):
 
     assert compare(first, second).kind == "same", compare(first, second)
     assert compare(second, first) == compare(first, second)
-    assert clues_of(first) & clues_of(second)
+    assert blocking_keys_of(first) & blocking_keys_of(second)
     assert same_work(first, second)
 
 
@@ -88,7 +88,7 @@ ANY_RECORD = st.builds(
 @given(ANY_RECORD, ANY_RECORD)
 def test_any_two_records_get_one_verdict_in_either_order(first, second):
     assert compare(first, second) == compare(second, first)
-    assert all(-(2**63) <= clue < 2**63 for clue in clues_of(first))
+    assert all(-(2**63) <= clue < 2**63 for clue in blocking_keys_of(first))
 
 
 @pytest.mark.parametrize("piece", ["[abstract ", "(2020) 1 (", "a: ", "reply - ", "x"])

@@ -7,7 +7,7 @@ from itertools import islice
 from operator import attrgetter
 from pathlib import PurePath
 
-from explorer.identity.clues import id_clue
+from explorer.identity.blocking import id_blocking_key
 from explorer.identity.comparing import compare
 from explorer.identity.naming import distinct_id, natural_id
 from explorer.ingest.workspace import Workspace
@@ -49,9 +49,9 @@ class Arrivals:
     def take(self, versions: Sequence[Version]) -> list[Arrival]:
         contents = [_content(version.paper) for version in versions]
         # The cheapest clues first: most records that have been here before are found by their id.
-        for clues_of in (_name_clues, attrgetter("clues"), self._record_clues):
+        for blocking_keys_of in (_name_clues, attrgetter("clues"), self._record_clues):
             unknown = (each for each, content in zip(versions, contents, strict=True) if self._is_new(each, content))
-            self._space.look_up([clue for version in unknown for clue in clues_of(version)])
+            self._space.look_up([clue for version in unknown for clue in blocking_keys_of(version)])
             self.register_loaded()
         return [self._take(version, content) for version, content in zip(versions, contents, strict=True)]
 
@@ -72,7 +72,7 @@ class Arrivals:
         """Needed only where other papers share its clues. Format 1 has just the id that it gave to the record."""
         if not (self.stored and any(map(self._space.holders, version.clues))):
             return []
-        return [record_clue(version.paper), id_clue(distinct_id(version.paper))]
+        return [record_clue(version.paper), id_blocking_key(distinct_id(version.paper))]
 
     def _take(self, new: Version, content: Hashable) -> Arrival:
         if new.slot in self._by_slot:
@@ -140,7 +140,7 @@ class Arrivals:
 
     def _from_format_1(self, new: Paper) -> Place | None:
         """The paper that an earlier release made of this same record, and gave an id to."""
-        if not self._space.holders(id_clue(natural_id(new))):
+        if not self._space.holders(id_blocking_key(natural_id(new))):
             return None
         for name in (natural_id(new), distinct_id(new)):
             for place in self._by_id.get(name, [])[:1]:
@@ -169,7 +169,7 @@ def _set_versions(place: Place, versions: list[Version]) -> None:
 
 def _name_clues(version: Version) -> list[int]:
     """They tell whether the id that it would get is free, and whether its slot is known."""
-    own = id_clue(natural_id(version.paper))
+    own = id_blocking_key(natural_id(version.paper))
     return [own, slot_clue(version.slot)] if version.slot else [own]
 
 
