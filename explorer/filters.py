@@ -6,16 +6,27 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 from numbers import Real
-from typing import Any, SupportsInt, TypedDict, cast, get_args
+from typing import Annotated, Any, SupportsInt, TypedDict, cast, get_args
 
 from explorer.errors import InvalidArgument
 from explorer.paper import Mark
+from explorer.text.unicode import without_surrogates
 
 Texts = str | Iterable[str] | None
 Year = SupportsInt | str | None
 Day = date | SupportsInt | str | None
 
 _PERIOD = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?)(?:[T ]\d\d:.*)?)?)?")
+
+
+@dataclass(frozen=True)
+class Option:
+    """How the command line, the HTTP routes and the MCP tools offer a filter."""
+
+    help: str
+    metavar: str | None = None
+    """None for a flag, which takes no value."""
+    repeats: bool = False
 
 
 class FilterOptions(TypedDict, total=False):
@@ -25,20 +36,26 @@ class FilterOptions(TypedDict, total=False):
     `cites` and `cited_by` take ids, papers or hits. `among` takes exact ids, and passes nothing if it is empty.
     """
 
-    year: Year | tuple[Year, Year]
-    published: Day | tuple[Day, Day]
-    venue: Texts
-    author: Texts
-    with_: Texts
-    without: Texts
-    collection: Texts
-    topic: SupportsInt | str | None
-    cites: Any
-    cited_by: Any
-    marked: str | None
-    unseen: bool
-    added_since: date | str | None
+    year: Annotated[Year | tuple[Year, Year], Option("2024, 2020-2024 or 2020-.", "YEARS")]
+    published: Annotated[Day | tuple[Day, Day], Option("2025-03, 2025-03-14.. or 2024..2025-06.", "DATES")]
+    venue: Annotated[Texts, Option("Words of its name. Repeat for any.", "NAME", repeats=True)]
+    author: Annotated[Texts, Option("Words of a name. Repeat for any.", "NAME", repeats=True)]
+    with_: Annotated[Texts, Option("Has this word or phrase. Repeat for all.", "TEXT", repeats=True)]
+    without: Annotated[Texts, Option("Lacks this word or phrase.", "TEXT", repeats=True)]
+    collection: Annotated[Texts, Option("In this collection. Repeat for any.", "NAME", repeats=True)]
+    topic: Annotated[SupportsInt | str | None, Option("One of the index's topics, by number or name.", "TOPIC")]
+    cites: Annotated[Any, Option("Cites this paper.", "ID", repeats=True)]
+    cited_by: Annotated[Any, Option("Among this paper's references.", "ID", repeats=True)]
+    marked: Annotated[str | None, Option("liked, disliked or seen.", "MARK")]
+    unseen: Annotated[bool, Option("Has no mark.")]
+    added_since: Annotated[date | str | None, Option("Added on or after a day: 2026-12-01.", "DATE")]
     among: Any
+
+
+FILTER_OPTIONS: dict[str, Option] = {
+    name: kind.__metadata__[0] for name, kind in FilterOptions.__annotations__.items() if hasattr(kind, "__metadata__")
+}
+"""The filters that every front offers, by their keywords."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +92,7 @@ def parse_filters(options: FilterOptions) -> Filters:
         with_=tuple(map(parse_phrase, _texts(options.get("with_"), "with_"))),
         without=tuple(map(parse_phrase, _texts(options.get("without"), "without"))),
         collections=_texts(options.get("collection"), "collection"),
-        marked=parse_mark(options.get("marked")),
+        marked=_wanted_mark(options.get("marked")),
         unseen=_flag(options.get("unseen"), "unseen"),
         added_since=None if since is None else parse_date(since),
     )
@@ -118,7 +135,7 @@ def parse_date(day: object) -> date:
 def parse_phrase(text: str) -> str:
     if text.strip() and not any(character.isalnum() for character in text):
         raise InvalidArgument(f"{text[:60]!r} has no letter or digit to look for. Give a word or a phrase.")
-    return text.encode(errors="replace").decode()  # a terminal can pass bytes that are not text
+    return without_surrogates(text)
 
 
 def parse_mark(mark: object) -> Mark | None:
@@ -133,6 +150,12 @@ def parse_topic(topic: object) -> str:
     if isinstance(topic, bool) or not isinstance(topic, str | Real):
         raise InvalidArgument(f"topic must be a topic's number or name, not {topic!r:.60}.")
     return _as_text(topic, "")
+
+
+def _wanted_mark(mark: object) -> Mark | None:
+    if mark is not None and str(mark).lower() not in get_args(Mark):
+        raise InvalidArgument(f"{mark!r:.60} is not liked, disliked or seen. For papers with no mark, use unseen.")
+    return parse_mark(mark)
 
 
 def _days_of(text: str) -> tuple[date, date]:
