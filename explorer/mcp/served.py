@@ -27,7 +27,7 @@ class Served:
     def open(self, names: str | Sequence[str] | None) -> PaperIndex:
         """The named indexes as one, or all of them."""
         places = self.places()
-        wanted = [names] if isinstance(names, str) else list(names or places)
+        wanted = list(filter(None, [names] if isinstance(names, str) else names or ())) or list(places)
         if unknown := [name for name in wanted if name not in places]:
             raise UnknownIndex(f"No index {unknown[0][:100]!r} is served. There are: {', '.join(places)}.")
         if wanted == [_SAMPLES]:
