@@ -56,7 +56,7 @@ def agreement(found: Vectors, expected: Vectors) -> float:
 def _faithful_graphs(
     pipeline: SentenceTransformer, prepared: Prepared, expected: Vectors
 ) -> Iterator[tuple[str, float]]:
-    """Write the graphs. Yields each precision that passes its check, with its CPU seconds for the longest text."""
+    """Write the graphs. Yields each precision that passes its check, with its seconds for the longest text."""
     tokens = Tokens(prepared)
     inputs = tokens.ids(QUERIES, query=True) + tokens.ids(PAPERS, query=False)
 
@@ -65,9 +65,9 @@ def _faithful_graphs(
         optimise(source, target, approximate=precision == "int8")
         graph = Graph(target, packed=True)
         found = [graph.embed(ids) for ids in inputs[:-1]]
-        started = time.thread_time()
+        started = time.perf_counter()  # Windows counts a thread's own time in steps of 16 ms, so that can be 0
         found.append(graph.embed(inputs[-1]))
-        seconds = time.thread_time() - started
+        seconds = time.perf_counter() - started
         return seconds if agreement(np.stack(found), expected) >= LEAST_AGREEMENT[precision] else None
 
     with tempfile.TemporaryDirectory(dir=prepared.folder) as scratch:

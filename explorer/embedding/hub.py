@@ -1,5 +1,6 @@
 """Finding a model's original files, and downloading them if need be. Runs in the child."""
 
+import ssl
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -62,7 +63,7 @@ def _explain(error: Exception, name: str, revision: str | None) -> str:
             f"The model {name} is gated: its owner decides who may download it.\n"
             f"Ask for access at https://huggingface.co/{name}, then set HF_TOKEN to a token of that account."
         )
-    if any("CERTIFICATE_VERIFY_FAILED" in str(cause) for cause in _causes(error)):
+    if any(isinstance(cause, ssl.SSLCertVerificationError) for cause in _causes(error)):
         return (
             f"Cannot download the model {name}: the hub's certificate is not trusted.\n"
             "If your network inspects HTTPS, set SSL_CERT_FILE to the file that holds its certificate."

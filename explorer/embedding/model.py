@@ -41,6 +41,13 @@ def cache_folder() -> Path:
     return user_cache_path("paper-explorer", appauthor=False)
 
 
+def make_cache_folder() -> Path:
+    """`cache_folder`, made if need be. A new one is its owner's alone, since it holds the papers of their files."""
+    folder = cache_folder()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
 def canonical_name(name: str) -> str:
     """The one spelling of a model's name: `owner/model` on the hub, or a folder's absolute path."""
     name = name.strip()
@@ -129,6 +136,7 @@ def _prepare_once(home: Path, name: str, revision: str | None) -> Prepared:
 
     if revision is not None:
         require_unchanged(name, revision)
+    make_cache_folder()
     home.mkdir(parents=True, exist_ok=True)
     with FileLock(home / "lock"), Child() as child:
         if found := _lookup(home, revision):  # another process made it while this one waited

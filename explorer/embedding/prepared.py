@@ -15,7 +15,7 @@ class Prepared:
     """What is known of a model without loading it.
 
     `window` is the number of tokens that it reads, or None if it has no limit or no tokenizer file. `graphs` maps
-    each precision that passed its check to the CPU seconds that a full window took; if it is empty, only
+    each precision that passed its check to the seconds that one core took for a window; if it is empty, only
     sentence-transformers can run the model.
     """
 

@@ -104,6 +104,13 @@ def test_a_shortened_file_in_the_cache_is_made_again(cache, warm, make_model):
     assert weights.stat().st_size == whole
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")
+def test_a_new_cache_is_its_owner_s_alone(cache, warm, make_model):
+    resolve_model(str(make_model()))
+
+    assert cache.stat().st_mode & 0o777 == 0o700
+
+
 def test_a_cache_that_cannot_be_written_names_the_variable(cache, make_model):
     cache.write_text("a file, not a folder")
 

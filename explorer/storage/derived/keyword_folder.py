@@ -164,8 +164,10 @@ def _has_its_checksum(data: NDArray[np.uint8]) -> bool:
 
 
 def _written(path: Path) -> KeywordFolder:
-    for listing in path.glob("*.json"):  # tantivy makes these private, so no colleague could read the index
-        listing.chmod(path.stat().st_mode & 0o666)
+    # tantivy makes these private, so no colleague could read a shared index. They must stay writable even where
+    # OneDrive marks the folder read-only, or Windows could not replace them.
+    for listing in path.glob("*.json"):
+        listing.chmod(path.stat().st_mode & 0o666 | 0o600)
     return KeywordFolder(path.name, _stamp(path), checksum=zlib.crc32((path / "meta.json").read_bytes()))
 
 
