@@ -48,6 +48,7 @@ class FilterOptions(TypedDict, total=False):
     cited_by: Annotated[Any, Option("Among this paper's references.", "ID", repeats=True)]
     marked: Annotated[str | None, Option("liked, disliked or seen.", "MARK")]
     unseen: Annotated[bool, Option("Has no mark.")]
+    noted: Annotated[bool, Option("Has a note.")]
     added_since: Annotated[date | str | None, Option("Added on or after a day: 2026-12-01.", "DATE")]
     among: Any
 
@@ -73,6 +74,7 @@ class Filters:
     collections: tuple[str, ...] = ()
     marked: Mark | None = None
     unseen: bool = False
+    noted: bool = False
     added_since: date | None = None
     ids: tuple[str, ...] | None = None
     within: bytes | None = None
@@ -94,6 +96,7 @@ def parse_filters(options: FilterOptions) -> Filters:
         collections=_texts(options.get("collection"), "collection"),
         marked=_wanted_mark(options.get("marked")),
         unseen=_flag(options.get("unseen"), "unseen"),
+        noted=_flag(options.get("noted"), "noted"),
         added_since=None if since is None else parse_date(since),
     )
 

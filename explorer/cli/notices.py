@@ -18,8 +18,10 @@ REMEDIES = {
     "no_bibliography": "Name your references with --cited FILE",
     "no_reference_lists": "To download reference lists, run: paper-explorer fetch references",
     "nothing_close": "To leave out such hits, add --min-similarity {threshold}",
+    "other_name_order": 'To include them, add --author "{other}"',
     "pending": "If no add is running, run it again to finish.",
     "sample_index": "Start your own with: paper-explorer add FILE",
+    "small_part": 'For that, run: paper-explorer survey "SUBJECT"',
     "topics_renumbered": "To go back, run: paper-explorer topics --count {earlier_count}",
     "vague_dates": "To include such papers, use --published {years}",
 }
