@@ -23,6 +23,7 @@ class ProgressBars:
                 delay=0.5,
                 mininterval=0.1 if sys.stderr.isatty() else 10,
                 maxinterval=60,
+                smoothing=0,  # the time left goes by the mean pace, since a throttled service answers in bursts
                 leave=False,
                 dynamic_ncols=True,
             )

@@ -53,7 +53,25 @@ def same_work(known: Paper, reference: Paper) -> bool:
 
     This is wider than being one paper: a talk, a conference paper and the journal's version of it are one work.
     """
-    pair = Pair(Description(known), Description(reference))
+    return _same_work(Pair(Description(known), Description(reference)))
+
+
+def describes(reply: Paper, paper: Paper) -> bool:
+    """Whether a service's reply is about the paper that it was asked about, or about a version with its title.
+
+    An id proves little here: it may be mistyped, or be that of the book around a chapter.
+    """
+    pair = Pair(Description(paper), Description(reply))
+    if judge(pair).kind == "same":
+        return True
+    if pair.titles != Likeness.SAME or pair.is_generic:
+        return False
+    return _same_work(pair) or (
+        bool(pair.shares("doi")) and not title_difference(pair) and not content_difference(pair)
+    )
+
+
+def _same_work(pair: Pair) -> bool:
     if judge(pair).kind == "same":
         return True
     if not pair.share_an_author or pair.is_generic or title_difference(pair):
@@ -89,7 +107,9 @@ def judge(pair: Pair) -> Verdict:
 
 def _by_one_work_id(pair: Pair) -> Verdict | None:
     """Unlike a DOI, these ids are never given to several works. Their titles and authors do get revised."""
-    name = next((name for kind, name in _ONE_WORK_IDS.items() if pair.shares(kind)), None)
+    # The catalogues find a work by its DOI, so chapters that have their book's DOI can gain the book's id there too.
+    ignored = ("openalex", "s2") if pair.shares("doi") else ()
+    name = next((name for kind, name in _ONE_WORK_IDS.items() if pair.shares(kind) and kind not in ignored), None)
     if name is None:
         return None
     differences = list(id_differences(pair))

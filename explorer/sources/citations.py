@@ -30,6 +30,8 @@ class Answer:
 
     works: dict[str, Paper] = field(default_factory=dict)
     """The paper as each service has it, by the service's name."""
+    other_works: dict[str, Paper] = field(default_factory=dict)
+    """What a service has under the paper's id, where the identity rules take that for another work."""
     unanswered: set[str] = field(default_factory=set)
     """The services that failed before they had answered."""
 
@@ -75,10 +77,10 @@ class CitationServices(ExitStack):
             if service not in self._clients:
                 self._clients[service] = self.enter_context(Client(service))
             for place, work in find(self._clients[service], [paper for paper, _ in asked]):
-                answer = asked[place][1]
+                paper, answer = asked[place]
                 answer.unanswered.remove(service.name)
                 if work:
-                    answer.works[service.name] = work
+                    (answer.works if paper.is_described_by(work) else answer.other_works)[service.name] = work
         except FetchFailed as error:
             self.failures[service.name] = error
 
@@ -106,7 +108,8 @@ def _citing(name: str, record: Record) -> Record:
 
 def _with_ids_from(answer: Answer, paper: Published) -> Published:
     found = {kind: identifier for work in answer.works.values() for kind, identifier in ids_of(work).items()}
-    return replace(paper, ids={**found, **paper.ids})
+    known = replace(paper.paper, aliases=(*paper.paper.aliases, *map(str, found.values())))
+    return replace(paper, paper=known, ids={**found, **paper.ids})
 
 
 def _in_openalex(client: Client, papers: Sequence[Published]) -> Found:
@@ -119,9 +122,10 @@ def _in_semantic_scholar(client: Client, papers: Sequence[Published]) -> Found:
     places = _places(papers, _SEMANTIC_SCHOLAR_KINDS)
     waiting = dict(enumerate(papers))
     for identifier, work in semantic_scholar.find(client, list(places)):
-        for place in places[identifier] if work else ():
-            del waiting[place]
-            yield place, work
+        for place in places[identifier]:
+            if work and (not papers[place].by_title or papers[place].is_described_by(work)):
+                del waiting[place]
+                yield place, work
     yield from ((place, None) for place, paper in waiting.items() if not paper.by_title)
     titled = [place for place, paper in waiting.items() if paper.by_title]
     for number, work in semantic_scholar.find_by_titles(client, [papers[place].paper for place in titled]):

@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import ssl
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -23,6 +24,9 @@ Parameters = Mapping[str, str | int]
 
 ATTEMPTS = 5
 LONGEST_WAIT = 60  # seconds; a service that asks for more is told to the user, not slept through
+# A shared allowance refuses requests at random, and longer pauses do not help. In seconds:
+SHARED_PAUSE = 5  # the longest pause between two attempts
+SHARED_PATIENCE = 180  # the least time without one answer after which a run ends
 TIMEOUT = httpx.Timeout(45, connect=10)
 
 # Where an error reply gives its reason: in arXiv's Atom, in PubMed's XML, and in the others' JSON.
@@ -47,6 +51,8 @@ class Service:
     """The statuses that mean "too many requests"."""
     throttled_pause: float = 1
     """Seconds to wait after the first of those. The pause doubles with each attempt."""
+    shared_allowance: str = ""
+    """If all callers without a key share one allowance: what a key would give, as the end of a sentence."""
     passing_error: str = ""
     """Words in an error reply which show that the service failed, although the status blames the request."""
 
@@ -81,6 +87,9 @@ class Client:
         self._service = service
         self._key = os.environ.get(service.key_variable, "").strip()
         self._answered = False
+        self._shares_allowance = bool(service.shared_allowance) and not self._key
+        self._patience: float = SHARED_PATIENCE
+        self._told_of_key = False
         self._root = _root(service)
         headers = {"User-Agent": f"paper-explorer/{__version__}"}
         if self._key and service.key_header:
@@ -116,9 +125,18 @@ class Client:
         return {**params, "api_key": self._key} if self._key and not self._service.key_header else params
 
     def _ask(self, method: str, path: str, read: Callable[[bytes], T], **request: Any) -> T:
+        started, failures = time.monotonic(), 0
+
+        def gives_up(state: tenacity.RetryCallState) -> bool:
+            nonlocal failures
+            if self._is_crowded_out(_hiccup(state)):
+                return time.monotonic() - started > self._patience
+            failures += 1
+            return failures >= ATTEMPTS or (failures > 1 and time.monotonic() - started > self._patience)
+
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(Hiccup),
-            stop=tenacity.stop_after_attempt(ATTEMPTS) | tenacity.stop_after_delay(2 * LONGEST_WAIT),
+            stop=gives_up,
             wait=self._pause,
             before_sleep=self._announce_retry,
             sleep=time.sleep,
@@ -129,12 +147,18 @@ class Client:
         except Hiccup as hiccup:
             when = f"in a few minutes (a block can last hours){self._key_hint()}" if hiccup.throttled else "later"
             raise FetchFailed(f"{self._say(hiccup)}.\nRun the same command again {when}.") from None
+        # The rarer the answers are, the longer a silence must last to show that no more will come.
+        self._patience = max(self._patience, 4 * (time.monotonic() - started))
         return result
 
+    def _is_crowded_out(self, hiccup: Hiccup) -> bool:
+        return hiccup.throttled and self._shares_allowance
+
     def _pause(self, state: tenacity.RetryCallState) -> float:
-        hiccup = _hiccup(state)
-        first = self._service.throttled_pause if hiccup.throttled and not hiccup.wait else 1
-        return max(hiccup.wait, first * 2.0 ** (state.attempt_number - 1))
+        hiccup, growth = _hiccup(state), 2.0 ** (min(state.attempt_number, ATTEMPTS) - 1)
+        if self._is_crowded_out(hiccup):
+            return max(hiccup.wait, min(growth, SHARED_PAUSE))
+        return max(hiccup.wait, growth * (self._service.throttled_pause if hiccup.throttled and not hiccup.wait else 1))
 
     def _attempt(self, method: str, path: str, read: Callable[[bytes], T], request: Mapping[str, Any]) -> T:
         reply = self._send(method, path, request)
@@ -154,7 +178,7 @@ class Client:
         except httpx.InvalidURL:
             raise FetchFailed(f"The query is too long to send to {name}. Shorten it.") from None
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-            if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            if _is_untrusted(error):
                 raise FetchFailed(
                     f"The certificate that answers for {name} is not trusted.\n"
                     "If your network inspects HTTPS, set SSL_CERT_FILE to a file with its root certificate."
@@ -215,8 +239,19 @@ class Client:
 
     def _announce_retry(self, state: tenacity.RetryCallState) -> None:
         # One failed attempt is routine. Tell the user only when the fetch would otherwise look stuck.
-        if state.attempt_number == 3 or state.upcoming_sleep >= 10:
-            notice("retrying", f"{self._say(_hiccup(state))}; trying again.", service=self._service.name)
+        if state.attempt_number != 3 and state.upcoming_sleep < 10:
+            return
+        service, hiccup = self._service, _hiccup(state)
+        if not self._is_crowded_out(hiccup):
+            notice("retrying", f"{self._say(hiccup)}; trying again.", service=service.name)
+        elif not self._told_of_key:
+            self._told_of_key = True
+            text = (
+                f"{service.name} is refusing requests, since all callers without a key share one allowance. "
+                "This goes on as long as some get through; if you stop it, the same command resumes.\n"
+                f"With a key in {service.key_variable}, {service.shared_allowance}."
+            )
+            notice("shared_allowance", text, service=service.name, variable=service.key_variable)
 
     def _is_free_of_key(self, record: logging.LogRecord) -> bool:
         return not self._key or "api_key=" not in record.getMessage()
@@ -235,6 +270,13 @@ def _root(service: Service) -> str:
     while not base.endswith(path):
         path = path.rpartition("/")[0]
     return base.removesuffix(path) + service.path
+
+
+def _is_untrusted(error: BaseException | None) -> bool:
+    """The error's type is the same on every system, and its wording is not."""
+    while error and not isinstance(error, ssl.SSLCertVerificationError):
+        error = error.__cause__ or error.__context__
+    return error is not None
 
 
 def _hiccup(state: tenacity.RetryCallState) -> Hiccup:

@@ -32,6 +32,7 @@ OPENALEX = Service(
 )
 PAGE_SIZE = 100  # and the most values in one filter
 NUMBERED_PAGES = 100  # only a cursor goes further
+LISTED_AUTHORS = 100  # a list cuts each work's authors here, and does not say so
 LONGEST_SEARCH = 1_500  # characters
 LONGEST_FILTER = 3_000  # bytes; a whole address may have about 4,000
 
@@ -40,6 +41,8 @@ _FIELDS = (
     "id,doi,ids,title,abstract_inverted_index,authorships,publication_year,publication_date,primary_location,"
     "locations,keywords,biblio,type,language,is_retracted,cited_by_count,referenced_works"
 )
+# Lists leave out the works of OpenAlex's "expansion pack", mostly from repositories, unless they are asked for.
+_ALL_WORKS = {"include_xpac": "true"}
 _FILTERS = {"doi": "doi", "pmid": "pmid", "openalex": "ids.openalex"}
 # OpenAlex's field names are lower case and mostly have a dot or an underscore, which "BERT:pre" does not.
 _IS_FILTER = re.compile(r"([a-z]+[._][a-z_.]+|doi|type|cites|language):\S")
@@ -60,7 +63,7 @@ def pages(order: Order) -> Iterator[Page]:
 
 def linked(work: Paper, *, citing: bool, limit: int | None, place: Mapping[str, Any]) -> Iterator[Page]:
     """The works that cite one of OpenAlex's works, or else those that it cites. A limit takes the most cited."""
-    query = {"filter": f"{'cites' if citing else 'cited_by'}:{work.id}"}
+    query = {"filter": f"{'cites' if citing else 'cited_by'}:{work.id}", **_ALL_WORKS}
     return _listing(query | ({"sort": "cited_by_count:desc"} if limit else {}), limit, place)
 
 
@@ -78,7 +81,7 @@ def find(client: Client, identifiers: Sequence[Identifier]) -> Iterator[tuple[Id
     with suppress(Refused, ComeBackLater):
         for name, values in _filters(identifiers):
             query: Parameters = {"filter": f"{name}:{'|'.join(values)}", "per_page": PAGE_SIZE, "select": _FIELDS}
-            for paper in client.get("", query, partial(_read_list, first=True)).papers.values():
+            for paper in client.get("", {**query, **_ALL_WORKS}, partial(_read_list, first=True)).papers.values():
                 for identifier in _ids_of(paper):
                     # Where OpenAlex holds a paper twice, often only one copy has the references.
                     found[identifier] = max(found.get(identifier, paper), paper, key=lambda one: len(one.references))
@@ -139,7 +142,17 @@ def _listing(query: Mapping[str, str], limit: int | None, place: Mapping[str, An
             return bool(first.announced == place["announced"])
 
         start = place if "cursor" in place and can_resume() else None
-        yield from walk(OPENALEX.name, ask, size=PAGE_SIZE, limit=limit, place=start)
+        yield from walk(
+            OPENALEX.name, lambda *page: _with_all_authors(client, ask(*page)), size=PAGE_SIZE, limit=limit, place=start
+        )
+
+
+def _with_all_authors(client: Client, batch: Batch) -> Batch:
+    """A single look-up has them all, and is free."""
+    # A few of the listed names may have been dropped as empty or repeated.
+    cut = {key: paper for key, paper in batch.papers.items() if len(paper.authors) >= 0.9 * LISTED_AUTHORS}
+    whole = {key: _one(client, Identifier("openalex", paper.id)) or paper for key, paper in cut.items()}
+    return replace(batch, papers=batch.papers | whole)
 
 
 def _has_key() -> bool:

@@ -11,6 +11,7 @@ from datetime import date
 
 from explorer.formats.records.columns import column_key
 from explorer.formats.records.values import as_text
+from explorer.identity.comparing import describes
 from explorer.identity.identifiers import Identifier, identifiers_of, parse_identifier
 from explorer.paper import Paper
 
@@ -49,6 +50,10 @@ class Published:
         """Whether it is an arXiv or conference paper, or one that came from that service."""
         is_from_meeting = _CONFERENCE.search(self.paper.venue) or _ANY_MEETING.search(self.paper.venue)
         return bool(self.by_title or is_from_meeting or self.ids.keys() & {"arxiv", "s2"})
+
+    def is_described_by(self, work: Paper) -> bool:
+        """A paper of which only an id is known is whatever has that id."""
+        return not self.paper.text or describes(work, self.paper)
 
     def first(self, *kinds: str) -> Identifier | None:
         return next((self.ids[kind] for kind in kinds if kind in self.ids), None)

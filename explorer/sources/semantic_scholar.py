@@ -4,12 +4,11 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from explorer.formats.json.semantic_scholar import paper_to_row
 from explorer.formats.records.fields import to_paper
-from explorer.identity.comparing import same_work
+from explorer.identity.comparing import describes
 from explorer.identity.identifiers import Identifier
 from explorer.identity.titles import same_title
 from explorer.notices import notice
@@ -25,7 +24,8 @@ SEMANTIC_SCHOLAR = Service(
     interval=1,
     key_variable="SEMANTIC_SCHOLAR_API_KEY",
     key_header="x-api-key",
-    throttled_pause=3,  # callers without a key share one allowance, so 429 is common and soon over
+    throttled_pause=3,
+    shared_allowance="you get a request a second of your own. Keys are free, but granted by hand",
 )
 PAGE_SIZE = 100  # it takes 500 ids, but silently leaves out the references after a reply's first 9,999
 TITLES_A_REQUEST = 20
@@ -34,7 +34,8 @@ DEPTH = 9_999  # it lists no further
 
 _IDENTITY = "externalIds,title,authors,year,venue,citationCount"
 _PAPER = f"{_IDENTITY},abstract,publicationDate,url"
-_PAPER_AND_LIST = f"{_PAPER},referenceCount,references.externalIds"
+_PAPER_AND_COUNT = f"{_PAPER},referenceCount"
+_PAPER_AND_LIST = f"{_PAPER_AND_COUNT},references.externalIds"
 _PREFIXES = {"doi": "DOI:", "arxiv": "ARXIV:", "pmid": "PMID:", "s2": "CorpusId:"}
 
 Reply = dict[str, Any]
@@ -62,7 +63,7 @@ def find_by_titles(client: Client, papers: Sequence[Paper]) -> Iterator[tuple[in
     for batch in in_batches(list(enumerate(papers)), TITLES_A_REQUEST):
         candidates = _with_any_title(client, [paper.title for _, paper in batch]) if len(batch) > 2 else []
         for place, paper in batch:
-            same = [each for each in candidates if same_title(paper.title, each.title) and same_work(paper, each)]
+            same = [each for each in candidates if same_title(paper.title, each.title) and describes(each, paper)]
             if same:  # of several copies, the most cited is the one that other lists name
                 ids[place] = Identifier("s2", max(same, key=lambda each: each.citation_count or 0).id)
     yield from ((place, work) for place, (_, work) in zip(ids, find(client, list(ids.values())), strict=True))
@@ -86,10 +87,13 @@ def _best_match(client: Client, paper: Paper) -> Paper | None:
         query = {"query": paper.title, "fields": _PAPER_AND_LIST}
         replies = client.get("/paper/search/match", query, lambda body: _papers(json.loads(body)["data"]))
     except Refused as refusal:
-        if refusal.status != 404:
+        if refusal.status in (400, 414):  # this one title must not block the papers after it
+            text = f"Semantic Scholar refuses to search for the title of {paper.id}, “{paper.label[:80]}”."
+            notice("title_refused", text, id=paper.id)
+        elif refusal.status != 404:
             raise
         return None
-    matches = (reply for reply in replies if reply and same_work(paper, _to_paper(reply)))
+    matches = (reply for reply in replies if reply and describes(_to_paper(reply), paper))
     return next((_with_whole_list(client, reply) for reply in matches), None)
 
 
@@ -127,40 +131,49 @@ def _known_as(identifier: Identifier) -> str:
     return identifier.value if is_own_hash else _PREFIXES[identifier.kind] + identifier.value
 
 
-def _batch(client: Client, ids: list[str]) -> list[Reply | None]:
+def _batch(client: Client, ids: list[str], fields: str = _PAPER_AND_LIST) -> list[Reply | None]:
     def read(body: bytes) -> list[Reply | None]:
         if len(replies := _papers(json.loads(body))) != len(ids):
             raise ValueError("not one reply for each id")
         return replies
 
     try:
-        return client.post_json("/paper/batch", {"fields": _PAPER_AND_LIST}, {"ids": ids}, read)
+        return client.post_json("/paper/batch", {"fields": fields}, {"ids": ids}, read)
     except Refused as refusal:
-        if "No valid paper ids" not in str(refusal):  # which is how it says that it knows none of them
+        if "No valid paper ids" in str(refusal):  # which is how it says that it knows none of them
+            return [None] * len(ids)
+        if refusal.status not in (400, 413) or fields == _PAPER_AND_COUNT:
             raise
-        return [None] * len(ids)
+    # It refuses to send over 10 MB. Ask for half as many papers, or for one whose list then comes in pages.
+    if half := len(ids) // 2:
+        return _batch(client, ids[:half]) + _batch(client, ids[half:])
+    return _batch(client, ids, _PAPER_AND_COUNT)
 
 
 def _with_whole_list(client: Client, reply: Reply) -> Paper:
     """A reply can hold fewer references than it counts. The list is then asked for by itself."""
     references = reply.get("references") or []
-    if len(references) < min(reply.get("referenceCount") or 0, LONGEST_LIST):
-        ask = partial(_links, client, reply["paperId"], citing=False, fields="externalIds")
-        references = max(references, ask(offset=0, size=LONGEST_LIST)[0], key=len)
-    return _to_paper(reply | {"references": references})
+    listed: list[Reply] = []
+    offset = 0 if len(references) < (reply.get("referenceCount") or 0) else None
+    while offset is not None and offset < DEPTH:
+        size = min(LONGEST_LIST, DEPTH - offset)
+        page, offset = _links(client, reply["paperId"], citing=False, fields="externalIds", offset=offset, size=size)
+        listed += page
+    return _to_paper(reply | {"references": max(references, listed, key=len)})
 
 
 def _links(
     client: Client, paper_id: str, *, citing: bool, fields: str, offset: int, size: int
 ) -> tuple[list[Reply], int | None]:
-    """One page of a paper's citations or references, and the offset of the next."""
+    """One page of a paper's citations or references, and the offset of the next. An empty page need not be the last."""
     path, key = ("citations", "citingPaper") if citing else ("references", "citedPaper")
 
     def read(body: bytes) -> tuple[list[Reply], int | None]:
         page = json.loads(body)
-        replies = [{**entry[key]} for entry in page["data"] or []]  # null where the publisher withholds the list
+        # The list is null where the publisher withholds it, and so are some of its rows' papers.
+        replies = [{**entry[key]} for entry in page["data"] or [] if entry and entry[key]]
         following = page.get("next")
-        return replies, following if replies and following and following > offset else None
+        return replies, following if following and following > offset else None
 
     return client.get(f"/paper/{paper_id}/{path}", {"fields": fields, "offset": offset, "limit": size}, read)
 

@@ -1,6 +1,7 @@
 """Imitations of the services, written from their documentation, and a caller that stores pages as an index does."""
 
 import json
+import random
 import re
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -96,7 +97,10 @@ def work(number, cites=(), **changes):
 
 
 class OpenAlex:
-    """Every search finds all of `works`. It charges credits, and without a key refuses cursors after the first."""
+    """Every search finds all of `works`. It charges credits, and without a key refuses cursors after the first.
+
+    A list has 100 authors of a work at most, and leaves out the works with `is_xpac` unless they are asked for.
+    """
 
     def __init__(self, works, *, page=10, credits=1000):
         self.works, self.page, self.credits = (
@@ -134,12 +138,14 @@ class OpenAlex:
             found = self.citing(f"https://openalex.org/{values}")
         elif field == "cited_by":
             found = [each for each in found if each["id"] in self.named(values)[0]["referenced_works"]]
+        found = [each for each in found if not each.get("is_xpac") or query.get("include_xpac") == "true"]
         if query.get("sort") == "cited_by_count:desc":
             found = sorted(found, key=lambda each: -len(self.citing(each["id"])))
         size = min(self.page, int(query["per_page"]))
         cursor = query.get("cursor")
         start = (int(query.get("page", 1)) - 1) * size if not cursor else 0 if cursor == "*" else int(cursor[1:])
-        results = [self.shown(each, query) for each in found[start : start + size]]
+        listed = [each | {"authorships": each.get("authorships", [])[:100]} for each in found[start : start + size]]
+        results = [self.shown(each, query) for each in listed]
         # As the real one does, it follows the last full page with an empty one.
         following = f"c{start + len(results)}" if cursor and results else None
         return {"meta": {"count": len(found), "next_cursor": following}, "results": results}
@@ -173,12 +179,19 @@ def scholarly(number, cites=(), **changes):
 
 
 class SemanticScholar:
-    """Only the fields asked for come back, and one batch holds `most_references` references at most."""
+    """Only the fields asked for come back, and one batch holds `most_references` references at most.
+
+    Without a key, the share `refused` of all requests gets 429. A batch of over `most_bytes` is refused. A paper with
+    `hidden` leaves a gap in a listing's page, and one with `null` a row without a paper.
+    """
 
     def __init__(self, papers, *, most_references=9999):
         self.papers, self.most_references = list(papers), most_references
+        self.refused, self.most_bytes, self.chance = 0, 10_000_000, random.Random(0)
 
     def __call__(self, request):
+        if "x-api-key" not in request.headers and self.chance.random() < self.refused:
+            return 429, {"message": "Too Many Requests. Please wait and try again or apply for a key."}, {}
         path, fields = request.path.removeprefix("/graph/v1/paper/"), request.query["fields"].split(",")
         if path == "batch":
             return self.batch(request.json["ids"], fields)
@@ -203,7 +216,11 @@ class SemanticScholar:
         )
         if direction == "references" and paper.get("withheld"):
             return {"data": None}
-        page = {"offset": start, "data": [{key: self.shown(each, fields)} for each in found[start : start + size]]}
+        listed = [each for each in found[start : start + size] if not each.get("hidden")]
+        page = {
+            "offset": start,
+            "data": [{key: None if each.get("null") else self.shown(each, fields)} for each in listed],
+        }
         return page | ({"next": start + size} if start + size < len(found) else {})
 
     def batch(self, ids, fields):
@@ -211,9 +228,11 @@ class SemanticScholar:
         if len(ids) > 500 or not any(replies):
             return 400, {"error": "No valid paper ids given"}, {}
         room = self.most_references
-        for reply in filter(None, replies):
+        for reply in (reply for reply in replies if reply and "references" in reply):
             reply["references"] = reply["references"][:room]
             room -= len(reply["references"])
+        if len(json.dumps(replies)) > self.most_bytes:
+            return 400, {"error": "Response would exceed maximum size. Please retry with fewer ids"}, {}
         return replies
 
     def named(self, name):

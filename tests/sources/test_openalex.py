@@ -132,3 +132,11 @@ def test_a_limit_holds_though_the_recorded_page_is_longer(web, recording):
     shelf = Shelf().fetch("openalex", "anything", limit=3)
 
     assert (len(shelf.titles), shelf.failure) == (3, "")
+
+
+def test_a_listed_work_has_all_its_authors(web):
+    names = [f"Ana {first}{vowel}{last}" for first in "BCDFGHJKLMN" for vowel in "aeiou" for last in ("rd", "ng")]
+    web.answer = OpenAlex([work(1, authorships=[{"author": {"display_name": name}} for name in names]), work(2)])
+
+    assert [len(paper.authors) for paper in Shelf().fetch("openalex", "bees").papers] == [110, 0]
+    assert len(web.requests) == 2

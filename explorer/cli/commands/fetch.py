@@ -58,7 +58,7 @@ def fetch(
             )
         except InvalidArgument as error:
             raise typer.BadParameter(str(error)) from None
-    if output == "json" or source.strip().lower() != "references":
+    if output == "json" or report.merged or source.strip().lower() != "references":
         print_report(report, output)
     if output != "json" and "got_references" in (counts := report.to_dict()):
         show(_reference_lines(counts))

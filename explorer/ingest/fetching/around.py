@@ -7,7 +7,7 @@ from explorer.errors import FetchFailed, InvalidArgument, UnknownPaper
 from explorer.identity.identifiers import parse_identifier
 from explorer.ingest.adding import Batch, Target, add_batches
 from explorer.ingest.embedding import Embedding
-from explorer.ingest.fetching.references import ReferencesReport, completing, mention_failures
+from explorer.ingest.fetching.references import ReferencesReport, completing, mention_failures, mention_mismatches
 from explorer.ingest.lookup import find_key, require_papers
 from explorer.notices import notice
 from explorer.paper import Paper, Record, Skipped
@@ -44,6 +44,8 @@ def fetch_around(target: Target, names: Sequence[str], *, limit: int | None, how
         answers = services.ask(centres)
     if any(answer.unanswered and not answer.works for answer in answers):
         raise FetchFailed(services.trouble)
+    asked_about = zip((centre.paper for centre in centres), answers, strict=True)
+    mention_mismatches([(paper, answer) for paper, answer in asked_about if answer.other_works and not answer.works])
     if not any(answer.works for answer in answers):
         raise FetchFailed(f"Neither OpenAlex nor Semantic Scholar knows {', '.join(names)[:200]}. Check the id.")
     mention_failures(services)

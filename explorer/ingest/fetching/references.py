@@ -22,6 +22,7 @@ from explorer.storage.sql.database import Database
 ASK_AGAIN_AFTER = timedelta(days=30)  # the services add a new paper's references late
 # Papers between two commits. Titles are slower to look up than ids.
 WITH_IDS, BY_TITLE = 80, 40
+NAMED_IN_NOTICE = 10
 
 
 @dataclass
@@ -49,11 +50,20 @@ def fetch_references(
     with_ids = with_ids[:limit]
     by_title = by_title[: None if limit is None else limit - len(with_ids)]
     total, asked, got, unanswered = len(with_ids) + len(by_title), 0, 0, 0
+    mismatches: list[tuple[Paper, Answer]] = []
+
+    def key_batches() -> Iterator[Sequence[int]]:
+        """Titles have a bar of their own, since the pace of ids says nothing about the time that titles will take."""
+        tasks = ("Fetching references", with_ids, WITH_IDS), ("Fetching references by title", by_title, BY_TITLE)
+        for task, keys, size in tasks:
+            for number, batch in enumerate(in_batches(keys, size)):
+                target.progress(task, number * size, len(keys))
+                yield batch
+            target.progress(task, len(keys), len(keys))
 
     def batches(services: CitationServices) -> Iterator[Batch]:
         nonlocal asked, got, unanswered
-        target.progress("Fetching references", 0, total)
-        for keys in (*in_batches(with_ids, WITH_IDS), *in_batches(by_title, BY_TITLE)):
+        for keys in key_batches():
             papers = [public for paper in db.papers_by_key(keys).values() if (public := published(paper))]
             records: list[Record] = []
             in_vain: dict[str, object] = {}
@@ -61,6 +71,8 @@ def fetch_references(
                 asked += 1
                 own = completing(public.paper, answer, asked)
                 records += own
+                if answer.other_works and not answer.works:
+                    mismatches.append((public.paper, answer))
                 got += any(record.paper.references for record in own)
                 if not answer.references and answer.unanswered:
                     unanswered += 1
@@ -68,7 +80,7 @@ def fetch_references(
                     in_vain[_asked_setting(public.paper)] = date.today().isoformat()
             if records or in_vain:
                 yield records, in_vain
-            target.progress("Fetching references", asked, total)
+        mention_mismatches(mismatches)
         if unanswered:
             so_far = f"{got:,} of {total:,} papers got a reference list, and {unanswered:,} are still to be asked about"
             raise FetchFailed(f"{so_far}: {services.trouble}")
@@ -101,8 +113,25 @@ def completing(paper: Paper, answer: Answer, position: int) -> list[Record]:
             references=work.references if service == answer.best and not has_own_list else (),
             citation_count=work.citation_count,
         )
-        records.append(Record(addition, service, position, slot=f"references:{service}/{paper.id}"))
+        records.append(Record(addition, service, position, slot=_slot(service, paper)))
+    # An empty record takes the place of an earlier reply that gave the paper another work's ids and list.
+    for service, work in answer.other_works.items():
+        if own_id(service, work) in paper.aliases:
+            records.append(Record(Paper(id=paper.id), service, position, slot=_slot(service, paper)))
     return records
+
+
+def mention_mismatches(mismatches: Sequence[tuple[Paper, Answer]]) -> None:
+    """Name the papers under whose ids the services have only some other work."""
+    if not mismatches:
+        return
+    lines = [f"The id of {_papers(len(mismatches))} leads to another work, so no reference list was taken:"]
+    for paper, answer in mismatches[:NAMED_IN_NOTICE]:
+        service, work = next(iter(answer.other_works.items()))
+        lines.append(f"  {paper.id} is “{paper.label[:80]}”, but {service} has “{work.label[:80]}”")
+    lines += [f"  and {len(mismatches) - NAMED_IN_NOTICE:,} more"] * (len(mismatches) > NAMED_IN_NOTICE)
+    ids = [paper.id for paper, _ in mismatches]
+    notice("other_work", "\n".join(lines), remedy="To correct a DOI, call edit(id, doi=...).", ids=ids)
 
 
 def mention_failures(services: CitationServices) -> None:
@@ -132,6 +161,10 @@ def _choose(db: Database, named: list[int] | None) -> tuple[list[int], list[int]
         text = f"Not asked about, since the services had no list within the last {ASK_AGAIN_AFTER.days} days"
         notice("asked_lately", f"{text}: {_papers(resting)}.", remedy="To ask now, pass their ids.", papers=resting)
     return with_ids, by_title
+
+
+def _slot(service: str, paper: Paper) -> str:
+    return f"references:{service}/{paper.id}"
 
 
 def _is_known_to_a_service(paper: Paper) -> bool:

@@ -88,3 +88,13 @@ def test_no_request_is_made_for_a_draft_or_a_name_that_is_no_id(index, web, name
     with pytest.raises(error):
         index.fetch("around", names)
     assert web.requests == []
+
+
+@pytest.mark.parametrize("gap", ["hidden", "null"])
+def test_a_listing_goes_on_past_empty_pages_and_rows(index, services, monkeypatch, gap):
+    monkeypatch.setattr(semantic_scholar, "PAGE_SIZE", 2)
+    services.scholar.papers = [scholarly(1), *(scholarly(n, [1], **{gap: n < 5}) for n in range(2, 9))]
+
+    index.fetch("around", "2401.00001")
+
+    assert titles(index) == titled([1, 5, 6, 7, 8])

@@ -6,6 +6,7 @@ import pytest
 from explorer.errors import FetchFailed
 from explorer.ingest.fetching import references
 from tests.sources.fakes import scholarly, work
+from tests.storage.made_up import add
 
 W = 1_000_000
 ON_ARXIV = {"id": "arxiv", "title": "Paper 1", "arxiv_id": "2401.00001"}
@@ -199,3 +200,119 @@ def test_the_command_says_how_many_papers_got_a_list(index, services, cli):
         "In the index, 1 of 4 papers have one (25%).",
     ]
     assert json.loads(cli("fetch", "references", "-i", "mine", "-f", "json").stdout)["with_references"] == 1
+
+
+def chapter(name, title):
+    return {"id": name, "title": title, "authors": ["Ana Ruiz"], "doi": f"10.1234/w{W + 1}"}
+
+
+@pytest.mark.parametrize(
+    "titles", [("Guano", "Fishing fleets"), ("Coral reefs: how they grow", "Coral reefs: what eats them")]
+)
+def test_chapters_with_their_books_doi_stay_two_papers(index, services, titles):
+    authors = [{"author": {"display_name": "Ana Ruiz"}}]
+    services.openalex.works = [work(W + 1, cites=[W], title="Coral reefs", authorships=authors)]
+    index.add([chapter("one", titles[0]), chapter("two", titles[1])])
+
+    report = index.fetch("references")
+
+    assert ([paper.title for paper in index], report.merged) == (list(titles), [])
+
+
+@pytest.mark.parametrize("source", ["references", "around"])
+def test_the_work_behind_a_mistyped_doi_is_named_and_not_taken(index, services, source):
+    services.openalex.works = [work(W + 1, cites=[W]), work(W + 2, cites=[W])]
+    index.add([article(1, title="Recovery of coral reefs"), article(2)])
+
+    report = index.fetch(source, ["a1", "a2"])
+
+    assert (index.get("a1").references, index.get("a1").aliases, index.get("a2").references) == ((), (), (f"W{W}",))
+    (told,) = (notice for notice in report.notices if notice.kind == "other_work")
+    assert (told.facts["ids"], f"Paper {W + 1}" in told.text) == (["a1"], True)
+
+
+def test_asking_again_takes_back_the_list_of_another_work(index, services):
+    services.openalex.works = [work(W + 1, cites=[W], title="Recovery of coral reefs")]
+    index.add([article(1, title="Recovery of coral reefs")])
+    index.fetch("references")
+    services.openalex.works = [work(W + 1, cites=[W], title="Distant quasars")]
+
+    index.fetch("references", "a1")
+
+    assert (index.get("a1").references, index.get("a1").aliases) == ((), ())
+
+
+def test_a_conference_paper_with_a_mistyped_doi_is_found_by_its_title(index, services):
+    other = scholarly(5, cites=[2], title="Distant quasars", externalIds={"DOI": "10.1234/x", "CorpusId": 5})
+    services.scholar.papers = [scholarly(1), scholarly(2, cites=[1]), other]
+    index.add([AT_ICML | {"doi": "10.1234/x"}])
+
+    index.fetch("references")
+
+    assert index.get("icml").references == ("arxiv:2401.00001",)
+
+
+def test_the_command_reports_a_merge_that_a_reply_brings_about(index, services, cli):
+    services.scholar.papers = [scholarly(2, cites=[99], externalIds={"ArXiv": "2401.00001", "CorpusId": 2})]
+    index.add([ON_ARXIV, AT_ICML])
+
+    printed = cli("fetch", "references", "-i", "mine").stdout
+
+    assert len(index) == 1
+    assert "into arxiv: the same arXiv id" in printed
+
+
+def conference(services, count):
+    services.scholar.papers = [scholarly(number, cites=[number + 1]) for number in range(1, count + 2)]
+    return [AT_ICML | {"id": f"p{number}", "title": f"Paper {number}"} for number in range(1, count + 1)]
+
+
+def test_a_run_without_a_key_goes_on_as_long_as_some_requests_get_through(index, services, web, monkeypatch):
+    monkeypatch.setattr(references, "BY_TITLE", 4)
+    add(index, *conference(services, 30))
+    services.scholar.refused = 0.9
+
+    report = index.fetch("references")
+
+    assert (report.got_references, len(web.requests) > 100) == (30, True)
+    (told,) = report.notices
+    assert "With a key in SEMANTIC_SCHOLAR_API_KEY" in told.text
+
+
+def test_a_run_ends_when_no_request_gets_through(index, services, web):
+    add(index, *conference(services, 30))
+    services.scholar.refused = 1
+
+    with pytest.raises(FetchFailed, match=r"(?s)30 are still to be asked about.*SEMANTIC_SCHOLAR_API_KEY"):
+        index.fetch("references")
+    assert 180 < sum(web.waits) < 200
+
+
+@pytest.mark.parametrize("most_bytes", [2000, 400])
+def test_a_reply_that_would_be_too_large_is_asked_for_in_parts(index, services, most_bytes):
+    add(index, *conference(services, 9))
+    services.scholar.most_bytes = most_bytes
+
+    assert index.fetch("references").got_references == 9
+    assert cited_by(index, "p8") == {"p9"}
+
+
+def test_a_title_that_the_search_refuses_is_named_and_blocks_no_other(index, services):
+    scholar = services.scholar
+    add(index, *conference(services, 3))
+    services.scholar = lambda request: (
+        (400, {}, {}) if "Paper 1" in request.query.get("query", "") else scholar(request)
+    )
+
+    report = index.fetch("references")
+
+    assert report.got_references == 2
+    assert [notice.facts for notice in report.notices if notice.kind == "title_refused"] == [{"id": "p1"}]
+
+
+def test_a_work_that_openalex_lists_only_on_request_is_found(index, services):
+    dois = [f"https://doi.org/10.48550/arxiv.2401.0000{number}" for number in (1, 2)]
+    services.openalex.works = [work(W + n, cites=[W], doi=doi, is_xpac=True) for n, doi in enumerate(dois, 1)]
+    index.add([ON_ARXIV, {"title": "Distant quasars", "arxiv_id": "2401.00002"}])
+
+    assert index.fetch("references").got_references == 2
