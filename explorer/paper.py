@@ -48,8 +48,10 @@ class Paper:
     citation_names: tuple[str, ...] = field(default=(), repr=False)
     """Each of `authors` as a reference list needs it: "Family, Given", or "{Whole name}" for one that has no parts.
 
-    Empty where every name divides in the usual way.
+    Empty where every name divides in the usual way. A last item "others" says that the list of authors is cut.
     """
+    citation: Mapping[str, str] = field(default_factory=dict, hash=False, repr=False)
+    """The rest of what a reference list needs, under the names of CSL: `type`, `editor`, `volume`, `page` and so on."""
 
     def __post_init__(self) -> None:
         if self.year and not str(self.date).startswith(str(self.year)):
@@ -64,6 +66,11 @@ class Paper:
     def label(self) -> str:
         """The title or, for a paper without one, its opening words."""
         return self.title or textwrap.wrap(self.abstract[:200] or self.id or "…", 70, max_lines=1, placeholder="…")[0]
+
+    @property
+    def has_more_authors(self) -> bool:
+        """Whether its source gave only the first of its authors."""
+        return self.citation_names[-1:] == ("others",)
 
     @property
     def published(self) -> str:
@@ -86,7 +93,7 @@ class Paper:
     def to_dict(self) -> dict[str, Any]:
         """The paper as JSON values."""
         plain = {name: list(value) if isinstance(value, tuple) else value for name, value in vars(self).items()}
-        return plain | {"extra": dict(self.extra), "original": dict(self.original)}
+        return plain | {name: dict(plain[name]) for name in ("extra", "original", "citation")}
 
 
 @dataclass(frozen=True)

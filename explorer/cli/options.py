@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -38,6 +39,39 @@ def option(*names: str, panel: str | None = None, **settings: Any) -> Any:
     return typer.Option(*names, rich_help_panel=panel, case_sensitive=False, **settings)
 
 
+def read_ids(given: list[str] | None) -> list[str] | None:
+    """The ids, with those on standard input in place of "-". It has one a line, since a title has spaces."""
+    if not given or "-" not in given:
+        return given
+    piped = [line.strip() for line in standard_input().splitlines() if line.strip()]
+    if not piped:
+        raise typer.BadParameter("Standard input has no ids.")
+    if piped[0].startswith(("{", "[{", "@", "TY  -")) or piped[0] == "[":
+        raise typer.BadParameter("Standard input must have one id a line. Pipe it from a command with --format ids.")
+    place = given.index("-")
+    return [*given[:place], *piped, *(name for name in given[place:] if name != "-")]
+
+
+def _read_id(given: str) -> str:
+    first, *others = read_ids([given]) or ()
+    if others:
+        raise typer.BadParameter(f"This command takes one id, and standard input has {1 + len(others):,}.")
+    return first
+
+
+Ids = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="ID...", callback=read_ids, help="Ids, aliases or titles; - reads them from standard input."
+    ),
+]
+Id = Annotated[
+    str, typer.Argument(metavar="ID", callback=_read_id, help="An id, alias or title; - reads it from standard input.")
+]
+OutputFile = Annotated[
+    Path | None, option("--output", "-o", metavar="FILE", help="Save it in this file, in the format of its suffix.")
+]
+Force = Annotated[bool, option("--force", help="Replace the file, even if it is not an unchanged one of ours.")]
 IndexName = Annotated[
     list[str] | None,
     option(
@@ -118,11 +152,11 @@ def column_map(pairs: list[str] | None) -> dict[str, str]:
     return dict(pair.split("=", 1) for pair in pairs or ())
 
 
-def standard_input(limit: int) -> str:
+def standard_input(limit: int | None = None) -> str:
     """The text on standard input, read only until it is clearly over the limit."""
     from explorer import decode
 
     try:
-        return decode(sys.stdin.buffer.read(4 * limit + 4))
+        return decode(sys.stdin.buffer.read(-1 if limit is None else 4 * limit + 4))
     except UnreadableFile:
         raise UnreadableFile("Standard input is not text. Give a PDF to the related command, by its path.") from None

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import inspect
 import sys
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import redirect_stdout
+from functools import wraps
 from itertools import chain, pairwise, tee
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
-from explorer.cli.options import Output
+import typer
+
+from explorer.cli.options import Force, Output, OutputFile
 from explorer.cli.terminal import notify, show, style, width, wrap
 
 if TYPE_CHECKING:
@@ -15,6 +21,44 @@ if TYPE_CHECKING:
     from explorer.search.hit import Hit
     from explorer.search.hits import Hits
     from explorer.search.why import Why
+
+
+def savable(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command --output FILE and --force. What it would print then goes to that file, as UTF-8.
+
+    The command's parameter `output` is its format, which follows the file's suffix unless --format is given.
+    """
+    signature = inspect.signature(command, eval_str=True)
+    usual = signature.parameters["output"]
+    kind, settings = get_args(usual.annotation)
+    formats = {str(choice): choice for choice in get_args(kind) or kind}
+
+    @wraps(command)
+    def run(*, output: Any, output_file: Path | None, force: bool, **arguments: Any) -> None:
+        if output_file is None or str(output_file) == "-":
+            command(output=output or usual.default, **arguments)
+            return
+        from explorer.formats.write_papers import format_of_suffix
+        from explorer.storage.saving import saving_text
+
+        if not (output := output or formats.get(format_of_suffix(output_file).replace("txt", "table"))):
+            problem = f"Cannot tell a format from the name {output_file.name}. Add --format: {', '.join(formats)}."
+            raise typer.BadParameter(problem, param_hint="--output")
+        with saving_text(output_file, output, force=force) as file, redirect_stdout(file):
+            command(output=output, **arguments)
+        notify(f"Saved {output_file}.", colour="green")
+
+    named = inspect.Parameter.KEYWORD_ONLY
+    parameters = [
+        *(each for each in signature.parameters.values() if each is not usual),
+        inspect.Parameter("output", named, default=None, annotation=Annotated[kind | None, settings]),
+        inspect.Parameter("output_file", named, default=None, annotation=OutputFile),
+        inspect.Parameter("force", named, default=False, annotation=Force),
+    ]
+    parameters.sort(key=lambda each: each.kind)
+    run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run
 
 
 def print_hits(hits: Hits, output: Output, *, explain: bool = False) -> None:
@@ -111,7 +155,9 @@ def _highlighted(line: str, why: Why) -> str:
 
 def byline(paper: Paper, columns: int, *, index: str = "") -> str:
     """The id is never shortened, since it is there to be copied."""
-    author = paper.authors[0] + (" et al." if paper.authors[1:] else "") if paper.authors else ""
+    author = (
+        paper.authors[0] + (" et al." if paper.authors[1:] or paper.has_more_authors else "") if paper.authors else ""
+    )
     venue = "".join(wrap(paper.venue, min(40, columns - len(paper.id) - 10), lines=1))
     rest = f" · in {index}" if index else ""
     for part in filter(None, (f"{venue} {paper.year or ''}".strip(), paper.mark, author)):

@@ -12,10 +12,10 @@ from explorer.formats.tables.delimited import find_layout
 from explorer.formats.tagged import labelled
 
 _READERS = {
-    "bibtex": "bibtex.reading",
+    "bibtex": "bibtex.bibtex_reader",
     "delimited": "tables.delimited",
     "endnote_tagged": "tagged.endnote",
-    "json": "json.reading",
+    "json": "json.json_reader",
     "labelled": "tagged.labelled",
     "medline": "tagged.medline",
     "parquet": "tables.parquet",
@@ -25,9 +25,9 @@ _READERS = {
     "ris": "tagged.ris",
     "spreadsheet": "tables.spreadsheet",
     "wos": "tagged.wos",
-    "xml": "xml.reading",
+    "xml": "xml.xml_reader",
     "yaml": "json.yaml",
-    "zotero": "zotero.reading",
+    "zotero": "zotero.zotero_reader",
 }
 _MAGIC = {b"PAR1": "parquet", b"PK\x03\x04": "spreadsheet", b"\xd0\xcf\x11\xe0": "spreadsheet"}
 _OPENINGS = {

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from explorer.errors import FetchFailed, InvalidArgument
 from explorer.formats.limits import LONGEST_TEXT
-from explorer.formats.reading import Reading, read_papers
+from explorer.formats.read_papers import PaperReader, read_papers
 from explorer.formats.records.fields import tidy, to_paper
 from explorer.identity.identifiers import Identifier, parse_identifier
 from explorer.ingest.other_index import OtherIndex, index_at
@@ -19,7 +19,7 @@ from explorer.notices import notice
 from explorer.paper import Paper, Record, Skipped
 from explorer.vectors.arrays import unit
 
-Item: TypeAlias = Paper | Mapping[str, Any] | Reading | Identifier | str | os.PathLike[str]
+Item: TypeAlias = Paper | Mapping[str, Any] | PaperReader | Identifier | str | os.PathLike[str]
 Papers: TypeAlias = Item | Iterable[Item]
 """Papers, dicts, a DataFrame, what `read_papers` returns, paths of files or indexes, or ids to look up; or any mix."""
 
@@ -30,7 +30,7 @@ def records_of(
     """A look-up that fails raises `FetchFailed`, but only after everything else has been read."""
     if hasattr(papers, "columns") and hasattr(papers, "to_dict"):
         papers = cast(Any, papers).to_dict("records")
-    items = [papers] if isinstance(papers, Paper | Mapping | Reading | Identifier | str | os.PathLike) else papers
+    items = [papers] if isinstance(papers, Paper | Mapping | PaperReader | Identifier | str | os.PathLike) else papers
     if not isinstance(items, Iterable):
         raise InvalidArgument(f"A {type(items).__name__} holds no papers. Give papers, dicts, paths or ids.")
     numbered = enumerate(((item, as_source(item, columns=columns, encoding=encoding)) for item in items), 1)
@@ -43,7 +43,7 @@ def records_of(
                 failure = error
             continue
         for position, (_, item) in run:
-            if isinstance(item, Reading | OtherIndex):
+            if isinstance(item, PaperReader | OtherIndex):
                 yield from item.records()
             elif isinstance(item, Paper | Mapping):
                 yield _record(item, position)

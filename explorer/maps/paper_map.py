@@ -16,7 +16,7 @@ from explorer.notices import notice
 from explorer.paper import Paper
 from explorer.progress import Progress, silent
 from explorer.storage.derived import cache
-from explorer.storage.files import saving
+from explorer.storage.saving import saving
 
 if TYPE_CHECKING:
     from explorer.maps.widget import MapWidget
@@ -28,11 +28,13 @@ class PaperMap:
     """Nothing is computed until the map is first saved or shown, so keep the index open until then."""
 
     def __init__(self, subject: Subject, *, progress: Progress = silent, samples: bool = False) -> None:
-        """`samples` says that the sample papers stand in, because no index was named."""
-        self._subject, self._store, self._progress, self._samples = subject, subject.store, progress, samples
+        self._subject, self._store, self._progress = subject, subject.store, progress
 
-    def save(self, path: str | os.PathLike[str], *, colour: Colour = "topic") -> Path:
-        """Write a self-contained page (.html) or a labelled figure (.png, .svg), and return its path."""
+    def save(self, path: str | os.PathLike[str], *, colour: Colour = "topic", force: bool = False) -> Path:
+        """Write a self-contained page (.html) or a labelled figure (.png, .svg), and return its path.
+
+        Only with `force` does it replace a file that is not an earlier, unchanged map or export.
+        """
         path = Path(path).expanduser()
         kind = path.suffix[1:].lower()
         if kind not in ("html", "htm", "png", "svg"):
@@ -42,7 +44,7 @@ class PaperMap:
         if not path.parent.is_dir():
             raise InvalidArgument(f"There is no folder {path.parent}. Make it first, or choose another place.")
         # The file is opened first, so that a refusal comes now and not after minutes of work.
-        with saving(path, samples=self._samples) as file:
+        with saving(path, force=force) as file:
             if kind in ("png", "svg"):
                 from explorer.maps.figure import draw_figure, write_figure  # imports matplotlib
 

@@ -1,22 +1,20 @@
 """Streaming one state of an index to a file."""
 
-import gzip
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
 from pathlib import Path
 
 from explorer.errors import InvalidArgument
 from explorer.filters import Filters
-from explorer.formats.writing import format_of_name, stream_papers, write_file
+from explorer.formats.write_papers import format_of_name, stream_papers, write_file
 from explorer.paper import Paper
-from explorer.storage.files import saving
+from explorer.storage.saving import saving
 from explorer.storage.sql.database import chunks
 from explorer.storage.store import Store
 from explorer.vectors.arrays import Vectors
 
 
-def export(store: Store, path: Path, format: str | None, filters: Filters, *, samples: bool) -> int:
+def export(store: Store, path: Path, format: str | None, filters: Filters, *, force: bool) -> int:
     def vectors() -> Iterator[Vectors | None]:
         for chunk in chunks(keys, 2000):
             yield from (row if row.any() else None for row in store.db.vectors(chunk))
@@ -29,7 +27,7 @@ def export(store: Store, path: Path, format: str | None, filters: Filters, *, sa
             format=format,
             vectors=vectors,
             model=store.model.identity if store.model else "",
-            samples=samples,
+            force=force,
         )
 
 
@@ -40,7 +38,7 @@ def export_file(
     format: str | None = None,
     vectors: Callable[[], Iterable[Vectors | None]] | None = None,
     model: str = "",
-    samples: bool = False,
+    force: bool = False,
 ) -> int:
     """Write papers to a file, or to standard output for "-", and return how many there were.
 
@@ -53,9 +51,6 @@ def export_file(
         if sys.stdout.isatty():
             raise InvalidArgument("Parquet is binary, and cannot be shown in a terminal. Give the name of a file.")
         return write_file(sys.stdout.buffer, format, papers, vectors=vectors, model=model)
-    format, is_packed = format_of_name(str(path), format), path.suffix.lower() == ".gz"
-    with (
-        saving(path, samples=samples, empty=not any(papers())) as file,
-        gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) if is_packed else nullcontext(file) as out,
-    ):
-        return write_file(out, format, papers, vectors=vectors, model=model)
+    format = format_of_name(str(path), format)
+    with saving(path, force=force) as file:
+        return write_file(file, format, papers, vectors=vectors, model=model)

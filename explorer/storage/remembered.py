@@ -13,7 +13,7 @@ import numpy as np
 from explorer import __version__
 from explorer.embedding.bulk import embed_batches
 from explorer.embedding.model import Model, cache_folder
-from explorer.formats.reading import Reading
+from explorer.formats.read_papers import PaperReader
 from explorer.notices import notice
 from explorer.paper import Paper, Record, Skipped
 from explorer.progress import Progress, silent
@@ -24,7 +24,7 @@ _BATCH = 64
 _LAYOUT = 2  # raised whenever the cached records change
 
 
-def remembered_records(reading: Reading) -> list[Record | Skipped]:
+def remembered_records(reading: PaperReader) -> list[Record | Skipped]:
     """The files' records, with the fields that recognise and rank papers. A file that changed is read again."""
     name, stamp = ascii(str(reading.files[0].resolve())), f"{__version__} {_LAYOUT} {reading.fingerprint()}"
     with closing(_open()) as cache, cache:

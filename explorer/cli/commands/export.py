@@ -7,7 +7,7 @@ import typer
 
 from explorer.cli import terminal
 from explorer.cli.filters import filtered
-from explorer.cli.options import IndexName, open_index
+from explorer.cli.options import Force, IndexName, open_index
 
 
 @filtered
@@ -18,10 +18,11 @@ def export(
         Literal["bibtex", "ris", "csv", "markdown", "json", "jsonl", "parquet", "ids"] | None,
         typer.Option("--format", "-f", metavar="FORMAT", case_sensitive=False, help="The format, if not the suffix's."),
     ] = None,
+    force: Force = False,
     **filters: Any,
 ) -> None:
     """Write an index, or a filtered part of it, to a file."""
     with open_index(index) as papers:
-        count = papers.export(file, format=output, **filters)
+        count = papers.export(file, format=output, force=force, **filters)
     if str(file) != "-":
         terminal.notify(f"Wrote {terminal.counted(count)} to {file}.", colour="green")

@@ -6,11 +6,12 @@ import typer
 
 from explorer.cli.filters import filtered
 from explorer.cli.options import Format, IndexName, IndexNames, Output, ReportFormat, open_index
-from explorer.cli.output import print_papers
+from explorer.cli.output import print_papers, savable
 from explorer.cli.reports import print_info
 from explorer.cli.whole_paper import print_paper, print_records
 
 
+@savable
 def show(
     paper_id: Annotated[str, typer.Argument(metavar="ID", help="An id, alias or title.")],
     records: Annotated[bool, typer.Option("--records", help="Also show the records that it is made from.")] = False,
@@ -26,6 +27,7 @@ def show(
 
 
 @filtered
+@savable
 def list_(index: IndexNames = None, output: Format = Output.TABLE, **filters: Any) -> None:
     """Print every paper that passes the filters."""
     with open_index(index) as papers, papers.snapshot():

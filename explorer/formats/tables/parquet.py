@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from explorer.errors import UnreadableFile
-from explorer.formats.json.reading import to_row
+from explorer.formats.json.json_reader import to_row
 from explorer.formats.limits import LARGEST_FILE, MB
 from explorer.formats.records.columns import FIELDS
 from explorer.formats.source import Embedded, Item, Source

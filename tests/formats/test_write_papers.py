@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from explorer import Paper, read_papers
 from explorer.errors import ExplorerError, InvalidArgument
 from explorer.formats.records.fields import tidy
-from explorer.formats.writing import TEXT_FORMATS, write_papers
+from explorer.formats.write_papers import TEXT_FORMATS, write_papers
 from explorer.storage.exporting import export_file
 from tests.formats.library import SAMPLES
 
@@ -135,7 +135,7 @@ def test_a_failed_export_leaves_the_old_file_whole(tmp_path):
     (tmp_path / "a.bib").write_text("old")
 
     with pytest.raises(ExplorerError, match="No space left"):
-        export_file(tmp_path / "a.bib", papers)
+        export_file(tmp_path / "a.bib", papers, force=True)
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.bib", "old")]
 
 

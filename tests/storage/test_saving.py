@@ -4,15 +4,14 @@ import sys
 
 import pytest
 
-from explorer import PaperIndex
+from explorer import read_papers
 from explorer.errors import InvalidArgument
-from explorer.notices import collecting
-from explorer.storage.files import saving
+from explorer.storage.saving import saving
 
 WAITING_WRITER = """
 import sys
 from pathlib import Path
-from explorer.storage.files import saving
+from explorer.storage.saving import saving
 with saving(Path(sys.argv[1])) as file:
     print("writing", flush=True)
     input()
@@ -28,38 +27,50 @@ def contents(folder):
     return {path.name: path.read_text() for path in folder.iterdir()}
 
 
-def test_an_earlier_export_is_replaced(seeds, tmp_path):
-    (tmp_path / "my.bib").write_text("old")
+@pytest.mark.parametrize("name", ["my.bib", "my.csv", "my.json.gz", "my.parquet"])
+def test_an_export_can_be_repeated_whatever_it_holds(seeds, tmp_path, name):
+    counts = [seeds.export(tmp_path / name, **filters) for filters in ({}, {"year": 1900}, {"venue": "ICML"}, {})]
 
-    seeds.export(tmp_path / "my.bib")
-
-    assert list(contents(tmp_path)) == ["my.bib"]
-    assert contents(tmp_path)["my.bib"].count("\n}\n") == 38
-
-
-@pytest.mark.parametrize("suffix", ["bib", "csv", "json"])
-def test_an_export_of_no_papers_keeps_the_old_file_under_an_unused_name(seeds, tmp_path, suffix):
-    (tmp_path / f"my.{suffix}").write_text("mine")
-    (tmp_path / f"my.old.{suffix}").write_text("older")
-
-    with collecting() as notices:
-        assert seeds.export(tmp_path / f"my.{suffix}", year=1900) == 0
-
-    assert (contents(tmp_path)[f"my.old.{suffix}"], contents(tmp_path)[f"my.old2.{suffix}"]) == ("older", "mine")
-    assert [each.facts["kept"] for each in notices if each.kind == "old_file_kept"] == [
-        str(tmp_path / f"my.old2.{suffix}")
-    ]
+    assert counts[:2] == [38, 0]
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+    assert len(list(read_papers(tmp_path / name))) == 38
 
 
-def test_the_sample_papers_keep_the_old_file_once_when_no_index_was_named(seeds, tmp_path):
+def test_a_file_of_the_users_is_replaced_only_by_force(seeds, tmp_path):
     (tmp_path / "my.bib").write_text("mine")
 
-    with PaperIndex.open() as index:
-        index.export(tmp_path / "my.bib")
-        index.export(tmp_path / "my.bib")
+    with pytest.raises(InvalidArgument, match="--force"):
+        seeds.export(tmp_path / "my.bib")
+    assert contents(tmp_path) == {"my.bib": "mine"}
 
-    assert sorted(contents(tmp_path)) == ["my.bib", "my.old.bib"]
-    assert contents(tmp_path)["my.old.bib"] == "mine"
+    assert seeds.export(tmp_path / "my.bib", force=True) == seeds.export(tmp_path / "my.bib") == 38
+
+
+def test_our_own_file_is_the_users_once_it_is_changed_or_copied(tmp_path):
+    save(tmp_path / "a.bib")
+    (tmp_path / "copy.bib").write_text("new")
+    (tmp_path / "a.bib").write_text("NEW")
+
+    with pytest.raises(InvalidArgument, match="has changed since"):
+        save(tmp_path / "a.bib", b"other")
+    with pytest.raises(InvalidArgument, match="no record"):
+        save(tmp_path / "copy.bib", b"other")
+    assert contents(tmp_path) == {"a.bib": "NEW", "copy.bib": "new"}
+
+
+def test_a_file_that_the_user_saves_while_ours_is_written_stays(tmp_path):
+    with pytest.raises(InvalidArgument, match="--force"), saving(tmp_path / "a.bib"):
+        (tmp_path / "a.bib").write_text("mine")
+
+    assert contents(tmp_path) == {"a.bib": "mine"}
+
+
+def test_an_empty_file_has_nothing_to_lose(tmp_path):
+    (tmp_path / "a.bib").touch()
+
+    save(tmp_path / "a.bib")
+
+    assert contents(tmp_path) == {"a.bib": "new"}
 
 
 def test_a_read_only_file_is_refused(tmp_path):
@@ -67,7 +78,7 @@ def test_a_read_only_file_is_refused(tmp_path):
     (tmp_path / "my.bib").chmod(0o444)
 
     with pytest.raises(InvalidArgument, match="read-only"):
-        save(tmp_path / "my.bib")
+        save(tmp_path / "my.bib", force=True)
     assert contents(tmp_path) == {"my.bib": "mine"}
 
 
@@ -77,7 +88,7 @@ def test_every_file_of_an_index_is_refused_even_through_a_link(seeds, tmp_path):
 
     for path in (*own, seeds.path / "papers.sqlite-journal", tmp_path / "link.json"):
         with pytest.raises(InvalidArgument, match="belongs to an index"):
-            seeds.export(path, format="json")
+            seeds.export(path, format="json", force=True)
     assert any(path.name == "meta.json" for path in own)
     assert seeds.export(seeds.path / "copy.json") == 38
 

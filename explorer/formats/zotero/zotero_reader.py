@@ -1,0 +1,113 @@
+"""A `zotero.sqlite`, as rows."""
+
+import re
+import sqlite3
+from collections.abc import Iterator
+from html.parser import HTMLParser
+from pathlib import Path
+from typing import IO
+
+from explorer.errors import UnreadableFile
+from explorer.formats.source import Row, SlottedRow, Source
+from explorer.formats.zotero.copying import open_copy
+from explorer.formats.zotero.library import Item, Library, read_tables
+from explorer.notices import notice
+
+_KEY_IN_EXTRA = re.compile(r"^[ \t]*Citation Key:[ \t]*(\S+)[ \t]*$", re.IGNORECASE | re.MULTILINE)
+_DATE = re.compile(r"(?!0000)\d{4}(?:-(?!00)\d\d(?:-(?!00)\d\d)?)?(?=[- ]|$)")
+_HOUSEKEEPING = {"accessDate", "libraryCatalog"}
+_BLOCKS = {"p", "div", "br", "li", "tr", "blockquote", "pre", "h1", "h2", "h3", "h4", "h5", "h6"}
+
+
+def read(source: Source) -> Iterator[Row]:
+    path = Path(source.name)
+    is_plain_file = source.suffix == path.suffix[1:].lower() and path.is_file()  # neither a stream nor gzipped
+    library = read_library(path if is_plain_file else source.stream())
+    return (SlottedRow(item_to_row(item), item.slot) for item in library.items)
+
+
+def read_library(database: Path | IO[bytes]) -> Library:
+    """Safe while Zotero runs. Raises `UnreadableFile` with a clause that can follow "Cannot read FILE:"."""
+    try:
+        with open_copy(database) as connection:
+            library = read_tables(connection)
+    except sqlite3.DatabaseError as error:
+        raise UnreadableFile(f"it is damaged, or not a library of Zotero 5 or later ({error}).") from None
+    keys = _better_bibtex_keys(database.resolve().parent) if isinstance(database, Path) else {}
+    for item in library.items:
+        # Zotero has had a field for the key since 2026. Before that, Better BibTeX kept it apart or in `extra`.
+        in_extra = _KEY_IN_EXTRA.search(item.fields.get("extra", ""))
+        item.fields["citationKey"] = (
+            item.fields.get("citationKey") or keys.get((item.library, item.key)) or (in_extra[1] if in_extra else "")
+        )
+    return library
+
+
+def item_to_row(item: Item) -> Row:
+    """The paper's id is its citation key. Zotero's own key for the item is an alias, or the id if there is no other."""
+    fields = {name: value for name, value in item.fields.items() if name not in _HOUSEKEEPING}
+    citation_key = fields.pop("citationKey", "")
+    day = _DATE.match(fields.pop("date", ""))  # "2013-03-00 03/2013": zeros for what is unknown, then what was typed
+    others = {role: "; ".join(map(_listed, people)) for role, people in item.creators.items() if role != "author"}
+    return {
+        "id": citation_key or item.key,
+        "aliases": [item.key] if citation_key else [],
+        "title": fields.pop("title", ""),
+        "abstract": fields.pop("abstractNote", ""),
+        "authors": item.creators.get("author", []),
+        "citation_names": (),
+        "year": day[0][:4] if day else None,
+        "date": day[0] if day else "",
+        "venue": fields.pop("publicationTitle", "") or fields.get("conferenceName") or fields.get("publisher"),
+        "url": fields.pop("url", ""),
+        "doi": fields.pop("DOI", ""),
+        "pmid": fields.pop("PMID", ""),
+        "keywords": item.tags,
+        "collections": [collection.name for collection in item.collections],
+        "note": "\n\n".join(filter(None, map(_note_text, item.notes))),
+        "extra": {"itemType": item.kind, **fields, **others, "is_retracted": item.retracted or None},
+    }
+
+
+def _listed(person: dict[str, str]) -> str:
+    return ", ".join(filter(None, person.values()))
+
+
+def _better_bibtex_keys(folder: Path) -> dict[tuple[int, str], str]:
+    """Citation keys by library and item."""
+    path = folder / "better-bibtex.sqlite"
+    if not path.is_file():
+        return {}
+    try:
+        with open_copy(path) as connection:
+            rows = connection.execute("SELECT libraryID, itemKey, citationKey FROM citationkey")
+            return {(library, item): key for library, item, key in rows}
+    except (sqlite3.DatabaseError, UnreadableFile, OSError):
+        text = f"Cannot read Better BibTeX's citation keys from {path}. Updating Better BibTeX should mend that."
+        notice("citation_keys_unread", text, path=str(path))
+        return {}
+
+
+class _NoteParser(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines = [""]
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self.handle_endtag(tag)
+        self.lines[-1] += {"li": "- ", "sup": "^", "td": " ", "th": " "}.get(tag, "")
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in _BLOCKS and self.lines[-1].strip() != "-":  # a list item may wrap its text in a paragraph
+            self.lines.append("")
+
+    def handle_data(self, data: str) -> None:
+        self.lines[-1] += data
+
+
+def _note_text(html: str) -> str:
+    """A note as plain text, with a line for each paragraph."""
+    parser = _NoteParser()
+    parser.feed(html)
+    parser.close()
+    return "\n".join(" ".join(line.split()) for line in parser.lines if line.strip())
