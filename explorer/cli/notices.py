@@ -19,6 +19,7 @@ REMEDIES = {
     "no_reference_lists": "To download reference lists, run: paper-explorer fetch references",
     "nothing_close": "To leave out such hits, add --min-similarity {threshold}",
     "other_name_order": 'To include them, add --author "{other}"',
+    "other_work": "To correct a DOI: paper-explorer edit ID --doi DOI",
     "pending": "If no add is running, run it again to finish.",
     "sample_index": "Start your own with: paper-explorer add FILE",
     "small_part": 'For that, run: paper-explorer survey "SUBJECT"',
