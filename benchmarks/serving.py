@@ -24,10 +24,18 @@ from explorer.vectors.arrays import Vectors
 BATCH = 10
 
 
+def client_of(address: str) -> httpx.Client:
+    """`address` is the one that the server prints, with its token."""
+    base, _, token = address.partition("?token=")
+    return httpx.Client(
+        base_url=f"{base}api/", headers={"Authorization": f"Bearer {token}"}, trust_env=False, timeout=60
+    )
+
+
 def browse(address: str, papers: list[Paper], seed: int, until: float) -> list[tuple[float, bool]]:
     """Make a page's requests with no pause between them. Returns each one's wait, and whether it was answered."""
     choose, outcomes = random.Random(seed), []
-    with httpx.Client(base_url=f"{address}/api/", trust_env=False, timeout=60) as client:
+    with client_of(address) as client:
         while time.monotonic() < until:
             paper = choose.choice(papers)
             requests = [
@@ -87,7 +95,7 @@ def main() -> None:
                 for clients in [1, *[options.clients] * options.rounds]:
                     waits, answered = zip(*run_round(address, index, newcomers, clients, options.seconds), strict=True)
                     median, p95 = 1000 * np.quantile(waits, [0.5, 0.95])
-                    seen = httpx.get(f"{address}/api/status", trust_env=False, timeout=60).json()["papers"]
+                    seen = client_of(address).get("status").json()["papers"]
                     errors += answered.count(False) + (seen != len(index))
                     memory = psutil.Process(server.pid).memory_info().rss / 1e6
                     print(

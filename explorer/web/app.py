@@ -1,18 +1,20 @@
 """The web application: two pages, the JSON routes, and what each failure means in HTTP."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator
 from pathlib import Path
+from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 
 from explorer import __version__
 from explorer.errors import ExplorerError, InvalidArgument, UnknownIndex, UnknownPaper, UnreadableFile
 from explorer.index import PaperIndex
+from explorer.web.access import Access
 from explorer.web.docs_page import docs_page
-from explorer.web.guard import MAX_REQUEST, guard, refusal
+from explorer.web.guard import MAX_REQUEST, guard, refusal, token_of
 from explorer.web.routes import changing, ranking, reading
 from explorer.web.served import Served
 
@@ -20,13 +22,13 @@ _STATIC = Path(__file__).parent / "static"
 _AT_ONCE = 6
 _STATUSES = {UnknownPaper: 404, UnknownIndex: 404, InvalidArgument: 400, UnreadableFile: 400, ExplorerError: 503}
 _DESCRIPTION = (
-    "Papers and hits are the same JSON that the command line prints. A list's notices are in the header X-Notices, "
-    "as JSON. A failure is {detail: message}."
+    "Every route needs the header Authorization: Bearer TOKEN. Papers and hits are the same JSON that the command line "
+    "prints. A list's notices are in the header X-Notices, as JSON. A failure is {detail: message}."
 )
 
 
-def create_app(index: PaperIndex, *others: PaperIndex) -> FastAPI:
-    """The explorer for some open indexes. It is meant for loopback: there are no accounts."""
+def create_app(index: PaperIndex, *others: PaperIndex, access: Access | None = None) -> FastAPI:
+    """The explorer for some open indexes, for one user on loopback."""
     app = FastAPI(
         title="paper-explorer",
         version=__version__,
@@ -38,21 +40,32 @@ def create_app(index: PaperIndex, *others: PaperIndex) -> FastAPI:
         exception_handlers={ExplorerError: _explain, RequestValidationError: _explain_parameters},
     )
     app.state.served = Served([index, *others])
-    app.state.turns = asyncio.Semaphore(_AT_ONCE)
-    app.middleware("http")(_take_turns)
+    app.state.access = access or Access()
     app.middleware("http")(guard)
-    for routes in (ranking, reading, changing):
-        app.include_router(routes.router, prefix="/api")
-    page = index.map().page(f"{index.path.name} · paper-explorer", _STATIC / "app.js", _STATIC / "app.css")
+    # A change may wait long for another writer, so changes take turns apart from searches.
+    for modules, turns in [((ranking, reading), _taking_turns()), ((changing,), _taking_turns())]:
+        for module in modules:
+            app.include_router(module.router, prefix="/api", dependencies=[turns])
+    app.add_api_route("/api/token", _exchange_token, methods=["POST"], include_in_schema=False)
+    page = index.map().page("paper-explorer", _STATIC / "app.js", _STATIC / "app.css")
     app.add_route("/", lambda _: HTMLResponse(page), include_in_schema=False)
     app.add_route("/docs", lambda _: HTMLResponse(docs_page(app.openapi())), include_in_schema=False)
     return app
 
 
-async def _take_turns(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
+def _taking_turns() -> Any:
     """Answer a few requests at a time. Each thread keeps a database connection, so more would only cost memory."""
-    async with request.app.state.turns:
-        return await answer(request)
+    turns = asyncio.Semaphore(_AT_ONCE)
+
+    async def take_turn() -> AsyncIterator[None]:
+        async with turns:
+            yield
+
+    return Depends(take_turn, scope="function")
+
+
+async def _exchange_token(request: Request) -> dict[str, str]:
+    return {"token": request.app.state.access.exchange(token_of(request))}
 
 
 async def _explain(_: Request, error: ExplorerError) -> Response:

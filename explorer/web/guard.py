@@ -1,13 +1,20 @@
-"""Any site that the user visits can make their browser call a local port. These rules make that useless."""
+"""Other accounts on this machine, and any site that the user visits, can call a local port. This keeps them out."""
 
 from collections.abc import Awaitable, Callable
 
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse
 
+from explorer.text.unicode import without_surrogates
+
 MAX_REQUEST = 64_000
 """Bytes in an address, and in a body unless its route allows more."""
 
+_PUBLIC = ("/", "/docs", "/openapi.json")  # the same for every user and index
+_HOW_TO_GET_IN = (
+    "This server needs its token. Open the address that `paper-explorer serve` printed, which ends with it, "
+    "or send the header Authorization: Bearer TOKEN."
+)
 _LOCAL_NAMES = ("127.0.0.1", "localhost")
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -18,9 +25,14 @@ _HEADERS = {
 }
 
 
-def refusal(status: int, message: str) -> JSONResponse:
-    # A message may quote the request, and JSON can carry half a character, which UTF-8 cannot.
-    return JSONResponse({"detail": message.encode(errors="replace").decode()}, status)
+def refusal(status: int, message: str, headers: dict[str, str] | None = None) -> JSONResponse:
+    return JSONResponse({"detail": without_surrogates(message)}, status, headers)  # it may quote the request
+
+
+def token_of(request: Request) -> str:
+    """Never from a cookie, which a browser would also send to whoever listens on another port."""
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
 
 
 async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
@@ -40,6 +52,8 @@ def _objection(request: Request) -> Response | None:
         or request.headers.get("sec-fetch-site", "same-origin") != "same-origin"
     ):
         return refusal(403, "A page from another site may not use this index.")
+    if request.scope["path"] not in _PUBLIC and not request.app.state.access.admits(token_of(request)):
+        return refusal(401, _HOW_TO_GET_IN, {"WWW-Authenticate": "Bearer"})
     if len(request.scope["path"]) + len(request.scope["query_string"]) > MAX_REQUEST:
         return refusal(
             414, f"The address is longer than {MAX_REQUEST:,} bytes. Send the parameters as JSON, with POST."

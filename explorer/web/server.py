@@ -5,9 +5,11 @@ import errno
 import platform
 import socket
 from collections.abc import Callable
+from urllib.parse import quote
 
 from explorer.errors import ExplorerError, MissingExtra
 from explorer.index import PaperIndex, import_model_libraries
+from explorer.web.access import Access
 
 try:
     import uvicorn
@@ -18,21 +20,26 @@ except ModuleNotFoundError as error:
     raise MissingExtra("The web explorer", "explore") from error
 
 
-def run(*indexes: PaperIndex, port: int, ready: Callable[[str], object]) -> None:
-    """Serve until interrupted. `ready` gets the address once connections are accepted; port 0 takes any free one."""
+def run(*indexes: PaperIndex, port: int, ready: Callable[[str, str], object]) -> None:
+    """Serve until interrupted; port 0 takes any free one.
+
+    Once connections are accepted, `ready` gets the address to show, and one that works once, to start a browser with.
+    """
     if platform.libc_ver()[0] == "glibc":
         # M_ARENA_MAX. With a heap for each thread, every new map would leave its freed memory in another one.
         ctypes.CDLL(None).mallopt(-8, 1)
     import_model_libraries()
-    server = uvicorn.Server(configure(*indexes))
+    access = Access()
+    server = uvicorn.Server(configure(*indexes, access=access))
     with listen(port) as listener:
-        ready(f"http://127.0.0.1:{listener.getsockname()[1]}")
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/?token="
+        ready(address + quote(access.token, safe=""), address + access.ticket)
         server.run([listener])
 
 
-def configure(*indexes: PaperIndex) -> uvicorn.Config:
+def configure(*indexes: PaperIndex, access: Access) -> uvicorn.Config:
     return uvicorn.Config(
-        create_app(*indexes),
+        create_app(*indexes, access=access),
         http="h11",  # the parser that bounds a request's head
         h11_max_incomplete_event_size=4 * MAX_REQUEST,
         ws="none",

@@ -5,15 +5,35 @@ import httpx
 import pytest
 import uvicorn
 
+from explorer.web.access import Access
 from explorer.web.server import configure, listen
 from tests.maps.browsing import NO_WEBGL, chromium, open_library, watched_page
 
 CITED = "icml2025-02"
+TOKEN = "for-the-tests"
+
+
+@pytest.fixture(autouse=True)
+def token(monkeypatch):
+    monkeypatch.setenv("PAPER_EXPLORER_TOKEN", TOKEN)
+
+
+def client_of(address, token=TOKEN):
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    return httpx.Client(base_url=address, headers=headers, trust_env=False, timeout=120, verify=False)
+
+
+@contextmanager
+def admitted_page(browser, address, **options):
+    """A page that has the token, as after a first visit to the address that `serve` prints."""
+    with watched_page(browser, base_url=address, **options) as page:
+        page.context.add_init_script(f"if (location.port) localStorage['paper-explorer-token'] = '{TOKEN}'")
+        yield page
 
 
 @contextmanager
 def _serving(*indexes, port=0):
-    server = uvicorn.Server(configure(*indexes))
+    server = uvicorn.Server(configure(*indexes, access=Access()))
     with listen(port) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
@@ -46,7 +66,7 @@ def address(library):
 
 @pytest.fixture
 def client(address):
-    with httpx.Client(base_url=address, trust_env=False, timeout=60, verify=False) as client:
+    with client_of(address) as client:
         yield client
 
 
@@ -58,7 +78,7 @@ def browser():
 
 @pytest.fixture
 def page(browser, address):
-    with watched_page(browser, base_url=address) as page:
+    with admitted_page(browser, address) as page:
         yield page
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.maps.browsing import HOSTILE, PAPERS
+from tests.web.conftest import TOKEN
 from tests.web.firefox import firefox
 
 DOWN, ENTER, ESCAPE = "\ue015", "\ue007", "\ue00c"
@@ -18,7 +19,7 @@ def text_is(selector, text):
 
 def test_the_served_page_searches_marks_and_opens_papers_by_keyboard(tab, address, library):
     first, second = (hit.paper for hit in library.search("reward hacking", k=2))
-    tab.goto(address)
+    tab.goto(f"{address}/?token={TOKEN}")
 
     tab.click("input[type=search]")
     tab.type(f"reward{ENTER} hacking")

@@ -6,6 +6,7 @@ import pytest
 
 from explorer import PaperIndex
 from tests.maps.browsing import expect_list, listed_ids
+from tests.web.conftest import client_of
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -151,7 +152,7 @@ def test_with_the_server_stopped_the_advice_names_its_index_and_try_again_retrie
         other.add(library.get(first), vectors=library.vectors()[:1])
         plain.get_by_role("button", name="Try again").click()
         expect(plain.locator(".toast")).to_contain_text("no index 'library'")
-        command = plain.request.get(f"{address}/api/status").json()["command"]
+        command = client_of(address).get("/api/status").json()["command"]
         assert (shlex.split(command)[3], marks(other)) == (str(other.path), {})
 
     with serving(library, port=port), saving(plain, "marks"):

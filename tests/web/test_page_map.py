@@ -12,9 +12,8 @@ from tests.maps.browsing import (
     next_frames,
     open_crowd,
     wait_for_map,
-    watched_page,
 )
-from tests.web.conftest import CITED
+from tests.web.conftest import CITED, admitted_page
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -27,7 +26,7 @@ def crowd(seeds_folder, tmp_path):
 
 @pytest.fixture
 def crowded(browser, serving, crowd):
-    with serving(crowd) as address, watched_page(browser, base_url=address) as page:
+    with serving(crowd) as address, admitted_page(browser, address) as page:
         page.goto("/")
         wait_for_map(page, CROWD)
         yield page

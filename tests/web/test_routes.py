@@ -4,7 +4,6 @@ import threading
 import time
 from urllib.parse import quote
 
-import httpx
 import pytest
 
 from explorer import read_papers
@@ -13,7 +12,7 @@ from explorer.maps import paper_map
 from explorer.notices import Notice
 from explorer.web.routes.replies import notices_header
 from tests.maps.browsing import HOSTILE, PAPERS
-from tests.web.conftest import CITED
+from tests.web.conftest import CITED, client_of
 
 
 def ids(reply):
@@ -207,7 +206,6 @@ def test_a_ranked_reply_carries_its_notices(client, library):
 
     assert notices(reply) == {each.kind: each.text for each in library.search(text).notices}
     assert "nothing_close" in notices(reply)
-    assert reply.headers["X-Nothing-Close"] == "1"
     assert notices(client.get("/api/search?q=reward+hacking")) == {}
 
 
@@ -234,7 +232,7 @@ def test_collections_and_notes_are_saved_and_a_collection_is_recommended_from(cl
 def test_several_indexes_are_searched_together_and_changed_one_at_a_time(serving, library, index):
     index.add({"id": "mine", "title": "Coral polyps in aquaria"})
 
-    with serving(library, index) as address, httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
+    with serving(library, index) as address, client_of(address) as client:
         together = client.get("/api/search?q=coral+polyps&k=2").json()
         assert {(hit["id"], hit["index"]) for hit in together} == {("mine", "mine"), (HOSTILE.id, "library")}
         assert ids(client.get("/api/search?q=coral&index=mine")) == ["mine"]

@@ -3,13 +3,14 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
 import pytest
 
 from tests.maps.browsing import PAPERS
 from tests.maps.test_paper_map import read_page
+from tests.web.conftest import client_of
 
 ADD = """
 import sys
@@ -45,13 +46,27 @@ def test_32_clients_are_answered_while_another_process_adds_papers(client, libra
     assert len(client.get("/api/search?q=zebrafish&mode=keyword&k=100").json()) == 50
 
 
+def test_changes_that_wait_for_another_writer_do_not_hold_up_searches(client, library, caplog):
+    def write_note(number):
+        return client.put("/api/notes", json={"id": f"icml2025-{number:02}", "note": "Later"}).status_code
+
+    with ThreadPoolExecutor(12) as pool:
+        with library.store.writing():
+            notes = [pool.submit(write_note, number) for number in range(1, 13)]
+            while caplog.text.count("Waiting for") < 6 and not all(each.done() for each in notes):
+                time.sleep(0.02)
+            assert len(client.get("/api/search?q=reward").json()) == 10
+
+        assert [each.result() for each in notes] == [204] * 12
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_serve_prints_its_address_and_stops_quietly_on_ctrl_c(library):
     arguments = [sys.executable, "-m", "explorer", "serve", "--port", "0", "--no-open", "--index", library.path]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
         try:
-            address = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
-            assert httpx.get(f"{address}/api/status", trust_env=False, timeout=60).json()["papers"] == PAPERS
+            address, token = re.search(r"(http://127\.0\.0\.1:\d+)/\?token=(\S+)", server.stderr.readline()).groups()
+            assert client_of(address, token).get("/api/status").json()["papers"] == PAPERS
             server.send_signal(signal.SIGINT)
             output, errors = server.communicate(timeout=60)
         finally:

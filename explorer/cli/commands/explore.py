@@ -51,11 +51,11 @@ def serve(
 
     from explorer.web.server import run
 
-    def ready(address: str) -> None:
+    def ready(address: str, for_browser: str) -> None:
         served = " and ".join(f"{counted(len(each))} from {each.path.name}" for each in indexes)
         notify(f"Serving {served} at {address} (Ctrl-C stops)", colour="green")
         if browse:  # in a thread, because a browser that runs in the terminal does not return
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=(for_browser,), daemon=True).start()
 
     with _open_each(index) as indexes, suppress(KeyboardInterrupt):
         # The page shows each result's notices, which the terminal would repeat at every key.

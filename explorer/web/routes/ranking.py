@@ -74,7 +74,7 @@ class RelatedBody(Ranked):
 
 @router.get("/search", **_GET)
 def search(served: Indexes, asked: Annotated[Search, Query()]) -> Response:
-    """The papers nearest to a text, as hits. The reply has the header X-Nothing-Close if even the best is far."""
+    """The papers nearest to a text, as hits."""
     return hits_reply(served.searched(asked.index).search(asked.q, **asked.options()))
 
 

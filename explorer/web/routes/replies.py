@@ -45,8 +45,7 @@ def _cut(text: str, room: int) -> str:
 
 
 def hits_reply(hits: Hits) -> Response:
-    headers = notices_header(hits.notices) | ({"X-Nothing-Close": "1"} if hits.nothing_close else {})
-    return JSONResponse([hit.to_dict() for hit in hits], headers=headers)
+    return JSONResponse([hit.to_dict() for hit in hits], headers=notices_header(hits.notices))
 
 
 def file_reply(papers: Iterable[Paper], format: FileFormat, name: str, **options: Any) -> Response:

@@ -1,5 +1,6 @@
 // Calls to the server. A failure becomes an Error whose message is fit to show.
 import { el } from "../../maps/static/dom.js";
+import { token } from "./token.js";
 
 // Every call names its index, so that a server started again on another one cannot be given this page's marks.
 const server = { index: new URLSearchParams(location.search).get("index") ?? undefined, command: undefined };
@@ -7,7 +8,8 @@ const server = { index: new URLSearchParams(location.search).get("index") ?? und
 async function call(address, options) {
   let reply;
   try {
-    reply = await fetch(`/api/${address}`, options);
+    const headers = { ...options?.headers, Authorization: `Bearer ${await token()}` };
+    reply = await fetch(`/api/${address}`, { ...options, headers });
   } catch {
     const how = server.command ? ` with: ${server.command}` : " in the terminal.";
     throw new Error(`The server is not answering. Start it again${how}`);
