@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from explorer.errors import ExplorerError
     from explorer.formats.decoding import decode
-    from explorer.formats.reading import read_papers
-    from explorer.formats.writing import write_papers
+    from explorer.formats.read_papers import read_papers
+    from explorer.formats.write_papers import write_papers
     from explorer.index import PaperIndex
     from explorer.paper import Paper
 
@@ -18,9 +18,9 @@ _HOMES = {
     "ExplorerError": "errors",
     "Paper": "paper",
     "PaperIndex": "index",
-    "read_papers": "formats.reading",
+    "read_papers": "formats.read_papers",
     "decode": "formats.decoding",
-    "write_papers": "formats.writing",
+    "write_papers": "formats.write_papers",
 }
 
 

@@ -33,6 +33,7 @@ def home(tmp_path_factory, monkeypatch, closed_port):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("PAPER_EXPLORER_HOME", str(folder))
     monkeypatch.delenv("PAPER_EXPLORER_INDEX", raising=False)
+    monkeypatch.setenv("PAPER_EXPLORER_TOKEN", "for-the-tests")
     monkeypatch.setenv("PAPER_EXPLORER_ZOTERO", str(folder / "no-zotero"))  # never the developer's own library
     for service in ("ARXIV", "OPENALEX", "PMLR", "PUBMED", "CONFERENCE", "SEMANTIC_SCHOLAR"):
         monkeypatch.setenv(f"PAPER_EXPLORER_{service}_URL", f"http://127.0.0.1:{closed_port}")
