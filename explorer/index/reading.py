@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Unpack
 
 from explorer.errors import InvalidArgument
 from explorer.filters import FilterOptions
-from explorer.index.arguments import Id, name_of
+from explorer.index.arguments import Id, Ids, name_of, names_of
 from explorer.index.filtering import Filtering
 from explorer.ingest import lookup
 from explorer.paper import Paper
 from explorer.storage.info import Info, describe
+from explorer.storage.sorting import Order, papers_in_order
 from explorer.vectors.arrays import unit
 
 if TYPE_CHECKING:
@@ -39,14 +40,22 @@ class Reading(Filtering):
         """The paper with this id, alias, DOI, arXiv id, PMID or title."""
         return lookup.require_papers(self.store, [name_of(paper_id)]).popitem()[1]
 
-    def papers(self, **filters: Unpack[FilterOptions]) -> Iterator[Paper]:
-        """The papers that pass the filters, in the order of adding."""
-        return (paper for _, paper in self.store.db.stream(self._keys(filters)))
+    def papers(self, *, sort: Order | None = None, **filters: Unpack[FilterOptions]) -> Iterator[Paper]:
+        """The papers that pass the filters, in the order of adding.
 
-    def vectors(self) -> Vectors:
-        """The unit vectors of `list(index)`. A paper that still waits for its vector has zeros."""
+        `sort` puts first the latest "year", the most "citations" or the last "added", or goes by "title" from A to Z.
+        """
+        return papers_in_order(self.store.db, self._keys(filters), sort)
+
+    def vectors(self, ids: Ids | None = None, **filters: Unpack[FilterOptions]) -> Vectors:
+        """A unit vector for each of `ids`, or else for each of `papers(**filters)`. One still to be made is zeros."""
         with self.store.snapshot():
-            return unit(self.store.db.vectors(self.store.db.keys()))
+            if ids is None:
+                return unit(self.store.db.vectors(self._keys(filters)))
+            if self._keys_if_filtered(filters) is not None:
+                raise InvalidArgument("Give ids or filters. With both, the rows would not line up with the ids.")
+            keys = [key for name in names_of(ids) for key in lookup.require_papers(self.store, [name])]
+            return unit(self.store.db.vectors(keys))
 
     def info(self) -> Info:
         """Where the index is, its model, its counts by venue and year, and the other indexes."""

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.errors import InvalidArgument, MissingExtra
-from explorer.notices import Notice
+from explorer.notices import Notice, notice
 from explorer.paper import Paper
 from explorer.progress import Progress, silent
 from explorer.text.markup import fold
@@ -32,6 +32,8 @@ Facet = Literal["venue", "year"]
 MOST_TOPICS = 500
 NO_TOPIC = 0
 """Topics are numbered from 1. This stands for a paper that is not embedded yet."""
+
+_SMALL_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -155,13 +157,26 @@ def find_topics(
         raise InvalidArgument(f"The number of topics must be from 1 to {MOST_TOPICS}, not {count!r}.")
     with store.snapshot():
         if within is None:
-            return _describe(store, group(store, int(count or 0), progress), among)
+            grouping = group(store, int(count or 0), progress)
+            if among is not None and 0 < len(among) <= _SMALL_SHARE * len(grouping.keys):
+                _note_small_part(len(among), len(grouping.keys))
+            return _describe(store, grouping, among)
         saved = group(store, "as before", progress)
         numbers = _numbers_of(saved, within)
         parts = subgroup(store, saved.keys[np.isin(saved.labels + 1, numbers)], int(count or 0), progress)
         topics = _describe(store, parts, among)
         topics.within = {number: str(saved.names[number - 1]) for number in numbers}
         return topics
+
+
+def _note_small_part(passing: int, total: int) -> None:
+    notice(
+        "small_part",
+        f"These are the topics of all {total:,} papers, counted for the {passing:,} that pass the filters. "
+        "A survey divides one subject into subtopics of its own.",
+        remedy='For that, call survey("SUBJECT").',
+        count=passing,
+    )
 
 
 def current_topics(store: Store, *, within: Keys | None = None, progress: Progress = silent) -> Topics:

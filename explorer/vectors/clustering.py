@@ -1,10 +1,17 @@
 """Group papers by their vectors."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.vectors.arrays import Vectors, unit
 from explorer.vectors.kmeans import Labels, kmeans, sums_of
 from explorer.vectors.neighbours import nearest
+
+NextPair = Callable[[NDArray[np.float64], NDArray[np.int64]], tuple[int, int] | None]
+"""Chooses two groups, given the sum of the cosines between the papers of every two groups, and the groups' sizes."""
 
 _NEIGHBOURS = 25
 _SMOOTHING_ROUNDS = 3
@@ -22,7 +29,8 @@ def cluster(vectors: Vectors, count: int) -> Labels:
     pieces = min(2 * count, len(vectors))
     tries = int(np.clip(2_000_000 // (len(vectors) * pieces), 1, 10))
     # k-means alone favours groups of one size, so it would cut a large subject in two and lump small ones together.
-    return _join_groups(smoothed, kmeans(smoothed, pieces, tries=tries), count)[np.argsort(order)]
+    labels = join_groups(smoothed, kmeans(smoothed, pieces, tries=tries), partial(_closest_pair, count=count))
+    return labels[np.argsort(order)]
 
 
 def _smooth(vectors: Vectors, neighbours: int) -> Vectors:
@@ -39,16 +47,27 @@ def _smooth(vectors: Vectors, neighbours: int) -> Vectors:
     return smoothed
 
 
-def _join_groups(vectors: Vectors, labels: Labels, count: int) -> Labels:
-    """Join groups by average linkage until `count` are left. The new labels start at 0 for the largest group."""
-    sums, sizes = sums_of(vectors, labels), np.bincount(labels)
-    alike = (sums @ sums.T) / np.outer(sizes, sizes)
-    np.fill_diagonal(alike, -np.inf)
-    for _ in range(len(sizes) - count):
-        kept, gone = np.unravel_index(alike.argmax(), alike.shape)
-        alike[kept] = alike[:, kept] = np.average(alike[[kept, gone]], axis=0, weights=sizes[[kept, gone]])
-        alike[gone] = alike[:, gone] = -np.inf
+def join_groups(vectors: Vectors, labels: Labels, next_pair: NextPair) -> Labels:
+    """Agglomerative clustering: join the two groups that `next_pair` names, until it names none.
+
+    The new labels start at 0 for the largest group.
+    """
+    sums, sizes = sums_of(vectors, labels).astype(np.float64), np.bincount(labels)
+    totals = sums @ sums.T
+    while pair := next_pair(totals, sizes):
+        kept, gone = sorted(pair)
+        totals[kept] += totals[gone]
+        totals[:, kept] += totals[:, gone]
         sizes[kept] += sizes[gone]
-        labels = np.where(labels == gone, kept, labels)
-    _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+        totals, sizes = np.delete(np.delete(totals, gone, axis=0), gone, axis=1), np.delete(sizes, gone)
+        labels = np.where(labels == gone, kept, labels - (labels > gone))
     return np.argsort(np.argsort(-sizes, kind="stable"))[labels]
+
+
+def _closest_pair(totals: NDArray[np.float64], sizes: NDArray[np.int64], *, count: int) -> tuple[int, int] | None:
+    """Average linkage, down to `count` groups."""
+    if len(sizes) <= count:
+        return None
+    between = totals / np.outer(sizes, sizes)
+    np.fill_diagonal(between, -np.inf)
+    return divmod(int(between.argmax()), len(sizes))

@@ -208,3 +208,41 @@ def test_repeated_flags_are_all_used(index, command):  # noqa: F811
     assert "2025-03..2025-06" in command("list", "-i", "mine", "--published", "March", status=2).err
     assert "only once" in command("list", "-i", "mine", "--year", "2019", "--year", "2024", status=2).err
     assert listed("--year", "2019", "--marked", "Liked") == ""
+
+
+def test_the_order_of_a_name_counts_when_someone_has_exactly_that_name(index):
+    names = {"a": "Liu Yang", "b": "Yang Liu", "c": "Yang Janet Liu", "d": "Wei Zhang"}
+    add(index, *({"id": key, "title": f"Paper {key * 9}", "authors": [name]} for key, name in names.items()))
+
+    def found(author):
+        with collecting() as notices:
+            passing = "".join(ids(index.papers(author=author)))
+        return passing, [(each.facts["other"], each.facts["count"]) for each in notices]
+
+    assert found("Liu Yang") == ("a", [("Yang Liu", 2)])
+    assert found("Yang Liu") == found("Liu, Yang") == ("bc", [("Liu Yang", 1)])
+    assert found(["Liu Yang", "Yang Liu"]) == found("Liu") == ("abc", [])
+    assert found("Zhang Wei") == ("d", [])
+
+
+def test_papers_are_sorted_with_unknown_values_last(index):
+    add(index, *PAPERS, {"id": "d", "title": "Ångström waves", "year": 2024, "date": "2024-11", "citation_count": 7})
+
+    orders = {sort: "".join(ids(index.papers(sort=sort))) for sort in ("year", "title", "citations", "added")}
+
+    assert orders == {"year": "dbac", "title": "dbac", "citations": "dabc", "added": "dcba"}
+    assert ids(index.papers(sort="citations", collection="thesis")) == ["a", "b"]
+    with pytest.raises(InvalidArgument, match="Cannot sort by 'venue'"):
+        index.papers(sort="venue")
+
+
+def test_vectors_line_up_with_ids_and_with_filtered_papers(index):
+    add(index, *PAPERS)
+    every = index.vectors()
+
+    assert np.array_equal(index.vectors(["c", "a", "c"]), every[[2, 0, 2]])
+    assert np.array_equal(index.vectors("b"), every[[1]])
+    assert np.array_equal(index.vectors(collection="grant"), every[[1]])
+    assert index.vectors([]).shape == (0, every.shape[1])
+    with pytest.raises(InvalidArgument, match="ids or filters"):
+        index.vectors(["a"], year=2024)

@@ -190,3 +190,10 @@ def test_a_title_stays_text_in_a_notebook(index):
     index.add([Paper(title="If x <y & z> w")], vectors=[direction("x")])
 
     assert "If x &lt;y &amp; z&gt; w" in find_topics(index.store)._repr_html_()
+
+
+def test_a_filter_that_passes_a_small_part_points_to_survey(index):
+    add_three_subjects(index).topics(3)
+
+    assert [notice.kind for notice in index.topics(3, with_="microbiome").notices] == ["small_part"]
+    assert index.topics(3, year=2024).notices == []

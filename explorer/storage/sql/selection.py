@@ -1,7 +1,8 @@
 """Finding the papers that pass the filters, without reading the papers themselves."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.filters import Filters
+from explorer.notices import notice
 from explorer.storage.sql.database import Database
 from explorer.storage.sql.sqlite import EACH
 from explorer.text.markup import fold
@@ -83,7 +85,7 @@ def _conditions(db: Database, filters: Filters) -> Iterator[Keys]:
     if filters.venues:
         yield _in_venues(db, filters.venues)
     if filters.authors:
-        yield np.concatenate([_by_author(db, fold(author).split()) for author in filters.authors])
+        yield keys_by_authors(db, filters.authors)
     if filters.collections:
         yield db.keys_in_collections(filters.collections)
     if filters.marked:
@@ -116,11 +118,56 @@ def _in_venues(db: Database, names: tuple[str, ...]) -> Keys:
     return db.select_keys("papers", f"venue IN {EACH}", json.dumps(venues))
 
 
-def _by_author(db: Database, words: list[str]) -> Keys:
-    """Papers with one author whose name has all the words, in any order. An initial stands for any name it begins."""
+def keys_by_authors(db: Database, names: Iterable[str]) -> Keys:
+    """Papers by any of these authors. A notice tells of those that are left out only for the order of a name."""
+    found = {name: _by_author(db, name) for name in names}
+    keys = set().union(*(passing for passing, _ in found.values()))
+    for name, (_, in_any_order) in found.items():
+        if left_out := in_any_order - keys:
+            _note_other_order(name, len(left_out))
+    return np.array(sorted(keys), np.int64)
 
-    def named(name: list[str]) -> bool:
-        return all(word in name or any(part[0] == word for part in name) for word in words)
 
-    candidates = db.authors_with([[word for word in words if len(word) > 1] or words], most=-1)
-    return np.array([key for key, names in candidates.items() if any(named(name.split()) for name in names)], np.int64)
+def _by_author(db: Database, typed: str) -> tuple[set[int], set[int]]:
+    """The papers that pass, and all those with an author whose name has the words or initials in any order.
+
+    They differ when someone has exactly this name, and then the order counts: Liu Yang is not Yang Liu.
+    """
+    words = fold(_given_name_first(typed)).split()
+    papers_of = defaultdict(set)
+    for key, names in db.authors_with([[word for word in words if len(word) > 1] or words], most=-1).items():
+        for name in names:
+            if all(_has_word(name.split(), word) for word in words):
+                papers_of[name].add(key)
+    in_any_order = set().union(*papers_of.values())
+    if " ".join(words) not in papers_of:
+        return in_any_order, in_any_order
+    return {key for name, keys in papers_of.items() if _has_in_order(name.split(), words) for key in keys}, in_any_order
+
+
+def _given_name_first(typed: str) -> str:
+    family, _, given = typed.partition(",")
+    return f"{given} {family}".strip()
+
+
+def _has_word(name: Iterable[str], word: str) -> bool:
+    return any(word in (part, part[0]) for part in name)
+
+
+def _has_in_order(name: list[str], words: list[str]) -> bool:
+    rest = iter(name)  # each word is looked for after the one before it
+    return all(_has_word(rest, word) for word in words)
+
+
+def _note_other_order(typed: str, count: int) -> None:
+    *first, last = _given_name_first(typed).split()
+    other = " ".join([last, *first])
+    papers = "1 paper is" if count == 1 else f"{count:,} papers are"
+    notice(
+        "other_name_order",
+        f"Someone is called exactly {' '.join([*first, last])}, so {papers} left out "
+        f"whose author has these names in another order, such as {other}.",
+        remedy=f"To include them, pass author={[typed, other]!r}.",
+        count=count,
+        other=other,
+    )
