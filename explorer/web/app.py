@@ -15,28 +15,20 @@ from explorer.index import PaperIndex
 from explorer.web.access import Access
 from explorer.web.docs_page import docs_page
 from explorer.web.guard import MAX_REQUEST, guard, refusal, token_of
-from explorer.web.jobs import Stopped
-from explorer.web.routes import adding, changing, ranking, reading, surveying, watching
+from explorer.web.routes import changing, ranking, reading
 from explorer.web.served import Served
 
 _STATIC = Path(__file__).parent / "static"
 _AT_ONCE = 6
-_STATUSES = {
-    UnknownPaper: 404,
-    UnknownIndex: 404,
-    InvalidArgument: 400,
-    UnreadableFile: 400,
-    Stopped: 409,
-    ExplorerError: 503,
-}
+_STATUSES = {UnknownPaper: 404, UnknownIndex: 404, InvalidArgument: 400, UnreadableFile: 400, ExplorerError: 503}
 _DESCRIPTION = (
     "Every route needs the header Authorization: Bearer TOKEN. Papers and hits are the same JSON that the command line "
     "prints. A list's notices are in the header X-Notices, as JSON. A failure is {detail: message}."
 )
 
 
-def create_app(index: PaperIndex, *others: PaperIndex, access: Access | None = None, named: bool = True) -> FastAPI:
-    """The explorer for some open indexes, for one user on loopback. For `named`, see `Served`."""
+def create_app(index: PaperIndex, *others: PaperIndex, access: Access | None = None) -> FastAPI:
+    """The explorer for some open indexes, for one user on loopback."""
     app = FastAPI(
         title="paper-explorer",
         version=__version__,
@@ -47,24 +39,23 @@ def create_app(index: PaperIndex, *others: PaperIndex, access: Access | None = N
         telemetry={"auto_configure": False},  # queries are private, whatever the environment says
         exception_handlers={ExplorerError: _explain, RequestValidationError: _explain_parameters},
     )
-    app.state.served = Served([index, *others], named=named)
+    app.state.served = Served([index, *others])
     app.state.access = access or Access()
     app.middleware("http")(guard)
-    # Each group takes turns by itself: a change may wait long for another writer, and must not hold up a search.
-    for modules, at_once in [([ranking, surveying, reading, watching], _AT_ONCE), ([changing], _AT_ONCE), ([adding], 1)]:
-        turns = _taking_turns(at_once)
+    # A change may wait long for another writer, so changes take turns apart from searches.
+    for modules, turns in [((ranking, reading), _taking_turns()), ((changing,), _taking_turns())]:
         for module in modules:
             app.include_router(module.router, prefix="/api", dependencies=[turns])
     app.add_api_route("/api/token", _exchange_token, methods=["POST"], include_in_schema=False)
-    page = index.map().page("paper-explorer", _STATIC / "app.js", *sorted(_STATIC.glob("*.css")))
+    page = index.map().page("paper-explorer", _STATIC / "app.js", _STATIC / "app.css")
     app.add_route("/", lambda _: HTMLResponse(page), include_in_schema=False)
     app.add_route("/docs", lambda _: HTMLResponse(docs_page(app.openapi())), include_in_schema=False)
     return app
 
 
-def _taking_turns(at_once: int) -> Any:
+def _taking_turns() -> Any:
     """Answer a few requests at a time. Each thread keeps a database connection, so more would only cost memory."""
-    turns = asyncio.Semaphore(at_once)
+    turns = asyncio.Semaphore(_AT_ONCE)
 
     async def take_turn() -> AsyncIterator[None]:
         async with turns:
@@ -78,8 +69,7 @@ async def _exchange_token(request: Request) -> dict[str, str]:
 
 
 async def _explain(_: Request, error: ExplorerError) -> Response:
-    status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
-    return refusal(status, str(error), {"X-Error": type(error).__name__})
+    return refusal(next(status for kind, status in _STATUSES.items() if isinstance(error, kind)), str(error))
 
 
 async def _explain_parameters(_: Request, error: RequestValidationError) -> Response:

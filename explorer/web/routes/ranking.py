@@ -6,8 +6,10 @@ from fastapi import APIRouter, Query, Response
 from pydantic import Base64Bytes, Field
 
 from explorer.errors import InvalidArgument
-from explorer.web.routes.parameters import LARGE_BODY, MAX_IDS, MAX_K, STRICT, Filtered, Indexes, Texts
+from explorer.web.routes.parameters import LARGE_BODY, MAX_IDS, STRICT, Filtered, Indexes, Texts
 from explorer.web.routes.replies import FileFormat, file_reply, hits_reply
+
+MAX_K = 1000
 
 router = APIRouter()
 _GET: dict[str, Any] = {"response_model": list[dict[str, Any]]}

@@ -47,9 +47,8 @@ function reason({ sentence, highlights = [], terms = [] }) {
   return el("p.why", { dir: "auto" }, parts, text(highlights.at(-1)?.[1]));
 }
 
-/** The papers of a `library` are not this index's own, so they have no colour and cannot be marked.
- *  `members` has the ids that still belong in the list: any other row is faded. `first` is the first row's rank. */
-export function paperList(papers, { state, scene, rowExtras }, { ranked, library = "", members, first = 1 } = {}) {
+/** The papers of a `library` are not this index's own, so they have no colour and cannot be marked. */
+export function paperList(papers, { state, scene, rowExtras }, { ranked = false, library = "" } = {}) {
   const paint = scene?.paint(state.get());
   function badge(paper, rank) {
     if (library) return el("span.diamond");
@@ -58,12 +57,12 @@ export function paperList(papers, { state, scene, rowExtras }, { ranked, library
     return el("span.dot.rank", { style: { background: colour }, "aria-hidden": "true" }, String(rank));
   }
   function row(paper, i) {
-    const similarity = paper.similarity?.toFixed(2).replace("-0.00", "0.00");
-    const { mark, actions, remarks } = (!library && rowExtras?.(paper)) || {};
+    const similarity = paper.similarity?.toFixed(2);
+    const { actions, remarks } = (!library && rowExtras?.(paper)) || {};
     return el(
-      members && !members.has(paper.id) ? "li.row.gone" : "li.row",
-      { "data-id": paper.id, "data-mark": mark },
-      badge(paper, first + i),
+      "li.row",
+      { "data-id": paper.id },
+      badge(paper, i + 1),
       el("a.title.stop", { ...state.link({ paper: paper.id, in: library }), dir: "auto" }, titleOf(paper)),
       similarity &&
         el("span.figure", { title: "Similarity of meaning (cosine). Words count for the order too." }, similarity),
@@ -76,13 +75,14 @@ export function paperList(papers, { state, scene, rowExtras }, { ranked, library
   return el("ol.papers", {}, papers.map(row));
 }
 
-/** One paper in full. `actions`, `citation` and `extras` are the nodes that a served page adds. */
-export function paperPage(paper, context, { actions, citation, extras } = {}) {
+/** One paper in full. `actions` and `extras` are the nodes that a served page adds. */
+export function paperPage(paper, context, { actions, extras } = {}) {
   const { state, scene, everything } = context;
   const library = state.get().in;
   const topic = !library && scene?.topicOf(paper.id);
+  const close = () => state.set({ paper: "" });
   return [
-    wayOut(state, "Close this paper"),
+    el("div.way-out", {}, backLink(state, { paper: "" }), iconButton("close", "Close this paper", { onclick: close })),
     el(
       "article",
       { "data-id": library ? null : paper.id },
@@ -90,7 +90,6 @@ export function paperPage(paper, context, { actions, citation, extras } = {}) {
       authorLinks(paper, context),
       el("p.meta", {}, [origin(paper), paper.id, library && `in ${library}`].filter(Boolean).join(" · ")),
       el("div.actions", {}, actions, source(paper)),
-      citation,
       paper.abstract && el("p.abstract", { dir: "auto" }, paper.abstract),
       paper.abstract === "" && el("p.meta", {}, "This paper has no abstract."),
       topic &&
@@ -107,18 +106,9 @@ export function paperPage(paper, context, { actions, citation, extras } = {}) {
 
 export const backLink = (state, patch) => el("a.back", state.backLink(patch), icon("back"), "Back");
 
-/** Back and Close, for what is open above the list. */
-export const wayOut = (state, label) =>
-  el(
-    "div.way-out",
-    {},
-    backLink(state, { paper: "" }),
-    iconButton("close", label, { onclick: () => state.set({ paper: "" }) }),
-  );
-
-/** The choice of list under an open paper. A list that is not known is missing, and so has no count. */
-export function listSwitch({ state }, { cites, cited_by: citedBy }, always = false) {
-  if (!always && !cites?.length && !citedBy?.length) return heading("Nearest papers");
+/** The choice of list under an open paper. There is none to make if it has no citations. */
+export function listSwitch({ state }, { cites = [], cited_by: citedBy = [] }, always = false) {
+  if (!always && !cites.length && !citedBy.length) return heading("Nearest papers");
   const choice = (name, text, ids) =>
     el(
       "a",
@@ -139,11 +129,6 @@ export const heading = (text, ...tools) =>
 export const notice = (title, advice, ...tools) =>
   el("div.notice", {}, el("strong", {}, title), el("p", {}, advice), tools);
 
-/** The button that lengthens a list. It is not a step for Back to undo, and the arrows go on from the last row. */
-export function moreButton(state, k) {
-  function onclick({ currentTarget }) {
-    [...currentTarget.parentElement.querySelectorAll("li .stop")].at(-1)?.focus({ preventScroll: true });
-    state.set({ k }, { replace: true });
-  }
-  return el("button.button.more.stop", { onclick }, "Show more");
-}
+/** The button that lengthens a list. It is not a step for Back to undo. */
+export const moreButton = (state, k) =>
+  el("button.button.more", { onclick: () => state.set({ k }, { replace: true }) }, "Show more");
