@@ -246,3 +246,12 @@ def test_vectors_line_up_with_ids_and_with_filtered_papers(index):
     assert index.vectors([]).shape == (0, every.shape[1])
     with pytest.raises(InvalidArgument, match="ids or filters"):
         index.vectors(["a"], year=2024)
+
+
+def test_the_noted_filter_follows_notes_as_they_change(index):
+    add(index, *PAPERS)
+    assert ids(index.papers(noted=True)) == []
+
+    index.edit("b", note="Read again")
+
+    assert ids(index.papers(noted=True)) == ["b"]

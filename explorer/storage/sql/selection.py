@@ -90,6 +90,8 @@ def _conditions(db: Database, filters: Filters) -> Iterator[Keys]:
         yield db.keys_in_collections(filters.collections)
     if filters.marked:
         yield db.marked_keys(filters.marked)
+    if filters.noted:
+        yield db.select_keys("papers", "json_extract(details, '$.note') != ''")
     if filters.added_since:
         yield db.select_keys("papers", "added >= ?", filters.added_since.isoformat())
     if filters.ids is not None:
