@@ -18,6 +18,7 @@ class Batches(Finding):
 
         A text that is no query, such as an empty cell, gets no hits and a notice, and the rest are still answered.
         """
+        options = {name: list(value) if isinstance(value, Iterator) else value for name, value in options.items()}
         for text in [texts] if isinstance(texts, str) else texts:
             with about(query=str(text)):
                 hits = self._search_one(text, k, options)

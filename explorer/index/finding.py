@@ -10,10 +10,13 @@ from explorer.index.filtering import Filtering
 from explorer.ingest import lookup
 from explorer.notices import with_notices
 from explorer.search import searching
+from explorer.search.query import as_vector
 from explorer.search.searching import Request
 
 if TYPE_CHECKING:
-    from explorer.drafts.reading import DraftSource
+    from numpy.typing import ArrayLike
+
+    from explorer.drafts.manuscript import DraftSource
     from explorer.ingest.inputs import Papers
     from explorer.search.hits import Hits
     from explorer.search.ranking import Mode
@@ -23,7 +26,7 @@ class Finding(Filtering):
     @with_notices
     def search(
         self,
-        text: str,
+        text: str | ArrayLike,
         k: int = 10,
         *,
         mode: Mode = "hybrid",
@@ -32,14 +35,18 @@ class Finding(Filtering):
         feedback: bool = False,
         exact: bool = False,
         prior: bool = False,
+        as_typed: bool = False,
         **filters: Unpack[FilterOptions],
     ) -> Hits:
-        """The papers nearest to a text of any length, which may name an author.
+        """The papers nearest to a text of any length, which may name an author, or to a vector.
 
         With `feedback`, liked and disliked marks nudge the order. With `prior`, the work that the nearest papers cite
-        comes first.
+        comes first. With `as_typed`, typos are not corrected.
         """
-        request = Request(k, mode, self._filters(filters), diverse, exact, feedback, min_similarity, prior=prior)
+        chosen = self._filters(filters)
+        request = Request(k, mode, chosen, diverse, exact, feedback, min_similarity, prior=prior, as_typed=as_typed)
+        if (vector := as_vector(text)) is not None:
+            return searching.search_by_vector(self.store, vector, request)
         return searching.search(self.store, text_of(text, "The query"), request)
 
     @with_notices
@@ -57,10 +64,12 @@ class Finding(Filtering):
         exact: bool = False,
         offline: bool = False,
         prior: bool = False,
+        as_typed: bool = False,
         **filters: Unpack[FilterOptions],
     ) -> Hits:
         """Papers like these. An arXiv id, DOI or PMID that is not in the index is looked up, unless `offline`."""
-        request = Request(k, mode, self._filters(filters), diverse, exact, feedback, min_similarity, prior=prior)
+        chosen = self._filters(filters)
+        request = Request(k, mode, chosen, diverse, exact, feedback, min_similarity, prior=prior, as_typed=as_typed)
         like, against = (lookup.examples(self.store, names_of(each), offline=offline) for each in (ids, unlike))
         topic = None if about is None else text_of(about, "about")
         return searching.similar(self.store, like, against, topic, request)

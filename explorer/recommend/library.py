@@ -15,7 +15,7 @@ from explorer.notices import notice
 from explorer.paper import Paper, Record, Skipped
 from explorer.progress import Progress
 from explorer.storage.remembered import remembered_records, remembered_vectors
-from explorer.storage.store import Store, View
+from explorer.storage.searchable import Searchable, SearchView
 from explorer.vectors.arrays import Vectors
 
 
@@ -47,7 +47,7 @@ def read_libraries(items: Iterable[Any]) -> list[Record]:
     return [record for record in found if isinstance(record, Record)]
 
 
-def stored_records(store: Store) -> Iterator[Record]:
+def stored_records(store: Searchable) -> Iterator[Record]:
     """An open index's papers, with their vectors."""
     with store.snapshot():
         keys, model = store.db.keys(), store.model
@@ -57,7 +57,7 @@ def stored_records(store: Store) -> Iterator[Record]:
 
 
 def gather_library(
-    view: View, records: Sequence[Record], keys: Sequence[int], disliked: Collection[int], progress: Progress
+    view: SearchView, records: Sequence[Record], keys: Sequence[int], disliked: Collection[int], progress: Progress
 ) -> Library:
     """One library from outside `records` and the index's own `keys`. A disliked paper is owned, but is no example."""
     owned, unwanted = set(keys), {each for key in disliked for each in (key, *view.copies(key))}

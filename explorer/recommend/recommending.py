@@ -16,7 +16,8 @@ from explorer.search.hit import Hit
 from explorer.search.hits import Hits
 from explorer.search.ranking import Ranked, to_hits
 from explorer.search.searching import Request, note_pending
-from explorer.storage.store import Store, View, healing
+from explorer.storage.searchable import Searchable, SearchView
+from explorer.storage.store import healing
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,9 @@ class Recommendation(Hit):
 
 
 @healing
-def recommend(store: Store, records: Sequence[Record] | None, collections: Sequence[str], request: Request) -> Hits:
+def recommend(
+    store: Searchable, records: Sequence[Record] | None, collections: Sequence[str], request: Request
+) -> Hits:
     """The library is the `records`, with the papers of the `collections` or, if none is named, the liked papers."""
     if store.model is None:
         return Hits()
@@ -66,7 +69,7 @@ def recommend(store: Store, records: Sequence[Record] | None, collections: Seque
     return Hits(hits, nothing_close=far, taken_keys=(record.paper.id for record in records or () if record.paper.id))
 
 
-def _explained(view: View, chosen: list[tuple[Queue, Ranked]]) -> list[Recommendation]:
+def _explained(view: SearchView, chosen: list[tuple[Queue, Ranked]]) -> list[Recommendation]:
     plain = {
         queue: iter(to_hits(view, queue.query, [ranked for source, ranked in chosen if source is queue]))
         for queue in dict(chosen)

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from explorer.search.query import Bonus
-from explorer.storage.store import View
+from explorer.search.query import Evidence
+from explorer.storage.searchable import SearchView
 from explorer.text.markup import fold
 from explorer.text.terms import terms_of
 
@@ -15,8 +15,6 @@ _WORD = re.compile(r"[^\W_]+")
 _AROUND_A_NAME = re.compile(r"(?i)(?:\b(?:(?:papers?|works?|articles?) )?(?:by|from) )?\0(?:['’]s\b| et al\b\.?)?")
 _LONGEST_QUERY = 20  # words; a name in a longer text is a citation, not a request
 _MOST_PAPERS = 2000
-_SHARE = 0.6
-_SHARE_WITHOUT_TOPIC = 3  # a name has no meaning for the model, so the other scores are noise
 
 
 class _Name(NamedTuple):
@@ -27,11 +25,11 @@ class _Name(NamedTuple):
     keys: set[int]
 
 
-def split_authors(view: View, text: str) -> tuple[str, Bonus]:
-    """The query's topic, without the names, and a bonus for the named authors' papers."""
+def split_authors(view: SearchView, text: str) -> tuple[str, Evidence]:
+    """The query's topic, without the names, and how many of the named authors each paper has."""
     words = list(_WORD.finditer(text))
     if len(words) > _LONGEST_QUERY:
-        return text, Bonus()
+        return text, Evidence()
     typed = [word[0] for word in words]
     names = list(_full_names(view, typed))
     taken = {position for name in names for position in range(name.start, name.end)}
@@ -45,12 +43,11 @@ def split_authors(view: View, text: str) -> tuple[str, Bonus]:
         if name.end - name.start > 1 or not _papers_with(view, text[start:end]):  # one word may be meant both ways
             topic = f"{topic[:start]}\0{topic[end:]}"
     topic = " ".join(_AROUND_A_NAME.sub(" ", topic).split()).strip(" ,:;")
-    topic, share = (topic, _SHARE) if terms_of(topic) else (text, _SHARE_WITHOUT_TOPIC)
-    shares = {key: share * len(each) for key, each in named.items()}
-    return topic if names else text, Bonus(shares, lambda key: f"By {' and '.join(named[key])}.")
+    counts = {key: len(each) for key, each in named.items()}
+    return topic if names and terms_of(topic) else text, Evidence(counts, lambda key: f"By {' and '.join(named[key])}.")
 
 
-def _full_names(view: View, typed: Sequence[str]) -> Iterator[_Name]:
+def _full_names(view: SearchView, typed: Sequence[str]) -> Iterator[_Name]:
     """Runs of two or more words that are all in one author's name, in any order, and include the family name."""
     words = [_folded(word) for word in typed]
     pairs = list(pairwise(word for word in words if len(word) > 1))
@@ -81,7 +78,7 @@ def _runs(typed: Sequence[str], words: Sequence[str], parts: list[str]) -> Itera
             yield run[0], run[-1] + 1
 
 
-def _family_names(view: View, typed: dict[int, str]) -> Iterator[_Name]:
+def _family_names(view: SearchView, typed: dict[int, str]) -> Iterator[_Name]:
     """Single words that are a family name. One that papers also use as a word must be typed with a capital."""
     for position, word in typed.items():
         if len(word) < 2 or not word.isalpha() or not terms_of(word):
@@ -100,5 +97,5 @@ def _folded(word: str) -> str:
     return fold(word).replace(" ", "")  # a character such as ¼ unfolds into several words
 
 
-def _papers_with(view: View, word: str) -> int:
+def _papers_with(view: SearchView, word: str) -> int:
     return sum(view.keyword.frequencies(terms_of(word)).values())

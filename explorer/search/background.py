@@ -8,8 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from explorer.storage.derived.dense import DenseIndex
-from explorer.storage.store import View
+from explorer.storage.searchable import SearchView, VectorSearcher
 from explorer.vectors.arrays import Keys, Vectors
 
 FEWEST_PAPERS = 10  # a smaller sample does not show what is ordinary
@@ -32,10 +31,10 @@ class Background:
         return mean
 
 
-_samples: WeakKeyDictionary[DenseIndex, Background] = WeakKeyDictionary()
+_samples: WeakKeyDictionary[VectorSearcher, Background] = WeakKeyDictionary()
 
 
-def background(view: View) -> Background:
+def background(view: SearchView) -> Background:
     """Up to 500 papers that have vectors. Drawing them takes the same time at any size."""
     if (sample := _samples.get(view.dense)) is None:
         drawn = _some_of(range(1, view.db.last_key() + 1))
@@ -53,7 +52,7 @@ def _some_of(keys: Sequence[int]) -> Keys:
     return np.array(random.Random(0).sample(keys, min(len(keys), _SIZE)), np.int64)
 
 
-def unrelated_cosine(view: View) -> float:
+def unrelated_cosine(view: SearchView) -> float:
     """The cosine of two texts with nothing in common, as the index records it for its model."""
     if (recorded := view.db.setting("unrelated_cosine")) is not None:
         return float(recorded)

@@ -1,6 +1,6 @@
-"""The two searches: by text, and by example."""
+"""The searches: by text, by vector and by example."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
@@ -16,29 +16,22 @@ from explorer.notices import notice
 from explorer.paper import Paper
 from explorer.search.authors import split_authors
 from explorer.search.background import unrelated_cosine
-from explorer.search.candidates import Candidates
-from explorer.search.citations import note_missing_works, note_no_references, votes_of_nearest, with_co_citations
+from explorer.search.citations import for_prior_work, with_co_citations
 from explorer.search.diversity import diversified
-from explorer.search.farness import (
-    best_similarity,
-    found_by_words,
-    note_narrow_filter,
-    note_nothing_close,
-    paper_is_far,
-    text_is_far,
-)
 from explorer.search.hit import Hit
 from explorer.search.hits import Hits
+from explorer.search.off_topic import JUDGED, best_similarity, found_by_words, note_far, paper_is_far, text_is_far
 from explorer.search.query import Query, paper_query, query_text, steered, text_query
-from explorer.search.ranking import Mode, Ranked, Scope, first_candidates, in_order, ranking, to_hits
+from explorer.search.ranking import Mode, Scope, ranking, to_hits
 from explorer.search.spelling import note_unknown_words
-from explorer.storage.store import Store, View, healing
+from explorer.storage.searchable import Searchable, SearchView
+from explorer.storage.store import healing
 from explorer.text.terms import terms_of
 from explorer.vectors.arrays import Vectors
 
-_JUDGED = 10  # hits that decide whether anything is close, whatever k is
-_PRIOR_WEIGHT = 0.45
-_PRIOR_WEIGHT_FOR_PARAGRAPH = 0.27  # a long text says more about what it builds on
+_MARKS_USED = 200
+_LIKE_WEIGHT = 0.4
+_DISLIKE_WEIGHT = -0.5
 
 Example = int | Paper
 """An indexed paper's key, or a paper from outside."""
@@ -53,11 +46,14 @@ class Request:
     filters: Filters = field(default_factory=Filters)
     diverse: bool = False
     exact: bool = False
-    feedback: bool = False
+    use_marks: bool = False
+    """Let liked and disliked papers nudge the order. To users this is `feedback`."""
     min_similarity: float | None = None
     notices: bool = True
     prior: bool = False
     """Rank the work that the nearest papers build on."""
+    as_typed: bool = False
+    """Do not correct typos."""
 
     def __post_init__(self) -> None:
         if isinstance(self.k, bool) or not isinstance(self.k, Integral):
@@ -69,37 +65,49 @@ class Request:
         if self.min_similarity is not None and not isinstance(self.min_similarity, Real):
             raise InvalidArgument(f"The least similarity must be a number, not {self.min_similarity!r}.")
 
-    def scope(self, view: View, without: Collection[int] = ()) -> Scope:
+    def scope(self, view: SearchView, without: Collection[int] = ()) -> Scope:
         return Scope(self.mode, view.select(self.filters), without, self.exact, self.min_similarity)
 
 
 @healing
-def search(store: Store, text: str, request: Request) -> Hits:
+def search(store: Searchable, text: str, request: Request) -> Hits:
     text = query_text(text)
     if store.model is None:
         return Hits()
     with store.view() as view:
-        topic, by_author = split_authors(view, text)
-        query = replace(text_query(view.keyword, topic, partial(embed, view.model, [topic])), author=by_author)
-        if request.notices:
-            note_unknown_words(view, topic, query)
+        query = typed_query(view, text, request)
 
         def is_far(hits: Sequence[Hit]) -> bool:
             # A model knows nothing of a name or a new acronym, so a hit that matches one is close enough.
-            exact = (hit.why.author or _has_every_word(hit, topic) for hit in hits)
+            exact = (hit.why.author or _has_every_subject(hit, query) for hit in hits)
             return text_is_far(view, query.vectors[0], best_similarity(hits)) and not any(exact)
 
         scope = request.scope(view)
         hits = _answer(view, query, request, scope, is_far)
         hits[:] = map(partial(_with_words_explained, unrelated=unrelated_cosine(view)), hits)
         if request.notices and len(hits) < request.k:
-            _note_exact_matches_left_out(view, query, topic, scope)
+            _note_exact_matches_left_out(view, query, scope)
         return hits
 
 
 @healing
+def search_by_vector(store: Searchable, vector: Vectors, request: Request) -> Hits:
+    """A vector has no words, so its hits are in the order of their cosines."""
+    if request.mode == "keyword":
+        raise InvalidArgument("A vector has no words to search for. Give a text, or leave out the keyword mode.")
+    if store.model is None:
+        return Hits()
+    if len(vector) != store.model.dimension:
+        raise InvalidArgument(f"The vector has {len(vector):,} numbers, and this index's have {store.model.dimension}.")
+    with store.view() as view:
+        query, request = Query("text", lambda: vector[None]), replace(request, mode="dense")
+        scope = request.scope(view)
+        return _answer(view, query, request, scope, lambda hits: text_is_far(view, vector, best_similarity(hits)))
+
+
+@healing
 def similar(
-    store: Store, like: Sequence[Example], unlike: Sequence[Example], about: str | None, request: Request
+    store: Searchable, like: Sequence[Example], unlike: Sequence[Example], about: str | None, request: Request
 ) -> Hits:
     if not like:
         raise InvalidArgument("Give at least one paper to be like.")
@@ -110,14 +118,9 @@ def similar(
     if store.model is None:
         return Hits()
     with store.view() as view:
-        query = example_query(view, like)
+        query = away_from(view, example_query(view, like), unlike)
         if about is not None:
-            about = query_text(about)
-            topic = text_query(view.keyword, about, partial(embed, view.model, [about]))
-            note_unknown_words(view, about, topic)
-            query = steered(query, topic, 1)
-        if unlike:
-            query = steered(query, example_query(view, unlike), -0.75)
+            query = steered(query, _topic_query(view, query_text(about), request), 1)
         scope = request.scope(view, [each for each in (*like, *unlike) if isinstance(each, int)])
         if not request.prior:
             query = with_co_citations(view, query, [each for each in like if isinstance(each, int)], scope)
@@ -126,7 +129,13 @@ def similar(
         )
 
 
-def example_query(view: View, examples: Sequence[Example]) -> Query:
+def typed_query(view: SearchView, text: str, request: Request) -> Query:
+    """The query for what a user typed, which may name authors. The text has been through `query_text`."""
+    topic, authors = split_authors(view, text)
+    return replace(_topic_query(view, topic, request), authors=authors)
+
+
+def example_query(view: SearchView, examples: Sequence[Example]) -> Query:
     """The model is loaded only for a paper that has no vector in the index."""
     keys = [each if isinstance(each, int) else -1 for each in examples]
     stored = view.db.papers_by_key(keys)
@@ -137,53 +146,47 @@ def example_query(view: View, examples: Sequence[Example]) -> Query:
     return paper_query(view.keyword, papers, vectors)
 
 
+def away_from(view: SearchView, query: Query, disliked: Sequence[Example]) -> Query:
+    """The query, steered away from the latest of some papers."""
+    return steered(query, example_query(view, disliked[-_MARKS_USED:]), _DISLIKE_WEIGHT) if disliked else query
+
+
 def embed(model: Model, texts: Sequence[str]) -> Vectors:
     from explorer.embedding.encoder import load_encoder  # a query by id does without
 
     return load_encoder(model).queries(texts)
 
 
-def _answer(view: View, query: Query, request: Request, scope: Scope, is_far: Callable[[Sequence[Hit]], bool]) -> Hits:
-    nudged = _with_marks(view, query) if request.feedback else query
-    ranked = _prior_work(view, nudged, scope) if request.prior else ranking(view, nudged, scope)
-    ranked = islice(diversified(ranked) if request.diverse else ranked, min(max(int(request.k), _JUDGED), 2**31))
+def _topic_query(view: SearchView, topic: str, request: Request) -> Query:
+    query = text_query(view.keyword, topic, partial(embed, view.model, [topic]))
+    if request.notices:
+        note_unknown_words(view, topic, query)
+    return query
+
+
+def _answer(
+    view: SearchView, query: Query, request: Request, scope: Scope, is_far: Callable[[Sequence[Hit]], bool]
+) -> Hits:
+    expanded = _with_marks(view, query) if request.use_marks else query
+    ranked = ranking(view, for_prior_work(view, expanded, scope) if request.prior else expanded, scope)
+    ranked = islice(diversified(ranked) if request.diverse else ranked, min(max(int(request.k), JUDGED), 2**31))
     hits = to_hits(view, query, ranked)  # explained by the query alone: the user did not ask for the marks' words
     note_pending(view)
-    far = bool(hits) and not view.pending and is_far(hits[:_JUDGED])
+    far = bool(hits) and not view.pending and is_far(hits[:JUDGED])
     if far and request.notices and request.min_similarity is None:
-        if scope.among and not is_far(_glance(view, query, replace(scope, among=None))):
-            note_narrow_filter(hits[:_JUDGED])
-        else:
-            note_nothing_close(view, hits[:_JUDGED])
+        note_far(view, query, scope, hits[:JUDGED], is_far)
     return Hits(hits[: request.k], nothing_close=far)
 
 
-def _glance(view: View, query: Query, scope: Scope) -> list[Hit]:
-    """Some of the best hits, for a fraction of a search's work."""
-    candidates = Candidates(view, query, scope)
-    candidates.widen(_JUDGED, quick=True)
-    return to_hits(view, query, islice(in_order(candidates), _JUDGED))
+def _with_marks(view: SearchView, query: Query) -> Query:
+    """Marks nudge the query, and do not replace it."""
+    if liked := view.db.marked_keys("liked").tolist()[-_MARKS_USED:]:
+        query = steered(query, example_query(view, liked), _LIKE_WEIGHT)
+    return away_from(view, query, view.db.marked_keys("disliked").tolist())
 
 
-def _prior_work(view: View, query: Query, scope: Scope) -> Iterator[Ranked]:
-    """The ranking with the votes of the nearest papers. Filters choose the hits, and not the voters."""
-    if not view.db.has_references():
-        note_no_references("No paper in this index")
-        return ranking(view, query, scope)
-    candidates = first_candidates(view, query, scope)
-    nearest = first_candidates(view, query, replace(scope, among=None)) if scope.among else candidates
-    votes = votes_of_nearest(nearest)
-    if not votes.voter_count:
-        note_no_references("None of the nearest papers")
-    note_missing_works(votes)
-    weight = _PRIOR_WEIGHT_FOR_PARAGRAPH if query.mentions_titles else _PRIOR_WEIGHT
-    candidates.query = replace(candidates.query, citations=votes.bonus(weight, scope))
-    return in_order(candidates)
-
-
-def _has_every_word(hit: Hit, text: str) -> bool:
-    wanted = set(terms_of(text))
-    return bool(wanted) and wanted <= set(terms_of(hit.paper.text))
+def _has_every_subject(hit: Hit, query: Query) -> bool:
+    return bool(query.subjects) and set(terms_of(hit.paper.text)).issuperset(query.subjects)
 
 
 def _with_words_explained(hit: Hit, unrelated: float) -> Hit:
@@ -193,12 +196,12 @@ def _with_words_explained(hit: Hit, unrelated: float) -> Hit:
     return replace(hit, why=replace(hit.why, reasons=(*hit.why.reasons, reason)))
 
 
-def _note_exact_matches_left_out(view: View, query: Query, text: str, scope: Scope) -> None:
+def _note_exact_matches_left_out(view: SearchView, query: Query, scope: Scope) -> None:
     if (least := scope.min_similarity) is None:
         return
     by_words = replace(scope, mode="keyword", min_similarity=None)
-    matches = to_hits(view, query, islice(ranking(view, query, by_words), _JUDGED))
-    if ids := [hit.paper.id for hit in matches if (hit.similarity or 0) < least and _has_every_word(hit, text)]:
+    matches = to_hits(view, query, islice(ranking(view, query, by_words), JUDGED))
+    if ids := [hit.paper.id for hit in matches if (hit.similarity or 0) < least and _has_every_subject(hit, query)]:
         notice(
             "exact_matches_left_out",
             f"A least similarity of {least:g} leaves out papers that have every word of the query, such as {ids[0]}.",
@@ -207,7 +210,7 @@ def _note_exact_matches_left_out(view: View, query: Query, text: str, scope: Sco
         )
 
 
-def note_pending(view: View) -> None:
+def note_pending(view: SearchView) -> None:
     if view.pending:
         notice(
             "pending",
@@ -215,16 +218,3 @@ def note_pending(view: View) -> None:
             remedy="If no add is running, call add([]) to finish.",
             count=view.pending,
         )
-
-
-def _with_marks(view: View, query: Query) -> Query:
-    """Marks nudge the query, and do not replace it."""
-    if liked := view.db.marked_keys("liked").tolist()[-200:]:
-        query = steered(query, example_query(view, liked), 0.4)
-    return away_from_dislikes(view, query)
-
-
-def away_from_dislikes(view: View, query: Query) -> Query:
-    if disliked := view.db.marked_keys("disliked").tolist()[-200:]:
-        query = steered(query, example_query(view, disliked), -0.5)
-    return query

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from explorer.paper import Paper
+from explorer.search.features import part_of
 from explorer.text.sentences import sentences
 from explorer.text.terms import terms_of
 
@@ -23,24 +24,43 @@ class Why:
     paper: Paper = field(repr=False)
     importance: Mapping[str, float] = field(repr=False)
     """How much each of the query's terms counts."""
-    dense: float
-    keyword: float
+    features: Mapping[str, float]
+    """Each feature of the score, times its weight."""
     nearest: str | None = None
     """With several examples, the id of the one that the hit is most like."""
-    author: float = 0
-    citations: float = 0
     reasons: tuple[str, ...] = ()
     """Sentences that explain what the similarity does not, such as how many of the nearest papers cite the hit."""
+    weak: bool = False
+    """Whether the hit is hardly closer than an unrelated paper, and nothing else speaks much for it."""
+
+    @property
+    def dense(self) -> float:
+        return part_of(self.features, "dense")
+
+    @property
+    def keyword(self) -> float:
+        return part_of(self.features, "keyword")
+
+    @property
+    def author(self) -> float:
+        return part_of(self.features, "author")
+
+    @property
+    def citations(self) -> float:
+        return part_of(self.features, "citations")
 
     @cached_property
     def sentence(self) -> str:
-        """The sentence of the abstract with the most weight of matching terms, the earliest among equals."""
-        return max(
-            sentences(self.paper.abstract),
-            key=lambda sentence: sum(
-                self.importance[term] for term in sorted(self._shared.keys() & terms_of(sentence))
-            ),
-        )
+        """The abstract's best sentence."""
+        return self.best_sentence(self.paper.abstract)
+
+    def best_sentence(self, text: str) -> str:
+        """The sentence of a text with the most weight of the shared terms, the earliest among equals."""
+
+        def weight(sentence: str) -> float:
+            return sum(self.importance[term] for term in sorted(self._shared.keys() & terms_of(sentence)))
+
+        return max(sentences(text), key=weight)
 
     @property
     def terms(self) -> list[str]:
@@ -65,8 +85,10 @@ class Why:
             "keyword": round(self.keyword, 6),
             "author": round(self.author, 6),
             "citations": round(self.citations, 6),
+            "features": {name: round(value, 6) for name, value in self.features.items()},
             "nearest": self.nearest,
             "reasons": list(self.reasons),
+            "weak": self.weak,
         }
 
     @cached_property

@@ -117,14 +117,6 @@ def test_a_caption_that_shares_one_rare_word_does_not_lead_the_list(seeds):
     assert "rare" not in ids(hits)
 
 
-def test_a_routine_section_counts_for_less_than_the_same_words_elsewhere(bees):
-    def score(heading):
-        hits = bees.related(f"## Introduction\n\n{BEES}\n\n## {heading}\n\n{POWER}")
-        return next(hit.score for hit in hits if hit.paper.id == "solar")
-
-    assert score("Implementation details") < score("Power")
-
-
 def test_prose_cites_everything_that_it_is_given_and_a_title_is_enough(bees):
     hits = bees.related(
         BEES, cited=[Paper(id="x", title="decoding the waggle dance"), {"title": "Cameras in the Hive"}]

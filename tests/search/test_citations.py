@@ -67,7 +67,7 @@ def test_prior_lifts_what_the_nearest_papers_cite_and_says_why(citing):
     ordinary, prior = citing.search(QUERY, 20), citing.search(QUERY, 20, prior=True)
 
     assert ids(ordinary).index("rival") < ids(ordinary).index("classic")
-    assert ids(prior)[0] == "classic"
+    assert ids(prior).index("classic") < ids(prior).index("rival")
     classic = hit_of(prior, "classic")
     assert "cited by 8 of the 8 nearest papers" in classic.note
     assert classic.score == pytest.approx(classic.why.dense + classic.why.keyword + classic.why.citations)

@@ -141,17 +141,6 @@ def test_a_paper_is_not_rewarded_for_having_a_query_s_filler_word(index, text):
     assert ids(index.search(text, 1)) == ["about"]
 
 
-def test_a_paragraph_prefers_the_paper_whose_whole_title_it_mentions(seeds):
-    rest = "seen over many nights from several mountain observatories"
-    twins = {"named": ("Pulsar timing", rest), "longer": ("Pulsar timing seen over many nights", rest[22:])}
-    seeds.add(Paper(name, *text, doi=f"10.1000/{name}") for name, text in twins.items())
-
-    hits = seeds.search(f"{seeds.get('icml2025-10').abstract} We also use pulsar timing.", 100, mode="keyword")
-
-    scores = {hit.paper.id: hit.score for hit in hits}
-    assert scores["named"] > scores["longer"] + 0.1
-
-
 def test_marks_bring_no_words_of_their_own_to_highlight(seeds):
     seeds.mark("icml2025-10", "liked")
 

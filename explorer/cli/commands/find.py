@@ -27,6 +27,8 @@ from explorer.errors import UnreadableFile
 
 _MOST_CHARACTERS = 5_000_000  # over what any command accepts, so that each can state its own limit
 
+AsTyped = Annotated[bool, typer.Option("--as-typed", help="Search for the words as typed, without correcting typos.")]
+
 
 @filtered
 def search(
@@ -41,6 +43,7 @@ def search(
     explain: Explain = False,
     min_similarity: MinSimilarity = None,
     exact: Exact = False,
+    as_typed: AsTyped = False,
     each: Annotated[
         str | None, typer.Option(metavar="FILE", help="Answer one query a line; - reads standard input.")
     ] = None,
@@ -51,7 +54,7 @@ def search(
     if bool(text) == (each is not None):
         raise typer.BadParameter("Give the text to search for, or --each FILE, but not both.", param_hint="TEXT")
     options: dict[str, Any] = dict(
-        filters, mode=mode, diverse=diverse, min_similarity=min_similarity, exact=exact, prior=prior
+        filters, mode=mode, diverse=diverse, min_similarity=min_similarity, exact=exact, prior=prior, as_typed=as_typed
     )
     if each is not None:
         queries = _queries_in(each)
@@ -94,6 +97,7 @@ def similar(
     explain: Explain = False,
     min_similarity: MinSimilarity = None,
     exact: Exact = False,
+    as_typed: AsTyped = False,
     output: Format = Output.TABLE,
     **filters: Any,
 ) -> None:
@@ -110,6 +114,7 @@ def similar(
             exact=exact,
             offline=offline,
             prior=prior,
+            as_typed=as_typed,
             **filters,
         )
     print_hits(hits, output, explain=explain)

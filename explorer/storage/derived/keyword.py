@@ -14,7 +14,7 @@ from explorer.storage.sql.selection import Selection
 from explorer.text.matching import Phrase
 from explorer.vectors.arrays import Keys, Scores
 
-__all__ = ["KeywordIndex", "indexed_text"]
+__all__ = ["KeywordIndex", "idf_of", "indexed_text"]
 
 _COST_OF_NAMING = 4
 """Looking a paper up by its key takes as long as reading this many hits."""
@@ -43,14 +43,9 @@ class KeywordIndex:
         """How many papers have each of those terms that occur. A removed paper may be counted for a while."""
         return _frequencies(terms, self._parts)
 
-    @property
-    def rarest(self) -> float:
-        """The rarity of a term that one paper has."""
-        return max(rarity_of(1, self.paper_count), 0.1)
-
-    def rarity(self, terms: Iterable[str]) -> dict[str, float]:
-        """The rarity of each of those terms that occur."""
-        return _rarity(terms, self._parts)
+    def idf(self, terms: Iterable[str]) -> dict[str, float]:
+        """The IDF of each of those terms that occur."""
+        return _idf(terms, self._parts)
 
     def containing(self, text: str) -> Keys:
         """The papers whose title or abstract has a word or phrase.
@@ -98,7 +93,7 @@ class KeywordIndex:
     def _telling(self, weights: Mapping[str, float]) -> dict[str, float]:
         """Without the terms that cost the most to read for what they add to a score: a seventh of it, all together."""
         papers, counts = self.paper_count, self.frequencies(weights)
-        worth = {term: weights[term] * rarity_of(count, papers) for term, count in counts.items()}
+        worth = {term: weights[term] * idf_of(count, papers) for term, count in counts.items()}
         spare, kept = sum(worth.values()) / 7, dict(weights)
         for term in sorted(worth, key=lambda term: worth[term] / counts[term]):
             if counts[term] > papers / 50 and worth[term] <= spare:
@@ -141,11 +136,11 @@ class KeywordIndex:
 
     def _for_newer(self, weights: Mapping[str, float]) -> list[Query]:
         """The newer papers are too few to tell how rare a term is, so the weights make up the difference."""
-        overall, own = self.rarity(weights), _rarity(weights, self._parts[1:])
+        overall, own = self.idf(weights), _idf(weights, self._parts[1:])
         return _weighted({term: weights[term] * overall[term] / own[term] for term in own})
 
 
-def rarity_of(frequency: int, paper_count: int) -> float:
+def idf_of(frequency: int, paper_count: int) -> float:
     """BM25's inverse document frequency."""
     return math.log(1 + (paper_count - frequency + 0.5) / (frequency + 0.5))
 
@@ -156,9 +151,9 @@ def _frequencies(terms: Iterable[str], parts: list[tantivy.Searcher]) -> dict[st
     return {term: count for term, count in counts if count}
 
 
-def _rarity(terms: Iterable[str], parts: list[tantivy.Searcher]) -> dict[str, float]:
+def _idf(terms: Iterable[str], parts: list[tantivy.Searcher]) -> dict[str, float]:
     total = sum(part.num_docs for part in parts)
-    return {term: rarity_of(count, total) for term, count in _frequencies(terms, parts).items()}
+    return {term: idf_of(count, total) for term, count in _frequencies(terms, parts).items()}
 
 
 def _top(searcher: tantivy.Searcher, query: Query, limit: int) -> tuple[Keys, Scores]:

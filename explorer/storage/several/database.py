@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.identity.identifiers import public_ids
 from explorer.paper import Mark, Paper
@@ -19,7 +21,7 @@ Value = TypeVar("Value")
 
 
 class SeveralDatabases:
-    """Each method means what `Database`'s of that name does, in joint keys."""
+    """A `PaperReader`. Each method means what `Database`'s of that name does, in joint keys."""
 
     def __init__(self, members: Sequence[Database]) -> None:
         self.members, self.numbering = members, Numbering(len(members))
@@ -82,6 +84,10 @@ class SeveralDatabases:
     def ids_near(self, name: str) -> list[str]:
         return list(dict.fromkeys(chain.from_iterable(db.ids_near(name) for db in self.members)))
 
+    def tally(self, column: Literal["venue", "year"]) -> dict[Any, int]:
+        """Copies included."""
+        return dict(sum((Counter(db.tally(column)) for db in self.members), Counter()))
+
     def without_copies(self, keys: Keys) -> list[int]:
         """The first copy of each paper, member by member and in the order of adding."""
         kept: dict[int, None] = {}
@@ -101,7 +107,17 @@ class SeveralDatabases:
     # What they hold
 
     def papers_by_key(self, keys: Iterable[int]) -> dict[int, Paper]:
-        return self._by_key(keys, Database.papers_by_key)
+        """A paper with no mark of its own has that of its first copy that has one."""
+        with self.snapshot():
+            papers = self._by_key(keys, Database.papers_by_key)
+            if not any(db.value("SELECT 1 FROM papers WHERE mark IS NOT NULL") for db in self.members):
+                return papers
+            copies = self.copies().of(key for key, paper in papers.items() if not paper.mark)
+            others = self._by_key(chain.from_iterable(copies.values()), Database.papers_by_key)
+        for key, keys_of_copies in copies.items():
+            if mark := next(filter(None, (others[each].mark for each in keys_of_copies)), None):
+                papers[key] = replace(papers[key], mark=mark)
+        return papers
 
     def texts(self, keys: Iterable[int]) -> dict[int, tuple[str, str]]:
         return self._by_key(keys, Database.texts)
@@ -109,14 +125,19 @@ class SeveralDatabases:
     def other_titles(self, keys: Iterable[int]) -> dict[int, list[str]]:
         return self._by_key(keys, Database.other_titles)
 
+    def facets(self, keys: Keys) -> list[tuple[str, str, int | None]]:
+        found = self._by_key(keys, lambda db, own: dict(zip(own.tolist(), db.facets(own), strict=True)))
+        return [found[key] for key in keys.tolist()]
+
     def papers(self, keys: Keys | Sequence[int]) -> list[Paper]:
         found = self.papers_by_key(keys)
         return [found[int(key)] for key in keys]
 
     def stream(self, keys: Keys) -> Iterator[tuple[int, Paper]]:
         """A paper that is in two members comes once."""
-        for member, _, own in self.numbering.split(self.without_copies(keys)):
-            yield from ((self.numbering.joint(member, key), paper) for key, paper in self.members[member].stream(own))
+        for chunk in chunks(np.array(self.without_copies(keys), np.int64), 2000):
+            papers = self.papers_by_key(chunk)
+            yield from ((key, papers[key]) for key in chunk.tolist() if key in papers)
 
     def vectors(self, keys: Keys | Sequence[int]) -> Vectors:
         vectors = np.zeros((len(keys), (self.setting("model") or {"dimension": 0})["dimension"]), np.float32)
@@ -129,6 +150,10 @@ class SeveralDatabases:
 
     def has_references(self) -> bool:
         return any(db.has_references() for db in self.members)
+
+    def count_with_references(self) -> int:
+        """Copies included."""
+        return sum(db.count_with_references() for db in self.members)
 
     def references_of(self, keys: Iterable[int]) -> dict[int, list[int | str]]:
         """A paper has the lists of all its copies, and cites every copy of a work, since a filter may pass only one."""
@@ -169,6 +194,10 @@ class SeveralDatabases:
 
     def citers_of(self, keys: Iterable[int], most: int = 200) -> dict[int, list[int]]:
         return {int(key): self.without_copies(self.keys_citing(int(key))[-most:]) for key in keys}
+
+    def times_cited(self, keys: Iterable[int]) -> NDArray[np.int64]:
+        """A citing paper that is in two members counts twice."""
+        return np.array([len(self.keys_citing(key)) for key in self.with_copies(keys)], np.int64)
 
     def _from_all(self, read: Callable[[Database], Iterable[int]]) -> Keys:
         each = [self.numbering.all_joint(member, read(db)) for member, db in enumerate(self.members)]

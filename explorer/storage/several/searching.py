@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.storage.derived.dense import DenseIndex
-from explorer.storage.derived.keyword import KeywordIndex, rarity_of
+from explorer.storage.derived.keyword import KeywordIndex, idf_of
 from explorer.storage.several.keys import Numbering
 from explorer.storage.sql.selection import Selection
 from explorer.vectors.arrays import Keys, Scores, Vectors
@@ -45,20 +45,19 @@ class SeveralDense:
 
 
 class SeveralKeywords:
-    """BM25 as one index would give it: a term weighs by its rarity in all the members, not in the paper's own."""
+    """BM25 as one index would give it: a term weighs by its IDF in all the members, not in the paper's own."""
 
     def __init__(self, members: Mapping[int, KeywordIndex], numbering: Numbering) -> None:
         self._members, self._numbering = members, numbering
         self._sizes = {member: index.paper_count for member, index in members.items()}
         self._counts: dict[str, dict[int, int]] = {}
         self.paper_count = sum(self._sizes.values())
-        self.rarest = max(rarity_of(1, self.paper_count), 0.1)
 
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
         return dict(+Counter({term: sum(counts.values()) for term, counts in self._counted(terms).items()}))
 
-    def rarity(self, terms: Iterable[str]) -> dict[str, float]:
-        return {term: rarity_of(count, self.paper_count) for term, count in self.frequencies(terms).items()}
+    def idf(self, terms: Iterable[str]) -> dict[str, float]:
+        return {term: idf_of(count, self.paper_count) for term, count in self.frequencies(terms).items()}
 
     def containing(self, text: str) -> Keys:
         found = (self._numbering.all_joint(member, index.containing(text)) for member, index in self._members.items())
@@ -89,12 +88,12 @@ class SeveralKeywords:
         return held
 
     def _rescaled(self, weights: Mapping[str, float]) -> dict[int, dict[str, float]]:
-        """For each member, weights that replace the rarity that it will apply with the overall one."""
+        """For each member, weights that replace the IDF that it will apply with the overall one."""
         rescaled: dict[int, dict[str, float]] = {member: {} for member in self._members}
         for term, counts in self._counted(weights).items():
-            overall = weights[term] * rarity_of(sum(counts.values()), self.paper_count)
+            overall = weights[term] * idf_of(sum(counts.values()), self.paper_count)
             for member, count in counts.items():
-                rescaled[member][term] = overall / rarity_of(count, self._sizes[member])
+                rescaled[member][term] = overall / idf_of(count, self._sizes[member])
         return rescaled
 
     def _counted(self, terms: Iterable[str]) -> dict[str, dict[int, int]]:

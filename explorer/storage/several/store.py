@@ -1,9 +1,9 @@
 """Several stores as one, for reading."""
 
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from typing import Any, cast, get_args
+from typing import Any, get_args
 
 import numpy as np
 
@@ -19,14 +19,16 @@ from explorer.storage.store import Store
 
 
 class SeveralStores:
-    """Stands in for a `Store` wherever papers are ranked or listed."""
+    """A `Searchable` that asks every member."""
 
     def __init__(self, members: Mapping[str, Store], progress: Progress) -> None:
         self.names, self._members, self.progress = list(members), list(members.values()), progress
         self.db = SeveralDatabases([store.db for store in self._members])
-        self.snapshot = self.db.snapshot
         self._cached: tuple[Mapping[int, Any], SeveralViews] | None = None
         self._selected: tuple[object, Selection] | None = None
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        return self.db.snapshot()
 
     def close(self) -> None:
         self._cached = None
@@ -91,7 +93,7 @@ class SeveralStores:
 
 @dataclass(frozen=True)
 class SeveralViews:
-    """Stands in for a `View`."""
+    """A `SearchView` of every member."""
 
     store: SeveralStores
     db: SeveralDatabases
@@ -101,7 +103,9 @@ class SeveralViews:
 
     @property
     def model(self) -> Model:
-        return cast(Model, self.store.model)
+        if (model := self.store.model) is None:
+            raise ModelMismatch("None of these indexes has a model yet. Add papers to one of them.")
+        return model
 
     def select(self, filters: Filters) -> Selection | None:
         return None if filters == Filters() else self.store.select(filters)

@@ -10,8 +10,9 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from explorer.identity.clues import id_clue, title_clue
+from explorer.identity.blocking import id_blocking_key, title_blocking_key
 from explorer.identity.identifiers import parse_identifier
 from explorer.paper import Paper
 from explorer.storage.sql.sqlite import EACH, Sqlite, damaged, listed
@@ -22,8 +23,9 @@ from explorer.vectors.arrays import Keys
 def reference_clue(reference: str) -> int:
     """The same for every spelling of a public id. A bare number stays as it is: it may be an id or a PMID."""
     if (identifier := parse_identifier(reference)) is None:
-        return id_clue(reference.strip())
-    return id_clue(identifier.value if identifier.kind == "openalex" else str(identifier))  # W77 is its usual form
+        return id_blocking_key(reference.strip())
+    # An OpenAlex id is usually written bare, as W77.
+    return id_blocking_key(identifier.value if identifier.kind == "openalex" else str(identifier))
 
 
 def cited_as(paper: Paper) -> set[int]:
@@ -71,6 +73,10 @@ class Citations(Sqlite):
         """For each paper, up to `most` of the papers that cite it, the latest to be added first."""
         return {int(key): self._citers(int(key), most) for key in keys}
 
+    def times_cited(self, keys: Iterable[int]) -> NDArray[np.int64]:
+        """How many papers of the index cite each of these."""
+        return np.array([len(self._citers(int(key), -1)) for key in keys], np.int64)
+
     def keys_citing(self, key: int) -> Keys:
         return np.array(self._citers(key, -1)[::-1], dtype=np.int64)
 
@@ -100,7 +106,7 @@ class Citations(Sqlite):
         rows = self.rows(f"SELECT key, id, title FROM papers WHERE key IN {EACH} ORDER BY key", listed(keys[:50]))
         if parse_identifier(name) is None:
             return next((key for key, own_id, _ in rows if own_id == name), None)
-        return rows[0][0] if len({title_clue(title) for *_, title in rows}) == 1 else None
+        return rows[0][0] if len({title_blocking_key(title) for *_, title in rows}) == 1 else None
 
     def _citers(self, key: int, most: int) -> list[int]:
         sql = """SELECT clue, EXISTS (SELECT 1 FROM clues AS other WHERE other.clue = own.clue AND other.key != own.key)
