@@ -59,7 +59,7 @@ class Recommending(Filtering, Editing):
 
     def _items_of(self, like: Any) -> Iterator[Any]:
         """Nested libraries as one run of papers, files and records."""
-        from explorer.formats.reading import Reading
+        from explorer.formats.read_papers import PaperReader
         from explorer.recommend.library import stored_records
 
         if isinstance(like, Opening):
@@ -69,7 +69,7 @@ class Recommending(Filtering, Editing):
                 yield from stored_records(other.store)
         elif hasattr(like, "columns"):
             yield from like.to_dict("records")
-        elif isinstance(like, Iterable) and not isinstance(like, str | bytes | Mapping | Reading):
+        elif isinstance(like, Iterable) and not isinstance(like, str | bytes | Mapping | PaperReader):
             for each in like:
                 yield from self._items_of(each)
         else:

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.vectors.arrays import Vectors, unit
-from explorer.vectors.kmeans import kmeans, sums_of
+from explorer.vectors.clustering import join_groups
+from explorer.vectors.kmeans import kmeans
 
 MOST_INTERESTS = 12
 
@@ -21,15 +22,8 @@ def find_interests(vectors: Vectors, centre: Vectors) -> list[NDArray[np.intp]]:
     """
     centred = unit(vectors - centre)
     labels = kmeans(centred, _PIECES, rounds=5) if len(vectors) > _PIECES else np.arange(len(vectors))
-    sums = sums_of(centred, labels).astype(np.float64)
-    groups, totals = [np.flatnonzero(labels == label) for label in range(len(sums))], sums @ sums.T
-    while pair := _next_pair(totals, np.array([len(rows) for rows in groups])):
-        kept, gone = sorted(pair)
-        groups[kept] = np.union1d(groups[kept], groups.pop(gone))
-        totals[kept] += totals[gone]
-        totals[:, kept] += totals[:, gone]
-        totals = np.delete(np.delete(totals, gone, axis=0), gone, axis=1)
-    return sorted(groups, key=len, reverse=True)
+    labels = join_groups(centred, labels, _next_pair)
+    return [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
 
 
 def _next_pair(totals: NDArray[np.float64], sizes: NDArray[np.int64]) -> tuple[int, int] | None:

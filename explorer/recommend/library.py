@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from explorer.errors import InvalidArgument
-from explorer.formats.reading import Reading
+from explorer.formats.read_papers import PaperReader
 from explorer.identity.grouping import group
 from explorer.ingest.inputs import as_source, records_of, without_skipped
 from explorer.ingest.lookup import versions
@@ -36,7 +36,7 @@ def read_libraries(items: Iterable[Any]) -> list[Record]:
     others: list[Any] = []
     for item in items:
         source = as_source(item)
-        if isinstance(source, Reading) and source.files:
+        if isinstance(source, PaperReader) and source.files:
             found += remembered_records(source)
         elif isinstance(item, Record):
             found.append(item)

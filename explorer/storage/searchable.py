@@ -18,7 +18,7 @@ from explorer.storage.sql.selection import Selection
 from explorer.vectors.arrays import Keys, Scores, Vectors
 
 
-class PaperReader(Protocol):
+class DatabaseReader(Protocol):
     """The reading half of `Database`."""
 
     def setting(self, name: str) -> Any: ...
@@ -85,7 +85,7 @@ class SearchView(Protocol):
     """As `View`: everything that a search reads, all of one state."""
 
     @property
-    def db(self) -> PaperReader: ...
+    def db(self) -> DatabaseReader: ...
     @property
     def dense(self) -> VectorSearcher: ...
     @property
@@ -103,7 +103,7 @@ class Searchable(Protocol):
     """As `Store`, for reading."""
 
     @property
-    def db(self) -> PaperReader: ...
+    def db(self) -> DatabaseReader: ...
     @property
     def model(self) -> Model | None: ...
     @property

@@ -20,9 +20,10 @@ from explorer.cli.options import (
     Prior,
     SearchMode,
     open_index,
+    read_ids,
     standard_input,
 )
-from explorer.cli.output import print_each, print_hits
+from explorer.cli.output import print_each, print_hits, savable
 from explorer.errors import UnreadableFile
 
 _MOST_CHARACTERS = 5_000_000  # over what any command accepts, so that each can state its own limit
@@ -31,6 +32,7 @@ AsTyped = Annotated[bool, typer.Option("--as-typed", help="Search for the words 
 
 
 @filtered
+@savable
 def search(
     text: Annotated[
         list[str] | None, typer.Argument(metavar="TEXT", help="Words, a question or a page; - reads standard input.")
@@ -82,10 +84,18 @@ def _queries_in(file: str) -> list[str]:
 
 
 @filtered
+@savable
 def similar(
-    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="Ids, titles, DOIs, arXiv ids or PMIDs.")],
+    ids: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="ID...",
+            callback=read_ids,
+            help="Ids, titles, DOIs, arXiv ids or PMIDs; - reads them from standard input.",
+        ),
+    ],
     unlike: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="A paper to steer away from; repeatable.")
+        list[str] | None, typer.Option(metavar="ID", callback=read_ids, help="A paper to steer away from; repeatable.")
     ] = None,
     about: Annotated[str | None, typer.Option(metavar="TEXT", help="Text to steer towards.")] = None,
     offline: Annotated[bool, typer.Option("--offline", help="Never look up an id that is not in the index.")] = False,
@@ -121,6 +131,7 @@ def similar(
 
 
 @filtered
+@savable
 def related(
     draft: Annotated[
         str, typer.Argument(help="Word, LaTeX, Overleaf zip, Typst, Quarto, Markdown, PDF or text; - for stdin.")

@@ -20,10 +20,11 @@ from explorer.cli.options import (
     column_map,
     open_index,
 )
-from explorer.cli.output import print_hits
+from explorer.cli.output import print_hits, savable
 
 
 @filtered
+@savable
 def recommend(
     like: Annotated[
         list[str] | None,

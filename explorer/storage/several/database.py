@@ -21,7 +21,7 @@ Value = TypeVar("Value")
 
 
 class SeveralDatabases:
-    """A `PaperReader`. Each method means what `Database`'s of that name does, in joint keys."""
+    """A `DatabaseReader`. Each method means what `Database`'s of that name does, in joint keys."""
 
     def __init__(self, members: Sequence[Database]) -> None:
         self.members, self.numbering = members, Numbering(len(members))
