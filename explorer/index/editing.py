@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any
 
-from explorer.errors import InvalidArgument
 from explorer.filters import parse_mark
-from explorer.index.arguments import Id, Ids, name_of, names_of, text_of
+from explorer.index.arguments import Id, Ids, name_of, names_of, text_of, whole_number
 from explorer.index.opening import Opening
 from explorer.paper import Paper, Record
 
@@ -35,7 +35,6 @@ class Editing(Opening):
         title: str | None = None,
         abstract: str | None = None,
         author: str | Iterable[str] | None = None,
-        authors: str | Iterable[str] | None = None,
         year: int | str | None = None,
         venue: str | None = None,
         doi: str | None = None,
@@ -44,17 +43,15 @@ class Editing(Opening):
     ) -> Paper:
         """Set fields of a paper, and return it. Empty text empties a field. Edits outlive adding its records again.
 
-        `author` and `authors` are two names for one thing: the whole list.
+        `author` is one name or several, and replaces the whole list.
         """
         from explorer.ingest.editing import edit
 
         texts = {"title": title, "abstract": abstract, "venue": venue, "doi": doi, "url": url, "note": note}
         fields: dict[str, Any] = {name: text_of(text, name) for name, text in texts.items() if text is not None}
-        if author is not None and authors is not None:
-            raise InvalidArgument("Give author or authors, not both.")
-        if (people := authors if author is None else author) is not None:
-            several = isinstance(people, Iterable) and not isinstance(people, str)
-            fields["authors"] = [text_of(person, "An author") for person in (people if several else [people])]
+        if author is not None:
+            people = author if isinstance(author, Iterable) and not isinstance(author, str) else [author]
+            fields["authors"] = [text_of(person, "An author") for person in people]
         if year is not None:
             fields["year"] = str(year)
         return edit(self.store, name_of(paper_id), fields)
@@ -83,17 +80,36 @@ class Editing(Opening):
 
         return records_of_paper(self.store, name_of(paper_id))
 
-    def history(self, *, clear: bool = False) -> list[Change]:
-        """The changes that can be undone, the latest first. `clear` forgets them, and erases what they removed."""
+    def history(self, *, clear: bool = False, undone: bool = False) -> list[Change]:
+        """The changes that can be undone or, with `undone`, redone. The next to be taken comes first.
+
+        `clear` forgets them all, and erases what they removed.
+        """
         from explorer.ingest import history
         from explorer.storage.sql.history import changes
 
         if clear:
             history.clear(self.store)
-        return changes(self.store.db)
+        return changes(self.store.db, undone=undone)
 
-    def undo(self) -> Change:
-        """Take back the latest change, whole, and return it."""
-        from explorer.ingest.history import undo
+    def undo(self, change: Change | int | None = None) -> Change:
+        """Take back the latest change, whole, and return it. Given a change or its number, refuse to take another."""
+        from explorer.ingest.history import step
 
-        return undo(self.store)
+        return step(self.store, _number_of(change), redo=False, samples=self._is_stand_in)
+
+    def redo(self, change: Change | int | None = None) -> Change:
+        """Take back the latest undo, and return its change. Given a change or its number, refuse to take another."""
+        from explorer.ingest.history import step
+
+        return step(self.store, _number_of(change), redo=True)
+
+    def recording(self) -> AbstractContextManager[list[Change]]:
+        """A block that gives a list. Afterwards that holds the changes which this thread made in it, latest first."""
+        from explorer.storage.sql.history import recording
+
+        return recording(self.path, lambda: self.store.db)
+
+
+def _number_of(change: Change | int | None) -> int | None:
+    return None if change is None else whole_number(getattr(change, "number", change), "A change's number")

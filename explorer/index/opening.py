@@ -49,6 +49,7 @@ class Opening:
         name = locations.choose(given, writing=create or not samples)
         opened = cls(locations.locate(name), model=model, progress=progress)
         opened._is_stand_in = name == locations.SEEDS and locations.choose(given, writing=True) != name
+        locations.mention_namesakes(name)
         exists = opened.exists
         if name == locations.SEEDS and not create:
             if not exists or not opened.store.model or opened.store.db.pending_count():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,6 +13,7 @@ from explorer.embedding.model import Model
 from explorer.errors import FetchFailed, UnreadableFile
 from explorer.ingest.batch.storing import NO_TEXT, store_batch
 from explorer.ingest.embedding import Embedding, embed_pending, record_model
+from explorer.ingest.given_vectors import are_foreign, with_usable_vectors
 from explorer.ingest.inputs import with_vectors
 from explorer.ingest.report import AddReport
 from explorer.notices import notice
@@ -21,7 +22,7 @@ from explorer.progress import Progress
 from explorer.storage.locations import is_index
 from explorer.storage.sql.database import Database
 from explorer.storage.sql.history import Recorder
-from explorer.storage.sql.integrity import update_clues
+from explorer.storage.sql.integrity import update_blocking_keys
 from explorer.storage.store import Store
 
 BATCH_RECORDS = 20_000
@@ -83,12 +84,16 @@ def add_batches(
         model = how.model_for(store.model)
         if store.model is None:
             record_model(store.db, model)
-        update_clues(store.db, store.progress)
+        update_blocking_keys(store.db, store.progress)
         recorder = Recorder(store.db, action, subject)
         try:
             for records, settings in chain([first], batches):
+                usable = with_usable_vectors(records, model)
+                recorder.vectors_are_foreign = are_foreign(usable, model)
+                added, updated = report.added, report.updated
                 with store.db.transaction():
-                    store_batch(recorder, (_usable(record, model) for record in records), report)
+                    store_batch(recorder, usable, report)
+                    recorder.count(added=report.added - added, updated=report.updated - updated)
                     for name, value in settings.items():
                         recorder.set(name, value)
                 store.refresh_keywords()
@@ -99,6 +104,9 @@ def add_batches(
             _tell_what_was_kept(report)
             raise failure
         recorder.finish()
+    if recorder.vectors_are_foreign:
+        text = f"The given vectors were not made by {model.name}, so a search for a text will go by words alone."
+        notice("foreign_vectors", text, remedy="To search by meaning too, call reindex().", model=model.name)
     return report
 
 
@@ -113,10 +121,10 @@ def _rehearse(target: Target, batches: Iterator[Batch], how: Embedding) -> AddRe
         model = how.model_for(target.model())
         with db.rehearsal():
             db.set("model", asdict(model))
-            update_clues(db, target.progress)
+            update_blocking_keys(db, target.progress)
             recorder = Recorder(db, "add", "")
             for records, _ in batches:
-                store_batch(recorder, (_usable(record, model) for record in records), report)
+                store_batch(recorder, with_usable_vectors(records, model), report)
             report.embedded = db.pending_count()
     return report
 
@@ -152,11 +160,3 @@ def _batched(records: Iterable[Record | Skipped], progress: Progress) -> Iterato
         raise
     if batch:
         yield batch, {}
-
-
-def _usable(record: Record | Skipped, model: Model) -> Record | Skipped:
-    """A vector that is damaged, or that another model made, is dropped, and its paper is embedded as usual."""
-    if isinstance(record, Skipped) or (vector := record.vector) is None:
-        return record
-    sound = record.model in ("", model.identity) and vector.shape == (model.dimension,) and 0.9 < vector @ vector < 1.1
-    return record if sound else replace(record, vector=None)

@@ -25,7 +25,7 @@ def _faults(store: Store) -> list[str]:
     with db.snapshot():
         if damage := integrity.broken_structure(db):
             return [f"The database is damaged: {line}" for line in damage]
-        if altered := integrity.altered_papers(db):
+        if altered := list(integrity.altered_papers(db).values()):
             named = ", ".join(altered[:10]) + (" and more" if altered[10:] else "")
             return [
                 f"The database is damaged: {len(altered):,} of the papers no longer match what was stored: {named}. "

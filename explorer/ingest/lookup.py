@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable
 
 from explorer.errors import FetchFailed, InvalidArgument, UnknownPaper
-from explorer.identity.clues import clues_of, id_clue, title_clue
+from explorer.identity.blocking import blocking_keys_of, id_blocking_key, title_blocking_key
 from explorer.identity.comparing import compare, same_work
 from explorer.identity.identifiers import Identifier, parse_identifier, public_ids
 from explorer.identity.titles import same_title
@@ -13,11 +13,12 @@ from explorer.paper import Paper, Skipped
 from explorer.storage.sql.database import Database
 from explorer.storage.store import Store, healing
 from explorer.text.terms import terms_of
+from explorer.text.unicode import without_surrogates
 
 
 def find_paper(db: Database, paper: Paper) -> int | None:
     """The key of the indexed paper that a record describes, by the identity rules."""
-    candidates = db.papers_by_key(db.keys_with(clues_of(paper)))
+    candidates = db.papers_by_key(db.keys_with(blocking_keys_of(paper)))
     verdicts = {key: compare(known, paper) for key, known in candidates.items()}
     same = [key for key, verdict in verdicts.items() if verdict.kind == "same"]
     return min(same, key=lambda key: (-verdicts[key].strength, key), default=None)
@@ -25,7 +26,7 @@ def find_paper(db: Database, paper: Paper) -> int | None:
 
 def versions(db: Database, paper: Paper) -> set[int]:
     """The keys of every version of the work that a reference or a library's entry names."""
-    candidates = db.papers_by_key(db.keys_with(clues_of(paper)))
+    candidates = db.papers_by_key(db.keys_with(blocking_keys_of(paper)))
     return {key for key, known in candidates.items() if same_work(known, paper)}
 
 
@@ -33,7 +34,9 @@ def find_key(db: Database, name: str) -> int | None:
     """The key of the paper with this id, alias, DOI, arXiv id, PMID or title, or one of its records' titles."""
     name = name.strip()
     identifier = parse_identifier(name, bare_pmid=True)
-    papers = db.papers_by_key(db.keys_with({id_clue(name), id_clue(str(identifier)), title_clue(name)}))
+    papers = db.papers_by_key(
+        db.keys_with({id_blocking_key(name), id_blocking_key(str(identifier)), title_blocking_key(name)})
+    )
     for fits in (
         lambda _, paper: name == paper.id,
         lambda _, paper: name in paper.aliases,
@@ -90,7 +93,7 @@ def _look_up(identifier: Identifier) -> Paper:
 
 @healing
 def _close_to(store: Store, name: str) -> list[str]:
-    printable = name.encode(errors="replace").decode()
+    printable = without_surrogates(name)
     if " " not in name and (ids := difflib.get_close_matches(name, store.db.ids_near(printable), n=2, cutoff=0.75)):
         return ids
     if store.model is None:

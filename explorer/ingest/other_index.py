@@ -6,12 +6,12 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from explorer.embedding.model import Model
 from explorer.errors import UnreadableFile
 from explorer.paper import Record
 from explorer.storage.locations import is_index
 from explorer.storage.sql.database import Database, chunks
 from explorer.storage.sql.sqlite import DATABASE_FILE
+from explorer.storage.store import vectors_made_by
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class OtherIndex:
         with closing(Database(self.folder.resolve(), upgrade=False)) as db, db.snapshot():
             if not len(keys := db.keys()):
                 raise UnreadableFile(f"The index at {self.folder} holds no papers.")
-            model, done = Model(**db.setting("model")).identity, 0
+            model, done = vectors_made_by(db), 0
             for chunk in chunks(keys, 2000):
                 for paper, vector in zip(db.papers(chunk), db.vectors(chunk), strict=True):
                     done += 1

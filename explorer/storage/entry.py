@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from explorer.identity.clues import clues_of, digest
+from explorer.identity.blocking import blocking_keys_of, digest
 from explorer.identity.combining import combine
 from explorer.identity.naming import natural_id
 from explorer.paper import Mark, Paper
@@ -27,8 +27,10 @@ class Version:
     """Which reading of the source brought it; 0 until it is stored."""
 
     @cached_property
-    def clues(self) -> set[int]:
-        return clues_of(self.paper)
+    def blocking_keys(self) -> set[int]:
+        return blocking_keys_of(self.paper)
+
+    clues = property(lambda self: self.blocking_keys)
 
 
 @dataclass(frozen=True)
@@ -78,29 +80,33 @@ class Entry:
     def versions(self) -> list[Version]:
         return [version for part in self.parts for version in part.versions]
 
-    def clues(self) -> set[int]:
-        """The clues by which a name, a reference, or one of its own records arriving again, finds the paper."""
+    def blocking_keys(self) -> set[int]:
+        """Those by which a name, a reference, or one of its own records arriving again, finds the paper."""
         versions = self.versions
-        clues = cited_as(self.paper) | (versions[0].clues if versions[0].paper is self.paper else clues_of(self.paper))
+        own = versions[0].blocking_keys if versions[0].paper is self.paper else blocking_keys_of(self.paper)
+        found = cited_as(self.paper) | own
         for version in versions:
             if version.slot:
-                clues.add(slot_clue(version.slot))
+                found.add(slot_blocking_key(version.slot))
             if len(versions) > 1 or self.parts[0].edits:
                 # Not its id, which may be another paper's.
-                clues |= clues_of(replace(version.paper, id="", aliases=()))
+                found |= blocking_keys_of(replace(version.paper, id="", aliases=()))
             if len(versions) > 1 or natural_id(version.paper) != self.paper.id:
-                clues.add(record_clue(version.paper))
-        return clues
+                found.add(record_blocking_key(version.paper))
+        return found
 
 
-def slot_clue(slot: str) -> int:
+def slot_blocking_key(slot: str) -> int:
     return digest(f"slot {slot}")
 
 
-def record_clue(record: Paper) -> int:
+def record_blocking_key(record: Paper) -> int:
     """Finds the one paper that a record went into, where thousands share its title or DOI and its id is no help."""
-    details = record.id, record.text, record.authors, record.published, record.link, sorted(record.extra.items())
-    return digest(f"record {details}")
+    details = record.id, record.text, record.authors, record.published, record.link
+    return digest(f"record {details} {sorted(record.extra.items())} {sorted(record.citation.items())}")
+
+
+slot_clue, record_clue = slot_blocking_key, record_blocking_key
 
 
 def paper_of(parts: Sequence[Part]) -> Paper:

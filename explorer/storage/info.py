@@ -46,7 +46,7 @@ def describe(store: Store) -> Info:
             pending=db.pending_count(),
             venues={venue: count for venue, count in venues if venue},
             years={year: count for year, count in db.tally("year").items() if year},
-            other_indexes=[name for name in locations.names() if locations.home() / name != store.folder],
+            other_indexes=locations.names(without=store.folder),
             format_version=db.format_version(),
             marks={mark: len(db.marked_keys(mark)) for mark in get_args(Mark)},
             collections=db.collections(),

@@ -19,6 +19,7 @@ from explorer.storage.derived.dense import DenseIndex
 from explorer.storage.derived.keyword import KeywordIndex
 from explorer.storage.derived.upkeep import Opened, Upkeep
 from explorer.storage.derived.verifying import is_failure
+from explorer.storage.locations import make_private
 from explorer.storage.sql.database import Database
 from explorer.storage.sql.selection import Selection, Selections
 from explorer.storage.sql.sqlite import cannot_write, damaged
@@ -76,7 +77,7 @@ class Store:
     def __init__(self, folder: Path, progress: Progress = silent) -> None:
         self.folder, self.progress = folder, progress
         try:
-            folder.mkdir(parents=True, exist_ok=True)
+            make_private(folder)
         except OSError as error:
             raise StorageFailed(f"Cannot make an index at {folder}: {error.strerror}. Choose another place.") from error
         self.db = Database(folder)
@@ -93,6 +94,10 @@ class Store:
     def model(self) -> Model | None:
         """The model behind the vectors; None until something is added."""
         return _recorded_model(self.db) if self.db.setting("model") else None
+
+    @property
+    def vectors_made_by(self) -> str:
+        return vectors_made_by(self.db)
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -190,6 +195,13 @@ class Store:
                 message = f"A search file of the index at {self.folder} is damaged. Try again, and it will be rebuilt."
                 raise DerivedFileFailed(message) from error
             raise
+
+
+def vectors_made_by(db: Database) -> str:
+    """The label for vectors that leave an index: its model's identity, unless another model made some of them."""
+    if db.foreign_vector_count():
+        return "an unknown model"
+    return _recorded_model(db).identity if db.setting("model") else ""
 
 
 def _recorded_model(db: Database) -> Model:

@@ -73,6 +73,9 @@ def test_history_lists_what_undo_then_takes_back(command, default):
     assert "undo can go back 3 changes" in listed.err
     assert [change["action"] for change in changes] == ["remove", "split", "add"]
     assert command("undo").out == "Undone: remove pub (1 removed)\n"
+    assert "redo can bring back 1 change" in command("history").err
+    assert command("redo").out == "Redone: remove pub (1 removed)\n"
+    command("undo")
     command("history", "--clear")
     assert "nothing to undo" in command("undo", status=1).err
     assert ids(default) == ["pre", "pub"]

@@ -80,6 +80,14 @@ def test_the_samples_are_changed_only_when_named(command, seeds, arguments):
     assert "No index 'default'" in command(*arguments, status=1).err
 
 
+def test_undo_takes_back_a_mark_on_the_samples_but_never_the_samples(command, seeds):
+    command("mark", "icml2025-08", "--as", "liked")
+
+    assert command("undo").out == "Undone: mark liked: icml2025-08 (1 updated)\n"
+    assert "these are sample papers" in command("undo", status=1).err
+    assert len(seeds) == 38
+
+
 def test_marked_papers_make_a_reading_list(command, seeds):
     assert "Marked as liked: icml2025-08" in command("mark", "icml2025-08", "icml2025-09", "--as", "LIKED").out
     command("mark", "icml2025-09", "--as", "none")

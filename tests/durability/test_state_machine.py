@@ -77,7 +77,7 @@ class Changes(RuleBasedStateMachine):
         del self.model[last["id"]]
         kept["mark"] = kept["mark"] or last["mark"]
         kept["aliases"] = sorted([*kept["aliases"], last["id"], *last["aliases"]])
-        self.index.edit(kept["id"], **text)
+        self.index.edit(kept["id"], author=text["authors"], **{name: text[name] for name in text if name != "authors"})
         add(self.index, {"id": kept["id"]} | text)  # for its made-up vector
 
     @precondition(lambda self: self.model)

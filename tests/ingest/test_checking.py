@@ -32,6 +32,44 @@ def test_check_names_a_paper_that_no_longer_matches_what_was_stored(index, chang
 
 
 @pytest.mark.parametrize(
+    "use",
+    [
+        lambda index: index.get("pub"),
+        lambda index: list(index),
+        lambda index: index.similar("far"),
+        lambda index: index.collect("Thesis", "pub"),
+        lambda index: index.edit("pub", note="Sound?"),
+        lambda index: index.merge("far", "pub"),
+        lambda index: add_file(index, "b.jsonl", PUBLISHED | {"year": 2024}),
+        lambda index: index.export(index.path.parent / "all.jsonl"),
+    ],
+)
+def test_a_damaged_paper_is_neither_shown_nor_given_a_new_checksum(index, use):
+    add_file(index, "a.jsonl", PUBLISHED, QUASARS)
+    tamper(index, "UPDATE papers SET abstract = replace(abstract, 'Warming', 'Warning')")
+
+    with pytest.raises(StorageFailed, match="pub no longer matches"):
+        use(index)
+
+    assert "no longer match what was stored: pub." in index.check()[0]
+
+
+@pytest.mark.parametrize("table", ["papers", "saved_papers"])
+def test_undo_does_not_bring_back_a_damaged_paper_as_a_sound_one(index, table):
+    add_file(index, "a.jsonl", PUBLISHED, QUASARS)
+    if table == "saved_papers":
+        index.remove("pub")
+    tamper(index, f"UPDATE {table} SET abstract = replace(abstract, 'Warming', 'Warning')")
+    if table == "papers":
+        index.remove("pub")
+
+    with pytest.raises(StorageFailed, match="copy of pub no longer matches"):
+        index.undo()
+
+    assert ids(index) == ["far"]
+
+
+@pytest.mark.parametrize(
     "change",
     [
         "papers SET title = CAST(x'ff' AS TEXT)",
@@ -41,7 +79,7 @@ def test_check_names_a_paper_that_no_longer_matches_what_was_stored(index, chang
         "papers SET details = '[1'",
         "records SET records = '[[7]]'",
         "settings SET value = '{' WHERE name = 'model'",
-        "changes SET counts = '7'",
+        "history SET added = 'some'",
     ],
 )
 def test_a_damaged_row_gives_a_clear_error_and_check_says_so(index, change):

@@ -86,7 +86,7 @@ def test_an_unknown_mark_is_refused(seeds):
 def test_an_edit_is_searched_and_outlives_adding_the_record_again(index):
     add_file(index, "a.jsonl", PUBLISHED)
 
-    index.edit("pub", title="Sourdough", authors=["Van der Brugh, Pieter"], year=1999, doi="https://doi.org/10.1000/B")
+    index.edit("pub", title="Sourdough", author=["Van der Brugh, Pieter"], year=1999, doi="https://doi.org/10.1000/B")
     add_file(index, "a.jsonl", PUBLISHED, PUBLISHED | {"venue": "Seas"}, INDEXED)
 
     (paper,) = index
@@ -99,7 +99,7 @@ def test_an_edit_is_searched_and_outlives_adding_the_record_again(index):
 def test_empty_text_empties_a_field(index):
     add(index, PUBLISHED | {"note": "From the file."})
 
-    paper = index.edit("pub", authors="", year="", venue="", note="")
+    paper = index.edit("pub", author="", year="", venue="", note="")
 
     assert (paper.authors, paper.year, paper.date, paper.venue, paper.note) == ((), None, "", "", "")
 

@@ -5,10 +5,8 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
-
 from explorer import PaperIndex
-from tests.storage.made_up import vector_of
+from tests.storage.made_up import add_source
 
 CORAL = (
     "Warming seas bleach coral reefs, and their recovery depends on grazing fish and on the time between heat waves."
@@ -52,8 +50,7 @@ def add_file(index, name, *records, **options):
     """Add records from a file of this name, each with a made-up vector."""
     path = index.path.parent / name
     path.write_text("".join(f"{json.dumps(record)}\n" for record in records))
-    texts = [f"{record.get('title', '')} {record.get('abstract', '')}".strip() for record in records]
-    return index.add(path, vectors=np.array([vector_of(text) for text in texts]), **options)
+    return add_source(index, path, **options)
 
 
 def everything(index):

@@ -1,9 +1,15 @@
 """Papers with given vectors, for tests in which the model is not the subject."""
 
 import zlib
+from dataclasses import replace
 
 import numpy as np
 
+from explorer.ingest import adding
+from explorer.ingest.embedding import Embedding
+from explorer.ingest.inputs import records_of, subject_of
+from explorer.notices import with_notices
+from explorer.paper import Record
 from explorer.vectors.arrays import unit
 
 DIMENSION = 384
@@ -15,8 +21,19 @@ def vector_of(text):
 
 def add(index, *papers):
     """Add dicts, each with the vector of its own text, so that none is embedded."""
-    texts = [f"{paper.get('title', '')} {paper.get('abstract', '')}".strip() for paper in papers]
-    return index.add(papers, vectors=np.array([vector_of(text) for text in texts]))
+    return add_source(index, papers)
+
+
+@with_notices
+def add_source(index, source, **options):
+    """Like `index.add`. Each record gets the vector of its text, under the name of the index's model."""
+    target = adding.Target(index.path, lambda: index.store, index._progress)
+    model = Embedding().model_for(target.model()).identity
+    records = (
+        replace(each, vector=vector_of(each.paper.text), model=model) if isinstance(each, Record) else each
+        for each in records_of(source)
+    )
+    return adding.add(target, records, None, Embedding(), subject=subject_of(source), **options)
 
 
 def numbered(count, start=0, **fields):

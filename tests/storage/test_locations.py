@@ -1,10 +1,12 @@
+import shutil
+import sys
 from pathlib import Path
 
 import pytest
 
 from explorer import PaperIndex
 from explorer.errors import InvalidArgument, StorageFailed, UnknownIndex
-from explorer.storage.locations import home as home_folder
+from explorer.storage import locations
 from explorer.storage.locations import locate
 from tests.storage.made_up import add, numbered
 
@@ -24,13 +26,65 @@ def test_text_with_a_slash_is_a_path_from_the_working_folder(home, tmp_path, mon
     assert locate("x") == home / "x"
 
 
-def test_names_live_in_an_indexes_folder_where_there_is_one(tmp_path, monkeypatch):
+@pytest.fixture
+def places(tmp_path, monkeypatch):
+    """A clone, the user's data folder, and a working folder that has an `indexes` of its own."""
+    clone, data, working = (tmp_path / name / "indexes" for name in ("clone", "data", "working"))
+    for folder in (clone, working):
+        folder.mkdir(parents=True)
     monkeypatch.delenv("PAPER_EXPLORER_HOME")
-    monkeypatch.chdir(tmp_path)
-    assert not home_folder().is_relative_to(tmp_path)
+    monkeypatch.setattr(locations, "_PACKAGE", clone.parent / "explorer")
+    monkeypatch.setattr(locations, "_user_home", lambda: data)
+    monkeypatch.chdir(working.parent)
+    return clone, data, working
 
-    (tmp_path / "indexes").mkdir()
-    assert home_folder() == tmp_path / "indexes"
+
+@pytest.mark.parametrize("is_clone", [False, True])
+def test_a_name_means_the_same_index_from_every_folder(places, is_clone, monkeypatch, tmp_path):
+    clone, data, _ = places
+    if is_clone:
+        (clone.parent / "pyproject.toml").touch()
+
+    made = PaperIndex.open("library", create=True).path
+    monkeypatch.chdir(tmp_path)
+
+    assert made == PaperIndex.open("library").path == (clone if is_clone else data) / "library"
+
+
+def test_a_clone_finds_an_index_in_the_user_s_data_folder(places):
+    clone, data, _ = places
+    PaperIndex.open("library", create=True)
+    (clone.parent / "pyproject.toml").touch()
+
+    assert (PaperIndex.open("library", create=True).path, PaperIndex.names()) == (data / "library", ["library"])
+
+
+@pytest.mark.parametrize("name", ["library", None])
+@pytest.mark.parametrize("create", [False, True])
+def test_an_index_in_the_working_folder_is_pointed_out_and_not_made_again(places, name, create, caplog):
+    _, data, working = places
+    nearby = PaperIndex.open(working / (name or "default"), create=True).path
+
+    with pytest.raises(UnknownIndex) as error:
+        PaperIndex.open(name, create=create)
+
+    assert (str(nearby) in str(error.value), data.exists()) == (True, False)
+    shutil.copytree(working, data)
+    assert PaperIndex.open(name, create=create).path == data / nearby.name
+    assert f"another index of that name at {nearby}" in caplog.text
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no mode bits")
+def test_a_new_index_is_its_owner_s_alone_and_an_older_one_keeps_its_permissions(tmp_path):
+    (tmp_path / "open").mkdir(mode=0o755)
+    for path in (tmp_path / "new" / "index", tmp_path / "open"):
+        add(PaperIndex.open(path, create=True), *numbered(1))
+
+    private = [tmp_path / "new", tmp_path / "new" / "index", *tmp_path.glob("open/papers.sqlite*")]
+    assert {path.stat().st_mode & 0o077 for path in private} == {0}
+    (tmp_path / "new" / "index").chmod(0o755)
+    add(PaperIndex.open(tmp_path / "new" / "index", create=True), *numbered(1, 1))
+    assert (tmp_path / "new" / "index").stat().st_mode & 0o777 == 0o755
 
 
 def test_reading_falls_back_to_the_samples_and_writing_never_does(seeds, caplog):

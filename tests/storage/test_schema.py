@@ -72,7 +72,7 @@ def test_an_upgraded_index_takes_its_own_files_again_without_merging_or_embeddin
 
         assert (report.added, report.merged, report.embedded) == (0, [], 0)
         assert ids(index.papers(cited_by="123")) == ["ruiz2024", "10.1000/quasars"]
-        assert (index.info().format_version, index.check()) == (2, [])
+        assert (index.info().format_version, index.check()) == (3, [])
         index.undo()
         assert list(index) == before
 

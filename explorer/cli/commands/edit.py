@@ -4,20 +4,20 @@ from typing import Annotated, Literal
 
 import typer
 
-from explorer.cli.options import IndexName, ReportFormat, open_index
+from explorer.cli.options import Id, Ids, IndexName, ReportFormat, open_index
+from explorer.cli.output import savable
 from explorer.cli.terminal import show, show_json
 from explorer.cli.whole_paper import print_changed, whole_paper
 
-Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Ids, aliases or titles.")]
-Id = Annotated[str, typer.Argument(metavar="ID", help="An id, alias or title.")]
 
-
+@savable
 def remove(ids: Ids, index: IndexName = None, output: ReportFormat = "table") -> None:
     """Remove papers from an index. undo brings them back."""
     with open_index(index, samples=False) as papers:
         print_changed("Removed", papers.remove(ids), output)
 
 
+@savable
 def mark(
     ids: Ids,
     as_: Annotated[
@@ -31,6 +31,7 @@ def mark(
         print_changed("Unmarked" if as_ == "none" else f"Marked as {as_}", papers.mark(ids, as_), output)
 
 
+@savable
 def collect(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The collection. It is made if it is new.")],
     ids: Ids,
@@ -43,6 +44,7 @@ def collect(
         print_changed(f"{'Out of' if remove else 'In'} {name}", papers.collect(name, ids, remove=remove), output)
 
 
+@savable
 def edit(
     paper_id: Id,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="The title.")] = None,
@@ -62,7 +64,7 @@ def edit(
             paper_id,
             title=title,
             abstract=abstract,
-            authors=author or None,
+            author=author or None,
             year=year,
             venue=venue,
             doi=doi,

@@ -1,4 +1,4 @@
-"""The commands that list changes and take them back."""
+"""The commands that list changes, undo them and redo them."""
 
 from __future__ import annotations
 
@@ -18,9 +18,9 @@ def history(
     index: IndexName = None,
     output: ReportFormat = "table",
 ) -> None:
-    """List the changes that undo can take back, the latest first. An index keeps up to 100."""
+    """List the changes that undo can take back, the latest first."""
     with open_index(index, samples=not clear) as papers:
-        changes = papers.history(clear=clear)
+        changes, undone = papers.history(clear=clear), papers.history(undone=True)
     if output == "json":
         show_json([change.to_dict() for change in changes])
         return
@@ -31,16 +31,27 @@ def history(
         notify(f"undo can go back {counted(len(changes), 'change')}, to {_when(changes[-1])}.", colour="green")
     else:
         notify("There are no changes to undo.", colour="green")
+    if undone:
+        notify(f"redo can bring back {counted(len(undone), 'change')}.", colour="green")
 
 
 def undo(index: IndexName = None, output: ReportFormat = "table") -> None:
-    """Take back the latest change, other than a mark. Repeat it to go further back."""
-    with open_index(index, samples=False) as papers:
-        change = papers.undo()
+    """Take back the latest change. Repeat it to go further back."""
+    with open_index(index) as papers:
+        _print_change("Undone", papers.undo(), output)
+
+
+def redo(index: IndexName = None, output: ReportFormat = "table") -> None:
+    """Take back the latest undo. A new change ends what can be redone."""
+    with open_index(index) as papers:
+        _print_change("Redone", papers.redo(), output)
+
+
+def _print_change(verb: str, change: Change, output: str) -> None:
     if output == "json":
         show_json(change.to_dict())
     else:
-        show([f"Undone: {_described(change)}"])
+        show([f"{verb}: {_described(change)}"])
 
 
 def _when(change: Change) -> str:
@@ -49,7 +60,7 @@ def _when(change: Change) -> str:
 
 def _described(change: Change) -> str:
     counts = {"added": change.added, "updated": change.updated, "removed": change.removed}
-    effects = [f"{count:,} {effect}" for effect, count in counts.items() if count]
+    effects = [f"{count:,} {effect}" for effect, count in counts.items() if count] or ["no paper changed"]
     effects += [] if change.finished else ["unfinished"]
     command = " ".join([style(change.action, bold=True), *map(style, wrap(change.subject, 60, lines=1))])
     return f"{command} ({', '.join(effects)})"

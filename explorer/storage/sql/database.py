@@ -12,17 +12,16 @@ from explorer.errors import StorageFailed
 from explorer.paper import Mark, Paper
 from explorer.storage.sql.citations import Citations
 from explorer.storage.sql.finding import Finding
+from explorer.storage.sql.papers import PAPER, Papers
+from explorer.storage.sql.rows import encode_paper
 from explorer.storage.sql.sqlite import EACH, damaged, listed
 from explorer.text.markup import fold
 from explorer.vectors.arrays import Keys, Vectors
 
 Derived = Literal["vectors", "words"]
 
-COLUMNS = ("id", "year", "venue", "mark", "title", "abstract")
-as_json = json.JSONEncoder(separators=(",", ":"), default=str).encode
 
-
-class Database(Finding, Citations):
+class Database(Papers, Finding, Citations):
     """Methods that write expect to be inside `transaction()`."""
 
     def setting(self, name: str) -> Any:
@@ -68,6 +67,10 @@ class Database(Finding, Citations):
     def pending_count(self) -> int:
         return int(self.value("SELECT count(*) FROM pending"))
 
+    def foreign_vector_count(self) -> int:
+        """How many papers have a vector that was given by the user, and made by another model."""
+        return int(self.value("SELECT count(*) FROM foreign_vectors"))
+
     def embedded_keys(self) -> Keys:
         with self.snapshot():
             return np.setdiff1d(self.keys(), self.pending_keys(), assume_unique=True)
@@ -77,15 +80,6 @@ class Database(Finding, Citations):
 
     def stale_keys(self, derived: Derived) -> Keys:
         return self.select_keys(f"stale_{derived}")
-
-    def papers_by_key(self, keys: Iterable[int]) -> dict[int, Paper]:
-        """Those of the papers that exist."""
-        sql = f"SELECT key, details, {', '.join(COLUMNS)} FROM papers WHERE key IN {EACH}"
-        rows = self.rows(sql, listed(keys))
-        try:
-            return {key: paper_from(details, columns) for key, details, *columns in rows}
-        except (ValueError, TypeError, AttributeError) as error:  # SQLite has no checksums for what a row holds
-            raise damaged(self.folder, "a paper cannot be read") from error
 
     def papers(self, keys: Keys | Sequence[int]) -> list[Paper]:
         found = self.papers_by_key(keys)
@@ -125,11 +119,11 @@ class Database(Finding, Citations):
         return np.frombuffer(data, dtype="<f2").reshape(len(keys), dimension).astype(np.float32)
 
     def put_papers(self, papers: Mapping[int, Paper], *, added: Mapping[int, str] | None = None) -> None:
-        """Insert or replace rows, and what the filters read. New papers were `added` today, unless that says when."""
-        today, columns = date.today().isoformat(), f"{', '.join(COLUMNS)}, details"
-        sql = f"""INSERT INTO papers (key, added, {columns}) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
-            ON CONFLICT (key) DO UPDATE SET ({columns}) = (?3, ?4, ?5, ?6, ?7, ?8, ?9)"""
-        self.many(sql, ((key, (added or {}).get(key, today), *_row(paper)) for key, paper in papers.items()))
+        """Insert or replace rows, and what the filters read. `added` gives their days; else a new one's is today."""
+        today, values = date.today().isoformat(), "?3, ?4, ?5, ?6, ?7, ?8, ?9"
+        sql = f"""INSERT INTO papers (key, added, {PAPER}) VALUES (?1, ?2, {values})
+            ON CONFLICT (key) DO UPDATE SET (added, {PAPER}) = ({"?2" if added else "added"}, {values})"""
+        self.many(sql, ((key, added[key] if added else today, *encode_paper(paper)) for key, paper in papers.items()))
         self.index_for_filters(papers)
 
     def index_for_filters(self, papers: Mapping[int, Paper]) -> None:
@@ -141,9 +135,9 @@ class Database(Finding, Citations):
         self.many("REPLACE INTO authors (rowid, names) VALUES (?, ?)", ((key, folded_authors(p)) for key, p in rows))
         self._index_references(papers)
 
-    def put_clues(self, clues: Mapping[int, Iterable[int]]) -> None:
-        self._drop(list(clues), "clues")
-        self.many("INSERT INTO clues VALUES (?, ?)", ((clue, key) for key, own in clues.items() for clue in own))
+    def put_blocking_keys(self, by_paper: Mapping[int, Iterable[int]]) -> None:
+        self._drop(list(by_paper), "clues")
+        self.many("INSERT INTO clues VALUES (?, ?)", ((each, key) for key, own in by_paper.items() for each in own))
 
     def text_changed(self, keys: Sequence[int]) -> None:
         """Drop these papers' vectors and keyword entries, and queue them for new ones."""
@@ -156,12 +150,14 @@ class Database(Finding, Citations):
         self._forget_references(keys)
         self.rows(f"DELETE FROM authors WHERE rowid IN {EACH}", listed(keys))
 
-    def set_mark(self, keys: Sequence[int], mark: Mark | None) -> None:
-        self.rows(f"UPDATE papers SET mark = ? WHERE key IN {EACH}", mark, listed(keys))
+    def set_marks(self, marks: Mapping[int, Mark | None]) -> None:
+        self.many("UPDATE papers SET mark = ? WHERE key = ?", ((mark, key) for key, mark in marks.items()))
         self.touch("marks")
 
-    def put_vectors(self, keys: Sequence[int], vectors: Vectors) -> None:
+    def put_vectors(self, keys: Sequence[int], vectors: Vectors, *, foreign: bool = False) -> None:
+        """`foreign` says that another model made them."""
         self.many("REPLACE INTO vectors VALUES (?, ?)", _blobs(keys, vectors))
+        (self._list_in if foreign else self._drop)(keys, "foreign_vectors")
         self._list_in(keys, "stale_vectors")
         self._drop(keys, "pending")
         self.touch()
@@ -182,7 +178,8 @@ class Database(Finding, Citations):
         self.rows("ALTER TABLE next_vectors RENAME TO vectors")
         self.rows("ALTER TABLE emptied RENAME TO next_vectors")
         self.rows("DELETE FROM pending")
-        self.rows("UPDATE replaced SET vector = x'' WHERE vector IS NOT NULL")  # undoing must not bring old ones back
+        self.rows("DELETE FROM foreign_vectors")
+        self.rows("UPDATE saved_papers SET vector = x'' WHERE vector IS NOT NULL")  # undo must not bring old ones back
         self.rows("INSERT OR IGNORE INTO stale_vectors SELECT key FROM papers")
         self.set("vectors", None)
         self.touch()
@@ -194,7 +191,7 @@ class Database(Finding, Citations):
             self.rows(f"DELETE FROM stale_{derived}")
 
     def _drop_derived(self, keys: Sequence[int]) -> None:
-        self._drop(keys, "vectors", "next_vectors")
+        self._drop(keys, "vectors", "next_vectors", "foreign_vectors")
         self._list_in(keys, "stale_vectors", "stale_words")
         self.touch()
 
@@ -217,24 +214,3 @@ def _blobs(keys: Sequence[int], vectors: Vectors) -> Iterator[tuple[int, bytes]]
 
 def folded_authors(paper: Paper) -> str:
     return ";".join(map(fold, paper.authors))
-
-
-def _row(paper: Paper) -> tuple[object, ...]:
-    details = {name: value for name, value in vars(paper).items() if (value or value == 0) and name not in COLUMNS}
-    if paper.year and len(paper.date) <= 4:
-        del details["date"]  # it is the year
-    return *(getattr(paper, name) for name in COLUMNS), as_json(details)
-
-
-def paper_from(details: str, columns: Sequence[Any]) -> Paper:
-    """The paper in a row. SQLite lets any column hold any type, so a damaged row raises TypeError or ValueError."""
-    name, year, venue, mark, title, abstract = columns
-    if not (type(name) is type(venue) is type(title) is type(abstract) is str and isinstance(year, int | None)):
-        raise TypeError("a column has the wrong type")
-    if mark not in (None, "liked", "disliked", "seen"):
-        raise ValueError("an unknown mark")
-    return Paper(name, title, abstract, year=year, venue=venue, mark=mark, **with_tuples(json.loads(details)))
-
-
-def with_tuples(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}

@@ -1,4 +1,4 @@
-"""Finding papers by their clues, ids, collections, dates and authors."""
+"""Finding papers by their blocking keys, ids, collections, dates and authors."""
 
 import json
 from collections import defaultdict
@@ -11,7 +11,7 @@ from explorer.storage.sql.sqlite import EACH, Sqlite, damaged, listed
 from explorer.vectors.arrays import Keys
 
 _VERSIONS = "records, json_each(records) AS part, json_each(part.value) AS version WHERE version.type = 'array'"
-"""A row for each record of each paper. entries.py describes the JSON."""
+"""A row for each record of each paper. rows.py describes the JSON."""
 
 
 class Finding(Sqlite):
@@ -48,27 +48,35 @@ class Finding(Sqlite):
         rows = self.rows("SELECT rowid, names FROM authors WHERE authors MATCH ? LIMIT ?", query, most)
         return {key: names.split(";") for key, names in rows}
 
-    def keys_with(self, clues: Collection[int], *, most: int = 50) -> list[int]:
-        """The papers that have any of these clues. The limit keeps ten thousand "Editorial"s from being quadratic."""
-        found = self.rows(f"SELECT key FROM clues WHERE clue IN ({'?,' * len(clues)} NULL) LIMIT ?", *clues, most)
+    def keys_with(self, blocking_keys: Collection[int], *, most: int = 50) -> list[int]:
+        """The papers that have any of these. The limit keeps ten thousand "Editorial"s from being quadratic."""
+        sql = f"SELECT key FROM clues WHERE clue IN ({'?,' * len(blocking_keys)} NULL) LIMIT ?"
+        found = self.rows(sql, *blocking_keys, most)
         if len(found) == most:
             # The oldest too: it has the id itself where many records came with one.
             sql = "SELECT key FROM clues WHERE clue = ? ORDER BY key {} LIMIT ?"
-            found = [row for clue in clues for row in self.rows(sql.format("DESC"), clue, most)]
-            found += [row for clue in clues for row in self.rows(sql.format("ASC"), clue, 1)]
+            found = [row for each in blocking_keys for row in self.rows(sql.format("DESC"), each, most)]
+            found += [row for each in blocking_keys for row in self.rows(sql.format("ASC"), each, 1)]
         return sorted({key for (key,) in found})
 
-    def holders(self, clues: Iterable[int], *, most: int) -> dict[int, list[int]]:
-        """For each clue that any paper has, the keys of the latest `most` of them."""
+    def blocks(self, blocking_keys: Iterable[int], *, most: int) -> dict[int, list[int]]:
+        """For each blocking key that any paper has, the keys of the latest `most` of them."""
         sql = """SELECT wanted.value, (
                 SELECT group_concat(key)
                 FROM (SELECT key FROM clues WHERE clue = wanted.value ORDER BY key DESC LIMIT ?)
             ) FROM json_each(?) AS wanted WHERE EXISTS (SELECT 1 FROM clues WHERE clue = wanted.value)"""
-        return {clue: list(map(int, keys.split(","))) for clue, keys in self.rows(sql, most, listed(sorted(clues)))}
+        rows = self.rows(sql, most, listed(sorted(blocking_keys)))
+        return {blocking_key: list(map(int, keys.split(","))) for blocking_key, keys in rows}
 
-    def keys_sharing_a_clue(self) -> Keys:
+    def keys_in_shared_blocks(self) -> Keys:
         shared = "clue IN (SELECT clue FROM clues GROUP BY clue HAVING count(*) > 1)"
         return np.unique(self.select_keys("clues", shared))
+
+    holders, keys_sharing_a_clue = blocks, keys_in_shared_blocks
+
+    def key_of(self, paper_id: str) -> int | None:
+        key: int | None = self.value("SELECT key FROM papers WHERE id = ?", paper_id)
+        return key
 
     def ids_near(self, name: str) -> list[str]:
         """Some hundreds of the ids that sort just before and after this text."""

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from explorer.identity import clues
+from explorer.identity import blocking
 from explorer.progress import Progress
 from explorer.storage.entry import Entry
 from explorer.storage.sql.citations import packed_references
 from explorer.storage.sql.database import Database, chunks, folded_authors
-from explorer.storage.sql.entries import read_entries
 from explorer.storage.sql.schema import CHECKSUM
 
 _CHUNK = 5000
@@ -20,10 +19,12 @@ def broken_structure(db: Database) -> list[str]:
     return [" ".join(line.split()) for (line,) in db.rows("PRAGMA integrity_check(5)") if line != "ok"]
 
 
-def altered_papers(db: Database) -> list[str]:
-    """The ids of the papers whose rows are not as they were written."""
-    sql = f"SELECT CAST(id AS BLOB) FROM papers JOIN records USING (key) WHERE checksum IS NOT {CHECKSUM}"
-    return [(name or b"").decode(errors="replace") for (name,) in db.rows(sql)]
+def altered_papers(db: Database) -> dict[int, str]:
+    """The key and id of each paper whose row is not as it was written."""
+    if db.format_version() == 1:  # which has no checksums
+        return {}
+    sql = f"SELECT key, CAST(id AS BLOB) FROM papers LEFT JOIN records USING (key) WHERE checksum IS NOT {CHECKSUM}"
+    return {key: (name or b"").decode(errors="replace") for key, name in db.rows(sql)}
 
 
 def bad_vectors(db: Database) -> list[int]:
@@ -37,13 +38,17 @@ def bad_vectors(db: Database) -> list[int]:
 
 def badly_indexed(db: Database, progress: Progress) -> list[int]:
     """The papers that a name, a filter or a reference would fail to find."""
-    are_current = db.setting("clues") == clues.VERSION
+    are_current = db.setting("clues") == blocking.VERSION
     found = []
     for entries in _all_entries(db, progress, "Checking"):
         for key, entry in entries.items():
             paper = entry.paper
-            stored = {clue for (clue,) in db.rows("SELECT clue FROM clues WHERE key = ?", key)}
-            needed = entry.clues() if are_current else {clues.id_clue(name) for name in (paper.id, *paper.aliases)}
+            stored = {each for (each,) in db.rows("SELECT clue FROM clues WHERE key = ?", key)}
+            needed = (
+                entry.blocking_keys()
+                if are_current
+                else {blocking.id_blocking_key(name) for name in (paper.id, *paper.aliases)}
+            )
             if not stored >= needed or _indexed(db, key) != _expected(entry):
                 found.append(key)
     return found
@@ -52,28 +57,29 @@ def badly_indexed(db: Database, progress: Progress) -> list[int]:
 def index_again(db: Database, keys: Sequence[int]) -> None:
     """Rebuild SQLite's own indexes, and the rows by which these papers are found."""
     db.rows("REINDEX")
-    entries = read_entries(db, keys)
-    db.put_clues({key: entry.clues() for key, entry in entries.items()})
+    entries = db.entries(keys)
+    db.put_blocking_keys({key: entry.blocking_keys() for key, entry in entries.items()})
     db.index_for_filters({key: entry.paper for key, entry in entries.items()})
     db.touch()
 
 
-def update_clues(db: Database, progress: Progress) -> None:
-    """Work out every paper's clues again if an earlier release stored them. An interrupted run starts over."""
-    if db.setting("clues") == clues.VERSION:
+def update_blocking_keys(db: Database, progress: Progress) -> None:
+    """Work out every paper's blocking keys again if other rules made them. An interrupted run starts over."""
+    if db.setting("clues") == blocking.VERSION:
         return
     for entries in _all_entries(db, progress, "Upgrading the index"):
         with db.transaction():
-            db.put_clues({key: entry.clues() for key, entry in entries.items()})
+            db.put_blocking_keys({key: entry.blocking_keys() for key, entry in entries.items()})
             db.index_for_filters({key: entry.paper for key, entry in entries.items() if entry.paper.references})
     with db.transaction():
-        db.set("clues", clues.VERSION)
+        db.set("clues", blocking.VERSION)
 
 
 def _all_entries(db: Database, progress: Progress, task: str) -> Iterator[dict[int, Entry]]:
-    keys, done = db.keys(), 0
+    """All but the damaged ones."""
+    keys, done = np.setdiff1d(db.keys(), np.array(list(altered_papers(db)), np.int64)), 0
     for chunk in chunks(keys, _CHUNK):
-        yield read_entries(db, chunk)
+        yield db.entries(chunk)
         done += len(chunk)
         progress(task, done, len(keys))
 

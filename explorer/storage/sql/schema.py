@@ -7,6 +7,12 @@ from explorer.errors import StorageFailed
 
 CHECKSUM = "crc32(CAST(id || quote(year) || venue || added || title || ' ' || abstract || details || records AS BLOB))"
 """Of a paper's row and its records. The mark is left out, as it changes on its own."""
+STORED = "id, year, venue, mark, added, title, abstract, details, records, checksum"
+"""All that `papers` and `records` hold for one paper."""
+
+# Format 2 kept the history's copy of a paper as a JSON list of these.
+_LISTED = ("added", "records", "details", "id", "year", "venue", "mark", "title", "abstract")
+_FROM_LIST = ", ".join(f"json_extract(list, '$[{place}]') AS {name}" for place, name in enumerate(_LISTED))
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
@@ -28,7 +34,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE INDEX papers_by_added ON papers (added)",
         "CREATE INDEX papers_by_mark ON papers (mark) WHERE mark IS NOT NULL",
         "CREATE VIRTUAL TABLE authors USING fts5 (names, tokenize = ascii, detail = none, columnsize = 0)",
-        # Hashes of the ids, titles and abstracts by which a paper is recognised.
+        # Blocking keys: hashes of the ids, titles and abstracts by which a paper is recognised.
         "CREATE TABLE clues (clue INTEGER, key INTEGER, PRIMARY KEY (clue, key)) WITHOUT ROWID",
         "CREATE INDEX clues_by_key ON clues (key)",
         # Little-endian float16. `next_vectors` fills during a reindex, and then takes the place of `vectors`.
@@ -39,7 +45,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE TABLE stale_vectors (key INTEGER PRIMARY KEY)",
         "CREATE TABLE stale_words (key INTEGER PRIMARY KEY)",
     ),
-    # No table of format 1 changes, so `stand_in` can serve an index that cannot be written.
+    # No later step alters a table, so `stand_in` can serve an older index that cannot be written.
     (
         # A row for each time that a file or service was read.
         "CREATE TABLE {db}.readings (number INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT NOT NULL)",
@@ -54,11 +60,10 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE INDEX {db}.dates_by_date ON dates (date)",
         "CREATE TABLE {db}.collections (name TEXT, key INTEGER, PRIMARY KEY (name, key)) WITHOUT ROWID",
         "CREATE INDEX {db}.collections_by_key ON collections (key)",
-        # The clue of each of a paper's references, as little-endian int64; and for each clue, the papers that have it.
+        # The blocking key of each of a paper's references, as little-endian int64; and the papers that have each.
         "CREATE TABLE {db}.reference_lists (key INTEGER PRIMARY KEY, clues BLOB NOT NULL)",
         """CREATE VIRTUAL TABLE {db}.citing
             USING fts5 (clues, content = '', tokenize = ascii, detail = none, columnsize = 0)""",
-        # The history. A change made the papers with keys above its `last_key`, and replaced those in `replaced`.
         """CREATE TABLE {db}.changes (
             number INTEGER PRIMARY KEY AUTOINCREMENT,
             time TEXT NOT NULL,
@@ -69,7 +74,6 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             counts TEXT NOT NULL,
             settings TEXT NOT NULL
         )""",
-        # `vector` is NULL if the change left it alone, and empty if the paper had none.
         """CREATE TABLE {db}.replaced (
             change INTEGER NOT NULL,
             key INTEGER NOT NULL,
@@ -78,6 +82,62 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             vector BLOB,
             UNIQUE (change, key)
         )""",
+    ),
+    (
+        # A change made the papers with keys above its `last_key`.
+        """CREATE TABLE {db}.history (
+            number INTEGER PRIMARY KEY AUTOINCREMENT,
+            time TEXT NOT NULL,
+            action TEXT NOT NULL,
+            subject TEXT NOT NULL,
+            last_key INTEGER NOT NULL,
+            finished INTEGER NOT NULL DEFAULT 0,
+            undone INTEGER NOT NULL DEFAULT 0,
+            added INTEGER NOT NULL DEFAULT 0,
+            updated INTEGER NOT NULL DEFAULT 0,
+            removed INTEGER NOT NULL DEFAULT 0
+        )""",
+        # The next three hold what a change replaced or, while it is undone, what it had made.
+        # `id` is NULL if the paper did not exist. `mark_after` is the mark that the change left it with.
+        # `vector` is NULL if the change left it alone, and empty if the paper had none.
+        """CREATE TABLE {db}.saved_papers (
+            change INTEGER NOT NULL,
+            key INTEGER NOT NULL,
+            id TEXT, year INTEGER, venue TEXT, mark TEXT, added TEXT, title TEXT, abstract TEXT, details TEXT,
+            records TEXT, checksum INTEGER,
+            mark_after TEXT,
+            is_foreign INTEGER,
+            vector BLOB,
+            UNIQUE (change, key)
+        )""",
+        "CREATE TABLE {db}.saved_marks (change INTEGER, key INTEGER, mark TEXT, PRIMARY KEY (change, key))",
+        "CREATE TABLE {db}.saved_settings (change INTEGER, name TEXT, value TEXT, PRIMARY KEY (change, name))",
+        # The marks of papers that an undo took out, until those papers come back.
+        "CREATE TABLE {db}.unclaimed_marks (id TEXT, title TEXT, mark TEXT NOT NULL, PRIMARY KEY (id, title))",
+        # The papers whose vectors were given by the user, and made by another model.
+        "CREATE TABLE {db}.foreign_vectors (key INTEGER PRIMARY KEY)",
+        # JSON that is damaged must not stop the upgrade. A copy of a paper that is not JSON stays unreadable.
+        """INSERT INTO history
+            SELECT number, time, action, subject, last_key, finished, 0, added,
+                max((SELECT count(*) FROM replaced WHERE change = number) - removed, 0), removed
+            FROM (
+                SELECT *,
+                    coalesce(iif(json_valid(counts), json_extract(counts, '$.added'), 0), 0) AS added,
+                    coalesce(iif(json_valid(counts), json_extract(counts, '$.removed'), 0), 0) AS removed
+                FROM changes
+            )""",
+        f"""INSERT INTO saved_papers (change, key, mark_after, vector, {", ".join(_LISTED)}, checksum)
+            SELECT *, {CHECKSUM} FROM (
+                SELECT change, key, mark_after, vector, {_FROM_LIST}
+                FROM (SELECT *, iif(json_valid(row), row, '[0, 0, 0, "a paper"]') AS list FROM replaced)
+            )""",
+        """INSERT INTO saved_settings
+            SELECT number, setting.key, iif(type IN ('object', 'array'), value, json_quote(value))
+            FROM changes, json_each(iif(json_valid(settings), settings, '[]')) AS setting""",
+        # Blocking keys are made from the records, which papers.py upgrades. The next `add` works them out again.
+        "DELETE FROM settings WHERE name = 'clues'",
+        "DROP TABLE replaced",
+        "DROP TABLE changes",
     ),
 )
 FORMAT_VERSION = len(MIGRATIONS)
@@ -102,12 +162,13 @@ def migrate(connection: sqlite3.Connection, folder: Path) -> None:
     connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
-def stand_in(connection: sqlite3.Connection) -> None:
-    """Let a format 1 database be read as it is, with the tables that it lacks empty and in memory.
+def stand_in(connection: sqlite3.Connection, version: int) -> None:
+    """Let an older database be read as it is. The tables that it lacks are in memory, and empty but for `history`.
 
     SQLite looks for a table in the file first, so the real ones take over as soon as anybody migrates it.
     """
     connection.execute("ATTACH ':memory:' AS stand_in")
-    for statement in MIGRATIONS[1]:
-        if statement.startswith("CREATE"):
-            connection.execute(statement.format(db="stand_in"))
+    for step in MIGRATIONS[version:]:
+        for statement in step:
+            if statement.startswith(("CREATE", "INSERT INTO history")):
+                connection.execute(statement.format(db="stand_in"))

@@ -29,6 +29,17 @@ class CannotWrite(StorageFailed):
     """The folder is read-only, or the disk is full."""
 
 
+class DamagedPaper(StorageFailed):
+    """A paper's row does not match its checksum."""
+
+    def __init__(self, folder: Path, paper_id: str) -> None:
+        super().__init__(
+            f"The database of the index at {folder} is damaged: {paper_id[:200]} no longer matches what was stored.\n"
+            "Restore the folder from a copy, or remove that paper and add its file again."
+        )
+        self.paper_id = paper_id
+
+
 class _FileState(NamedTuple):
     modified: int
     log_size: int
@@ -52,16 +63,20 @@ class Sqlite:
         with self.snapshot():
             version = self.format_version()
         self._outdated = version < schema.FORMAT_VERSION
-        if self._outdated and (upgrade or version != 1):
+        if self._outdated and (upgrade or not version):
             try:
                 with self.transaction():
                     pass
             except CannotWrite:
-                if version != 1:  # which is read as it is
+                if not version:  # an older format is read as it is
                     raise
 
     def format_version(self) -> int:
         return schema.stored_version(self._connection(), self.folder)
+
+    def is_outdated(self) -> bool:
+        """Whether the database is being read as it is, in an older format."""
+        return self._outdated and self.format_version() < schema.FORMAT_VERSION
 
     def close(self) -> None:
         for connection in list(self._connections):
@@ -105,9 +120,9 @@ class Sqlite:
         self._thaw()
         if self._outdated:
             with self._begin("BEGIN IMMEDIATE"):
-                schema.migrate(self._connection(), self.folder)
+                self._migrate()
             self._outdated = False
-        # A batch touches pages all over the clues, and each that falls out of the cache is written again and again.
+        # A batch touches pages all over the blocking keys, and each that leaves the cache is written many times.
         with self._begin("PRAGMA cache_size = -131072", "BEGIN IMMEDIATE"):
             yield
 
@@ -121,7 +136,14 @@ class Sqlite:
     def compact(self) -> None:
         """Rewrite the file, so that nothing deleted is left in it or in its log."""
         self.rows("VACUUM")
-        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+            raise StorageFailed(
+                f"Another process is reading the index at {self.folder}, so what was deleted is still in its file.\n"
+                "Run the command again when that has finished."
+            )
+
+    def _migrate(self) -> None:
+        schema.migrate(self._connection(), self.folder)
 
     @contextmanager
     def _begin(self, *statements: str) -> Iterator[None]:
@@ -189,8 +211,8 @@ class Sqlite:
             connection.execute("PRAGMA trusted_schema = OFF")
             connection.execute("PRAGMA secure_delete = FAST")
             connection.execute("PRAGMA journal_size_limit = 67108864")
-            if schema.stored_version(connection, self.folder) == 1:
-                schema.stand_in(connection)
+            if 0 < (version := schema.stored_version(connection, self.folder)) < schema.FORMAT_VERSION:
+                schema.stand_in(connection, version)
         except BaseException as error:
             connection.close()
             if isinstance(error, UnicodeDecodeError):
