@@ -28,7 +28,7 @@ class Exploring(Filtering):
         others = [on_top] if isinstance(on_top, Opening) else list(on_top)
         _, *names = self.labels([index.path for index in (self, *others)])
         libraries = {name: index.store for name, index in zip(names, others, strict=True)}
-        return PaperMap(Subject(self.store, only, libraries), progress=self._progress, samples=self._is_stand_in)
+        return PaperMap(Subject(self.store, only, libraries), progress=self._progress)
 
     def to_dataframe(self, **filters: Unpack[FilterOptions]) -> DataFrame:
         """One row a paper, with its topic and its place on the map."""

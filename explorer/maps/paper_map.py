@@ -27,7 +27,7 @@ Colour = Literal["topic", "venue", "year"]
 class PaperMap:
     """Nothing is computed until the map is first saved or shown, so keep the index open until then."""
 
-    def __init__(self, subject: Subject, *, progress: Progress = silent, samples: bool = False) -> None:
+    def __init__(self, subject: Subject, *, progress: Progress = silent) -> None:
         self._subject, self._store, self._progress = subject, subject.store, progress
 
     def save(self, path: str | os.PathLike[str], *, colour: Colour = "topic", force: bool = False) -> Path:

@@ -147,13 +147,15 @@ def test_filters_that_pass_nothing_leave_an_earlier_map_alone(library, tmp_path,
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "earlier")]
 
 
-def test_a_map_of_the_samples_keeps_the_file_that_it_replaces_if_no_index_was_named(seeds, tmp_path):
-    (tmp_path / "map.html").write_text("my own map")
+def test_a_map_replaces_an_earlier_map_but_a_file_of_the_users_only_with_force(library, cli, tmp_path):
+    (tmp_path / "map.html").write_text("my own page")
 
-    with PaperIndex.open() as stand_in:
-        stand_in.map().save(tmp_path / "map.html")
+    assert "--force" in cli("map", "map.html", "-i", library.path, status=1).stderr
+    assert (tmp_path / "map.html").read_text() == "my own page"
 
-    assert (tmp_path / "map.old.html").read_text() == "my own map"
+    cli("map", "map.html", "-i", library.path, "--force")
+    library.map().save(tmp_path / "map.html", colour="year")
+    assert read_page(tmp_path / "map.html")[0]["colour"] == "year"
 
 
 def test_a_library_is_placed_by_its_nearest_papers_and_a_shared_paper_on_itself(library, index, tmp_path):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from explorer.cli.filters import filtered
-from explorer.cli.options import IndexName, open_index
+from explorer.cli.options import Force, IndexName, open_index
 from explorer.cli.terminal import counted, notify, show, style
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ def map_(
         Literal["topic", "venue", "year"],
         typer.Option("--colour", "--color", case_sensitive=False, help="What the colours stand for."),
     ] = "topic",
+    force: Force = False,
     **filters: Any,
 ) -> None:
     """Save a map of the papers. The page is one file, and works offline.
@@ -33,7 +34,7 @@ def map_(
     With a second -i, such as your library, its papers are drawn on top of the first's map.
     """
     with _open_each(index) as (papers, *libraries):
-        path = papers.map(on_top=libraries, **filters).save(file, colour=colour)
+        path = papers.map(on_top=libraries, **filters).save(file, colour=colour, force=force)
     show([style(f"Saved the map to {path} ({max(path.stat().st_size / 1e6, 0.1):.1f} MB).")])
 
 
