@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from explorer import PaperIndex
-from tests.storage.made_up import add_source
+from tests.storage.made_up import add_as_own
 
 CORAL = (
     "Warming seas bleach coral reefs, and their recovery depends on grazing fish and on the time between heat waves."
@@ -50,7 +50,7 @@ def add_file(index, name, *records, **options):
     """Add records from a file of this name, each with a made-up vector."""
     path = index.path.parent / name
     path.write_text("".join(f"{json.dumps(record)}\n" for record in records))
-    return add_source(index, path, **options)
+    return add_as_own(index, path, **options)
 
 
 def everything(index):

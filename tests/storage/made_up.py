@@ -21,18 +21,20 @@ def vector_of(text):
 
 def add(index, *papers):
     """Add dicts, each with the vector of its own text, so that none is embedded."""
-    return add_source(index, papers)
+    return add_as_own(index, papers)
 
 
 @with_notices
-def add_source(index, source, **options):
-    """Like `index.add`. Each record gets the vector of its text, under the name of the index's model."""
+def add_as_own(index, source, vectors=None, **options):
+    """Like `index.add`, but the vectors pass for the model's own. By default each is that of its record's text."""
     target = adding.Target(index.path, lambda: index.store, index._progress)
     model = Embedding().model_for(target.model()).identity
-    records = (
-        replace(each, vector=vector_of(each.paper.text), model=model) if isinstance(each, Record) else each
-        for each in records_of(source)
-    )
+
+    def with_vector(number, record):
+        vector = vector_of(record.paper.text) if vectors is None else unit(np.asarray(vectors[number]))
+        return replace(record, vector=vector, model=model)
+
+    records = (with_vector(*pair) if isinstance(pair[1], Record) else pair[1] for pair in enumerate(records_of(source)))
     return adding.add(target, records, None, Embedding(), subject=subject_of(source), **options)
 
 
