@@ -14,6 +14,7 @@ from explorer.index.arguments import Ids, names_of
 from explorer.index.opening import Opening
 from explorer.ingest import lookup
 from explorer.notices import notice
+from explorer.storage.sql.selection import keys_by_authors
 from explorer.vectors.arrays import Keys
 
 
@@ -27,8 +28,11 @@ class Filtering(Opening):
         self._require_collections(filters.collections)
         if (among := options.get("among")) is not None:
             filters = replace(filters, ids=tuple(names_of(among)))
-        if groups := list(self._named_groups(options)):
-            filters = replace(filters, within=reduce(np.intersect1d, groups).astype(np.int64).tobytes())
+        groups = list(self._named_groups(options))
+        if filters.authors:
+            groups.append(keys_by_authors(self.store.db, filters.authors))
+        if groups:
+            filters = replace(filters, authors=(), within=reduce(np.intersect1d, groups).astype(np.int64).tobytes())
         self._note_vague_dates(filters)
         return filters
 

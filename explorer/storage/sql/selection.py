@@ -84,8 +84,6 @@ def _conditions(db: Database, filters: Filters) -> Iterator[Keys]:
         yield _vaguely_dated(db, *filters.published) if filters.vaguely else db.keys_published(*filters.published)
     if filters.venues:
         yield _in_venues(db, filters.venues)
-    if filters.authors:
-        yield keys_by_authors(db, filters.authors)
     if filters.collections:
         yield db.keys_in_collections(filters.collections)
     if filters.marked:
