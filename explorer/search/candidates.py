@@ -13,8 +13,6 @@ from explorer.text.terms import terms_of
 from explorer.vectors.arrays import Keys, Scores, Vectors
 from explorer.vectors.cosines import affinity
 
-_MOST_TERMS_HELD = 24  # what `holds` takes
-
 
 class Candidates:
     """Any papers, set against one query. Every array has a row for each of the `keys`."""
@@ -46,10 +44,11 @@ class Candidates:
         return scores
 
     @cached_property
-    def subjects_held(self) -> tuple[NDArray[np.bool_], Scores]:
-        """Which of the query's subjects each paper has, in a column for each; and the subjects' IDF."""
-        idf = idf_or_highest(self._view.keyword, self._query.subjects[:_MOST_TERMS_HELD])
-        return self._view.keyword.holds(list(idf), self.keys), np.array(list(idf.values()), np.float32)
+    def coverage(self) -> Scores:
+        """The share of the query's subjects that each paper has. A rarer one counts for more."""
+        idf = idf_or_highest(self._view.keyword, self._query.subjects)
+        total = sum(each**1.5 for each in idf.values())
+        return self._view.keyword.coverage({term: each**1.5 / total for term, each in idf.items()}, self.keys)
 
     @cached_property
     def title_terms(self) -> Sequence[set[str]]:

@@ -50,9 +50,8 @@ def all_terms(query: Query, papers: Candidates) -> Scores:
     """Having every term of a short query: "diffusion models for protein design" asks for both things."""
     if len(query.subjects) < 2:
         return np.zeros_like(papers.bm25)
-    held, idf = papers.subjects_held
     # So steep that a paper which lacks one rare word gets almost nothing.
-    return _brevity(query) * (held @ idf**1.5 / max((idf**1.5).sum(), 1e-6)) ** 6
+    return _brevity(query) * papers.coverage**6
 
 
 def title(query: Query, papers: Candidates) -> Scores:

@@ -12,8 +12,7 @@ import numpy as np
 
 from explorer.errors import InvalidArgument
 from explorer.paper import Paper
-from explorer.storage.derived.keyword import idf_of, indexed_text
-from explorer.storage.searchable import KeywordSearcher
+from explorer.storage.derived.keyword import KeywordIndex, idf_of, indexed_text
 from explorer.text.markup import clean
 from explorer.text.terms import terms_of, words_of
 from explorer.text.wordlists import BREAKS
@@ -92,21 +91,21 @@ def as_vector(query: object) -> Vectors | None:
     return unit(numbers / np.abs(numbers).max())
 
 
-def text_query(keyword: KeywordSearcher, text: str, embed: Callable[[], Vectors]) -> Query:
+def text_query(keyword: KeywordIndex, text: str, embed: Callable[[], Vectors]) -> Query:
     """`embed` gives the text's vector as one row. It is called once, when that is first needed."""
     fillers = set(terms_of(" ".join(word for word in words_of(text) if word in BREAKS)))
     subjects = [term for term in dict.fromkeys(terms_of(text)) if term not in fillers]
     return Query("text", cache(embed), text_terms(keyword, text), subjects)
 
 
-def text_terms(keyword: KeywordSearcher, text: str, most: int = _TEXT_TERMS) -> dict[str, float]:
+def text_terms(keyword: KeywordIndex, text: str, most: int = _TEXT_TERMS) -> dict[str, float]:
     """A text's strongest terms, weighted so that an ordinary paper with each of them once scores 1."""
     counts = Counter(terms_of(text))
     idf = idf_or_highest(keyword, list(counts))
     return _scaled({term: (1 + math.log(n)) * math.sqrt(idf[term]) for term, n in counts.items()}, keyword, most)
 
 
-def paper_query(keyword: KeywordSearcher, papers: Sequence[Paper], vectors: Vectors) -> Query:
+def paper_query(keyword: KeywordIndex, papers: Sequence[Paper], vectors: Vectors) -> Query:
     # The more examples, the smaller the share of their words that any one paper can have.
     scale = math.sqrt(min(len(papers), 10))
     terms = _scaled(_centroid(keyword, papers), keyword, _PAPER_TERMS)
@@ -121,7 +120,7 @@ def steered(query: Query, other: Query, weight: float) -> Query:
     return replace(query, terms=dict(+terms), steering=[*query.steering, Steering(other.vectors, weight)])
 
 
-def _centroid(keyword: KeywordSearcher, papers: Sequence[Paper]) -> dict[str, float]:
+def _centroid(keyword: KeywordIndex, papers: Sequence[Paper]) -> dict[str, float]:
     """The papers' TF-IDF centroid. Most of the IDF is divided out again, since BM25 multiplies by it."""
     idf: dict[str, float] = {}
     total: dict[str, float] = {}
@@ -135,7 +134,7 @@ def _centroid(keyword: KeywordSearcher, papers: Sequence[Paper]) -> dict[str, fl
     return {term: weight / idf[term] ** 0.8 for term, weight in total.items()}
 
 
-def _scaled(weights: Mapping[str, float], keyword: KeywordSearcher, most: int) -> dict[str, float]:
+def _scaled(weights: Mapping[str, float], keyword: KeywordIndex, most: int) -> dict[str, float]:
     """The strongest terms that papers have, weighted so that an ordinary paper with each of them once scores 1.
 
     The scale comes from the query alone, so a weak best match stays weak. A term that no paper has still counts in it.
@@ -147,6 +146,6 @@ def _scaled(weights: Mapping[str, float], keyword: KeywordSearcher, most: int) -
     return {term: weights[term] / total for term in strongest}
 
 
-def idf_or_highest(keyword: KeywordSearcher, terms: Sequence[str]) -> dict[str, float]:
+def idf_or_highest(keyword: KeywordIndex, terms: Sequence[str]) -> dict[str, float]:
     """Each term's IDF. A term that no paper has counts as if one had it."""
     return dict.fromkeys(terms, idf_of(1, max(keyword.paper_count, 1))) | keyword.idf(terms)

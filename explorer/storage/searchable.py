@@ -3,7 +3,7 @@
 Each method is documented where a single index implements it.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Literal, Protocol
 
@@ -14,6 +14,7 @@ from explorer.embedding.model import Model
 from explorer.filters import Filters
 from explorer.paper import Mark, Paper
 from explorer.progress import Progress
+from explorer.storage.derived.keyword import KeywordIndex
 from explorer.storage.sql.selection import Selection
 from explorer.vectors.arrays import Keys, Scores, Vectors
 
@@ -66,21 +67,6 @@ class VectorSearcher(Protocol):
     ) -> tuple[Keys, Scores]: ...
 
 
-class KeywordSearcher(Protocol):
-    """As `KeywordIndex`."""
-
-    @property
-    def paper_count(self) -> int: ...
-    def frequencies(self, terms: Iterable[str]) -> dict[str, int]: ...
-    def idf(self, terms: Iterable[str]) -> dict[str, float]: ...
-    def containing(self, text: str) -> Keys: ...
-    def score(self, weights: Mapping[str, float], keys: Keys) -> Scores: ...
-    def holds(self, terms: Sequence[str], keys: Keys) -> NDArray[np.bool_]: ...
-    def search(
-        self, weights: Mapping[str, float], k: int, *, among: Selection | None = None, quick: bool = False
-    ) -> tuple[Keys, Scores]: ...
-
-
 class SearchView(Protocol):
     """As `View`: everything that a search reads, all of one state."""
 
@@ -89,7 +75,7 @@ class SearchView(Protocol):
     @property
     def dense(self) -> VectorSearcher: ...
     @property
-    def keyword(self) -> KeywordSearcher: ...
+    def keyword(self) -> KeywordIndex: ...
     @property
     def model(self) -> Model: ...
     @property

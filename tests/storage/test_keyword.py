@@ -25,10 +25,15 @@ def test_chosen_papers_get_the_scores_that_a_search_gives(view):
     assert view.keyword.score({"reef": 1}, np.array([1, 999])).tolist() == [0, 0]
 
 
-def test_holds_tells_which_terms_each_paper_has(view):
-    held = view.keyword.holds(["coral", "reef", "quasar"], np.array([60, 21, 1, 31]))
+def test_coverage_adds_up_the_weights_of_the_terms_that_each_paper_has(view):
+    covered = view.keyword.coverage({"coral": 1, "reef": 2, "quasar": 4}, np.array([60, 21, 1, 31]))
 
-    assert held.astype(int).tolist() == [[0, 0, 0], [1, 1, 0], [1, 0, 0], [0, 1, 0]]
+    assert covered.tolist() == [0, 3, 1, 2]
+
+
+def test_having_gives_the_papers_with_every_term(view):
+    assert view.keyword.having(["reef", "coral"]).tolist() == [21, 22, 23, 24, 25]
+    assert view.keyword.having(["reef", "quasar"]).tolist() == []
 
 
 @pytest.mark.parametrize("k", [10, 50])

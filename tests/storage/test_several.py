@@ -7,8 +7,6 @@ import pytest
 
 from explorer import Paper, PaperIndex
 from explorer.errors import InvalidArgument, ModelMismatch, UnknownIndex
-from explorer.storage.derived.keyword import KeywordIndex
-from explorer.storage.several.searching import SeveralKeywords
 from tests.cli.in_process import command  # noqa: F401
 
 UNLEARNING = "iclr2025-05"
@@ -68,10 +66,6 @@ def test_an_author_s_name_and_a_misspelt_word_are_recognised_across_indexes(join
     assert joint.search("machine unlerning").notices[0].facts["suggestion"] == "unlearning"
 
 
-def test_the_stand_in_for_keywords_has_every_method_of_the_real_one():
-    assert {name for name in dir(KeywordIndex) if name[0] != "_"} <= set(dir(SeveralKeywords({}, None)))
-
-
 def test_a_paper_in_two_indexes_appears_once(joint, seeds):
     everything = sorted(paper.title for paper in seeds)
 
@@ -103,6 +97,8 @@ def test_a_mark_on_one_copy_counts_for_the_paper(joint, seeds):
     with PaperIndex.open("library") as library:
         library.mark("di2024", "liked")
 
+    assert [hit.paper.mark for hit in joint.search("machine unlearning", 1, venue="iclr")] == ["liked"]
+    assert [paper.title for paper in joint.papers(venue="iclr") if paper.mark] == [title]
     assert title not in titles(joint.search("machine unlearning", unseen=True))
     assert title not in titles(joint.recommend(k=100))
     assert {hit.index for hit in joint.recommend(k=100)} <= {"icml", "iclr"}

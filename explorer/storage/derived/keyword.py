@@ -1,11 +1,13 @@
 """Searching the tantivy index: BM25 over each paper's whole text, and exact phrases."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
 
 import numpy as np
 import tantivy
-from numpy.typing import NDArray
 from tantivy import Occur, Query
 
 from explorer.storage.derived.keyword_folder import SCHEMA, in_memory, indexed_text, matching_keys, with_keys
@@ -18,34 +20,77 @@ __all__ = ["KeywordIndex", "idf_of", "indexed_text"]
 
 _COST_OF_NAMING = 4
 """Looking a paper up by its key takes as long as reading this many hits."""
+_NO_KEYS = np.empty(0, np.int64)
+
+
+@dataclass(frozen=True)
+class Segment:
+    """One tantivy index, which scores by its own statistics. It takes and gives keys as `own key * step + offset`."""
+
+    searcher: tantivy.Searcher
+    current: Selection
+    """The entries that hold in this state, by their own keys. A writer may already have added later ones."""
+    step: int = 1
+    offset: int = 0
+
+    def frequency(self, term: str) -> int:
+        return min(self.searcher.doc_freq("terms", term), self.searcher.num_docs)  # it counts removed papers too
+
+    def matching(self, query: Query) -> Keys:
+        own = matching_keys(self.searcher, query)
+        return own[self.current.holds(own)] * self.step + self.offset
+
+    def best(self, clauses: list[Query], k: int, among: Selection | None) -> tuple[Keys, Scores]:
+        """Under a filter, either read on until k papers that pass have come by, or name them all to tantivy."""
+        passing = max(len(among.keys) / self.step, 1) if among else math.inf
+        limit = math.ceil(1.5 * k * max(1, self.searcher.num_docs / passing)) if among else k
+        while not among or _COST_OF_NAMING * passing > limit:
+            own, scores = _top(self.searcher, _any_of(clauses), limit)
+            keys = own * self.step + self.offset
+            kept = self.current.holds(own) & (among.holds(keys) if among else True)
+            if kept.sum() >= k or len(own) < limit:
+                return keys[kept][:k], scores[kept][:k]
+            limit = math.ceil(limit * min(8, 1.5 * k / max(kept.sum(), 1)))
+        return self.best_of(clauses, k, among.keys)
+
+    def best_of(self, clauses: list[Query], k: int, chosen: Keys) -> tuple[Keys, Scores]:
+        """The k best matches among a few papers."""
+        own = chosen[chosen % self.step == self.offset] // self.step
+        own, scores = _top(self.searcher, _summed(clauses, own[self.current.holds(own)]), k)
+        return own[scores > 0] * self.step + self.offset, scores[scores > 0]
 
 
 class KeywordIndex:
-    """One state's terms: the folder, less its stale entries, plus the papers that are newer than it.
+    """BM25 over segments, nearly as one index would give it: a term's IDF is that of all the segments together.
 
     A query is terms with weights, so nothing that a user types is ever syntax.
     """
 
-    def __init__(self, db: Database, folder: tantivy.Index | None) -> None:
-        self._db = db
-        stale = db.stale_keys("words") if folder else np.empty(0, np.int64)
-        self._current = Selection.all_but(stale, db.last_key())
-        """The folder's entries that hold in this state. A writer may already have added later ones."""
-        self._searcher = (folder or in_memory(db, db.keys())).searcher()
-        self._newer = in_memory(db, stale).searcher() if len(stale) else None
-        self._parts = [self._searcher, self._newer] if self._newer else [self._searcher]
+    def __init__(self, segments: Sequence[Segment], texts: Callable[[Keys], Mapping[int, tuple[str, str]]]) -> None:
+        self.segments, self._texts = segments, texts
+        self.paper_count: int = sum(each.searcher.num_docs for each in segments)
+        self._frequencies = lru_cache(50_000)(lambda term: [each.frequency(term) for each in segments])
 
-    @property
-    def paper_count(self) -> int:
-        return sum(part.num_docs for part in self._parts)
+    @classmethod
+    def of(cls, db: Database, folder: tantivy.Index | None) -> Self:
+        """One state's terms: the folder, less its stale entries, plus the papers that are newer than it."""
+        stale, last = db.stale_keys("words") if folder else _NO_KEYS, db.last_key()
+        segments = [Segment((folder or in_memory(db, db.keys())).searcher(), Selection.all_but(stale, last))]
+        if len(stale):
+            segments.append(Segment(in_memory(db, stale).searcher(), Selection.all_but(_NO_KEYS, last)))
+        return cls(segments, db.texts)
 
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
         """How many papers have each of those terms that occur. A removed paper may be counted for a while."""
-        return _frequencies(terms, self._parts)
+        return {term: count for term in terms if (count := sum(self._frequencies(term)))}
 
     def idf(self, terms: Iterable[str]) -> dict[str, float]:
         """The IDF of each of those terms that occur."""
-        return _idf(terms, self._parts)
+        return {term: idf_of(count, self.paper_count) for term, count in self.frequencies(terms).items()}
+
+    def having(self, terms: Iterable[str]) -> Keys:
+        """The papers that have all of these terms, in the order of their keys."""
+        return self._matching(map(_term, terms))
 
     def containing(self, text: str) -> Keys:
         """The papers whose title or abstract has a word or phrase.
@@ -54,12 +99,8 @@ class KeywordIndex:
         and space that the keyword index takes.
         """
         phrase = Phrase(text)
-        query = _all_of([Query.all_query(), *(_any_of(map(_term, group)) for group in phrase.required_terms())])
-        keys = matching_keys(self._searcher, query)
-        keys = np.concatenate(
-            [keys[self._current.holds(keys)], *(matching_keys(part, query) for part in self._parts[1:])]
-        )
-        texts = (each for chunk in chunks(np.sort(keys), 5_000) for each in self._db.texts(chunk).items())
+        keys = self._matching(_any_of(map(_term, group)) for group in phrase.required_terms())
+        texts = (each for chunk in chunks(keys, 5_000) for each in self._texts(chunk).items())
         return np.array([key for key, parts in texts if any(map(phrase.occurs_in, parts))], dtype=np.int64)
 
     def search(
@@ -70,90 +111,48 @@ class KeywordIndex:
         With `quick`, the papers are chosen without the commonest terms, and then scored with all. So the scores are
         true, but the end of the list may lack a paper that belongs there.
         """
-        if quick and len(telling := self._telling(weights)) < len(weights):
-            keys, _ = self._search(telling, k, among)
+        if quick and len(rare := self._without_common_terms(weights)) < len(weights):
+            keys, _ = self.search(rare, k, among=among)
             if len(keys) == k:
-                return self._best_of(weights, keys, k)
-        return self._search(weights, k, among)
+                return _merged([(keys, self.score(weights, keys))], k)
+        return _merged((segment.best(clauses, k, among) for segment, clauses in self._clauses(weights)), k)
 
     def score(self, weights: Mapping[str, float], keys: Keys) -> Scores:
         """BM25 for each of the papers: 0 where no term matches."""
-        return _in_order_of(keys, *self._best_of(weights, keys, len(keys)))
+        return _scores_of(keys, self._clauses(weights))
 
-    def holds(self, terms: Sequence[str], keys: Keys) -> NDArray[np.bool_]:
-        """Which of up to 24 terms each of the papers has: a row for each paper, and a column for each term."""
-        bits = 2 ** np.arange(len(terms))  # a paper's score is then the sum of its terms' bits
-        clauses = [Query.const_score_query(_term(term), bit) for term, bit in zip(terms, bits.tolist(), strict=True)]
-        found, sums = _top(self._searcher, _summed(clauses, keys[self._current.holds(keys)]), len(keys))
-        total = _in_order_of(keys, found, sums)
-        if self._newer:
-            total += _in_order_of(keys, *_top(self._newer, _summed(clauses, keys), len(keys)))
-        return (total.astype(np.int64)[:, None] & bits) > 0
+    def coverage(self, weights: Mapping[str, float], keys: Keys) -> Scores:
+        """For each of the papers, the sum of the weights of the terms that it has."""
+        clauses = [Query.const_score_query(_term(term), weight) for term, weight in weights.items()]
+        return _scores_of(keys, ((segment, clauses) for segment in self.segments))
 
-    def _telling(self, weights: Mapping[str, float]) -> dict[str, float]:
+    def _matching(self, clauses: Iterable[Query]) -> Keys:
+        query = _all_of([Query.all_query(), *clauses])
+        return np.sort(np.concatenate([segment.matching(query) for segment in self.segments]))
+
+    def _clauses(self, weights: Mapping[str, float]) -> Iterator[tuple[Segment, list[Query]]]:
+        """For each segment, the terms with boosts that replace the IDF which it will apply with the overall one."""
+        overall = self.idf(weights)
+        for number, segment in enumerate(self.segments):
+            size, counts = segment.searcher.num_docs, {term: self._frequencies(term)[number] for term in overall}
+            boosts = {term: weights[term] * overall[term] / idf_of(n, size) for term, n in counts.items() if n}
+            yield segment, [Query.boost_query(_term(term), boost) for term, boost in boosts.items()]
+
+    def _without_common_terms(self, weights: Mapping[str, float]) -> dict[str, float]:
         """Without the terms that cost the most to read for what they add to a score: a seventh of it, all together."""
-        papers, counts = self.paper_count, self.frequencies(weights)
-        worth = {term: weights[term] * idf_of(count, papers) for term, count in counts.items()}
+        counts = self.frequencies(weights)
+        worth = {term: weights[term] * idf for term, idf in self.idf(weights).items()}
         spare, kept = sum(worth.values()) / 7, dict(weights)
         for term in sorted(worth, key=lambda term: worth[term] / counts[term]):
-            if counts[term] > papers / 50 and worth[term] <= spare:
+            if counts[term] > self.paper_count / 50 and worth[term] <= spare:
                 spare -= worth[term]
                 del kept[term]
         return kept
-
-    def _search(self, weights: Mapping[str, float], k: int, among: Selection | None) -> tuple[Keys, Scores]:
-        """Under a filter, either read on until k papers that pass have come by, or name them all to tantivy."""
-        limit = math.ceil(1.5 * k * max(1, self._searcher.num_docs / max(len(among.keys), 1))) if among else k
-        while True:
-            if among and _COST_OF_NAMING * len(among.keys) <= limit:
-                return self._best_of(weights, among.keys, k)
-            keys, scores, complete = self._best(weights, limit)
-            if among:
-                passing = among.holds(keys)
-                keys, scores = keys[passing], scores[passing]
-            if len(keys) >= k or complete:
-                return keys[:k], scores[:k]
-            limit = math.ceil(limit * min(8, 1.5 * k / max(len(keys), 1)))
-
-    def _best(self, weights: Mapping[str, float], limit: int) -> tuple[Keys, Scores, bool]:
-        """The folder's best, with the newer papers that match as well as those; and whether there are no more."""
-        keys, scores = _top(self._searcher, _any_of(_weighted(weights)), limit)
-        complete = len(keys) < limit
-        floor = -np.inf if complete or not len(keys) else scores[-1]
-        current = self._current.holds(keys)
-        keys, scores = keys[current], scores[current]
-        if self._newer:
-            more, theirs = _top(self._newer, _any_of(self._for_newer(weights)), self._newer.num_docs)
-            keys, scores = _merged(keys, scores, more[theirs >= floor], theirs[theirs >= floor])
-        return keys, scores, complete
-
-    def _best_of(self, weights: Mapping[str, float], chosen: Keys, k: int) -> tuple[Keys, Scores]:
-        """The k best matches among a few papers."""
-        keys, scores = _top(self._searcher, _summed(_weighted(weights), chosen[self._current.holds(chosen)]), k)
-        if self._newer:
-            keys, scores = _merged(keys, scores, *_top(self._newer, _summed(self._for_newer(weights), chosen), k))
-        return keys[scores > 0][:k], scores[scores > 0][:k]
-
-    def _for_newer(self, weights: Mapping[str, float]) -> list[Query]:
-        """The newer papers are too few to tell how rare a term is, so the weights make up the difference."""
-        overall, own = self.idf(weights), _idf(weights, self._parts[1:])
-        return _weighted({term: weights[term] * overall[term] / own[term] for term in own})
 
 
 def idf_of(frequency: int, paper_count: int) -> float:
     """BM25's inverse document frequency."""
     return math.log(1 + (paper_count - frequency + 0.5) / (frequency + 0.5))
-
-
-def _frequencies(terms: Iterable[str], parts: list[tantivy.Searcher]) -> dict[str, int]:
-    total = sum(part.num_docs for part in parts)
-    counts = ((term, min(sum(part.doc_freq("terms", term) for part in parts), total)) for term in terms)
-    return {term: count for term, count in counts if count}
-
-
-def _idf(terms: Iterable[str], parts: list[tantivy.Searcher]) -> dict[str, float]:
-    total = sum(part.num_docs for part in parts)
-    return {term: idf_of(count, total) for term, count in _frequencies(terms, parts).items()}
 
 
 def _top(searcher: tantivy.Searcher, query: Query, limit: int) -> tuple[Keys, Scores]:
@@ -162,23 +161,20 @@ def _top(searcher: tantivy.Searcher, query: Query, limit: int) -> tuple[Keys, Sc
     return np.array(keys, dtype=np.int64), np.array([score for score, _ in hits], dtype=np.float32)
 
 
-def _merged(keys: Keys, scores: Scores, more: Keys, theirs: Scores) -> tuple[Keys, Scores]:
-    keys, scores = np.append(keys, more), np.append(scores, theirs)
-    order = np.argsort(-scores, kind="stable")
-    return keys[order], scores[order]
+def _merged(lists: Iterable[tuple[Keys, Scores]], k: int) -> tuple[Keys, Scores]:
+    keys, scores = map(np.concatenate, zip(*lists, strict=True))
+    best = np.argsort(-scores, kind="stable")[:k]
+    return keys[best], scores[best]
 
 
-def _in_order_of(keys: Keys, found: Keys, scores: Scores) -> Scores:
+def _scores_of(keys: Keys, queries: Iterable[tuple[Segment, list[Query]]]) -> Scores:
+    found, scores = _merged((segment.best_of(clauses, len(keys), keys) for segment, clauses in queries), len(keys))
     by_key = dict(zip(found.tolist(), scores.tolist(), strict=True))
     return np.array([by_key.get(key, 0) for key in keys.tolist()], dtype=np.float32)
 
 
 def _term(term: str) -> Query:
     return Query.term_query(SCHEMA, "terms", term, "freq")
-
-
-def _weighted(weights: Mapping[str, float]) -> list[Query]:
-    return [Query.boost_query(_term(term), weight) for term, weight in weights.items()]
 
 
 def _any_of(clauses: Iterable[Query]) -> Query:

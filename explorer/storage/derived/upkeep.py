@@ -70,7 +70,7 @@ class Upkeep:
                     _note_in_memory(record)
             paths = [self._folder / file.name] if file and vectors else []
             paths += keyword_folder.files(self._folder, folder) if folder and words else []
-            indexes = DenseIndex(self._db, vectors, file), KeywordIndex(self._db, words)
+            indexes = DenseIndex(self._db, vectors, file), KeywordIndex.of(self._db, words)
             self._opened = Opened(state, looks_of(paths), *indexes, current)
             return self._opened
 

@@ -12,8 +12,9 @@ from explorer.errors import ModelMismatch
 from explorer.filters import Filters
 from explorer.paper import Mark
 from explorer.progress import Progress
+from explorer.storage.derived.keyword import KeywordIndex
 from explorer.storage.several.database import SeveralDatabases
-from explorer.storage.several.searching import JointSelection, SeveralDense, SeveralKeywords
+from explorer.storage.several.searching import JointSelection, SeveralDense, joint_keywords
 from explorer.storage.sql.selection import Selection
 from explorer.storage.store import Store
 
@@ -71,7 +72,7 @@ class SeveralStores:
                     self,
                     self.db,
                     SeveralDense({number: view.dense for number, view in views.items()}, self.db.numbering),
-                    SeveralKeywords({number: view.keyword for number, view in views.items()}, self.db.numbering),
+                    joint_keywords({number: view.keyword for number, view in views.items()}, self.db),
                     sum(view.pending for view in views.values()),
                 )
                 self._cached = cached = views, joint
@@ -98,7 +99,7 @@ class SeveralViews:
     store: SeveralStores
     db: SeveralDatabases
     dense: SeveralDense
-    keyword: SeveralKeywords
+    keyword: KeywordIndex
     pending: int
 
     @property
