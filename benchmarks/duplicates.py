@@ -1,10 +1,12 @@
 """Wrong and missed merges on real database searches that people have sorted into works, beside bib-dedupe.
 
     python -m benchmarks.duplicates [--sets stroke cytology]
+    python -m benchmarks.duplicates --damage
     python -m venv PEER && PEER/bin/pip install bib-dedupe
     python -m benchmarks.duplicates --peer PEER
 
-Each search is added to an empty index, with random vectors, since merging never looks at them.
+Each search is added to an empty index, with random vectors, since merging never looks at them. With --damage, a
+third of the records are first damaged as imports and spreadsheets do it, in one way at a time and then in all.
 """
 
 import argparse
@@ -13,17 +15,20 @@ import gzip
 import json
 import subprocess
 import tempfile
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import astuple, dataclass
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.damaged_values import DAMAGES, Row, damaged
 from benchmarks.data import SHARED
 from benchmarks.table import print_table
 from explorer import PaperIndex
 from explorer.embedding.model import DEFAULT_MODEL, resolve_model
+from explorer.formats.records.fields import to_paper
+from explorer.identity.grouping import group
 
 SEARCHES = SHARED / "duplicates"
 
@@ -31,7 +36,7 @@ _BIB_DEDUPE = """
 import json, sys
 import pandas as pd
 from bib_dedupe.bib_dedupe import block, cluster, match, prep
-records = pd.read_json(sys.argv[1], lines=True, dtype=False).fillna("").rename(columns={"id": "ID"})
+records = pd.read_json(sys.stdin, lines=True, dtype=False).fillna("").rename(columns={"id": "ID"})
 records["ENTRYTYPE"] = "article"
 if "booktitle" in records:
     records.loc[records["booktitle"] != "", "ENTRYTYPE"] = "inproceedings"
@@ -62,40 +67,54 @@ def works_in(search: Path) -> dict[str, str]:
         return {row["record"]: row["work"] for row in csv.DictReader(file, delimiter="\t")}
 
 
-def record_ids(file: Path) -> list[str]:
-    return [json.loads(line)["id"] for line in gzip.decompress(file.read_bytes()).splitlines()]
+def rows_in(search: Path) -> list[Row]:
+    return [json.loads(line) for line in gzip.decompress((search / "records.jsonl.gz").read_bytes()).splitlines()]
 
 
-def by_paper_explorer(file: Path) -> dict[str, str]:
-    records = record_ids(file)
-    vectors = np.random.default_rng(0).normal(size=(len(records), resolve_model(DEFAULT_MODEL).dimension))
+def by_paper_explorer(rows: Sequence[Row]) -> dict[str, str]:
+    vectors = np.random.default_rng(0).normal(size=(len(rows), resolve_model(DEFAULT_MODEL).dimension))
     with tempfile.TemporaryDirectory() as folder, PaperIndex.open(folder, create=True) as index:
-        index.add(file, vectors=vectors)
-        papers = {name: paper.id for paper in index for name in (paper.id, *paper.aliases)}
-    return {record: papers.get(record, record) for record in records}  # a record without text is skipped
+        index.add(rows, vectors=vectors)
+        return {name: paper.id for paper in index for name in (paper.id, *paper.aliases)}
 
 
-def by_bib_dedupe(peer: Path, file: Path) -> dict[str, str]:
-    done = subprocess.run([peer / "bin" / "python", "-c", _BIB_DEDUPE, file], stdout=subprocess.PIPE, check=True)
-    papers = json.loads(done.stdout.splitlines()[-1])
-    return {record: papers.get(record, record) for record in record_ids(file)}
+def by_the_rules(rows: Sequence[Row]) -> dict[str, str]:
+    """What `add` would make of them, in a fraction of its time."""
+    groups = group([to_paper(row) for row in rows])
+    return {rows[member]["id"]: rows[each.members[0]]["id"] for each in groups for member in each.members}
+
+
+def by_bib_dedupe(peer: Path, rows: Sequence[Row]) -> dict[str, str]:
+    command, lines = [peer / "bin" / "python", "-c", _BIB_DEDUPE], "\n".join(map(json.dumps, rows))
+    done = subprocess.run(command, input=lines, text=True, stdout=subprocess.PIPE, check=True)
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+def measure(merge: Callable[[Sequence[Row]], dict[str, str]], sets: Sequence[str], damage: Sequence[str]) -> list:
+    """Wrong and missed merges in each search, then precision and recall over all."""
+    outcomes = []
+    for search in (SEARCHES / name for name in sets):
+        rows = rows_in(search)
+        papers = merge(damaged(rows, damage) if damage else rows)
+        outcomes.append(score({row["id"]: papers.get(row["id"], row["id"]) for row in rows}, works_in(search)))
+    total = Outcome(*map(sum, zip(*map(astuple, outcomes), strict=True)))
+    cells = [f"{each.wrong}, {each.missed}" for each in outcomes]
+    return [*cells, 1 - total.wrong / total.made, 1 - total.missed / total.due]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--sets", nargs="+", default=sorted(each.name for each in SEARCHES.glob("*/")))
     parser.add_argument("--peer", type=Path, help="a virtual environment that has bib-dedupe")
+    parser.add_argument("--damage", action="store_true")
     options = parser.parse_args()
     programs = {"paper-explorer": by_paper_explorer}
     if options.peer:
         programs["bib-dedupe"] = partial(by_bib_dedupe, options.peer)
-    rows = []
-    for program, merge in programs.items():
-        searches = [SEARCHES / name for name in options.sets]
-        outcomes = [score(merge(search / "records.jsonl.gz"), works_in(search)) for search in searches]
-        total = Outcome(*map(sum, zip(*map(astuple, outcomes), strict=True)))
-        cells = [f"{each.wrong}, {each.missed}" for each in outcomes]
-        rows.append([program, *cells, 1 - total.wrong / total.made, 1 - total.missed / total.due])
+    rows = [[name, *measure(merge, options.sets, [])] for name, merge in programs.items()]
+    if options.damage:
+        rows += [[f"{name}, all damage", *measure(merge, options.sets, [*DAMAGES])] for name, merge in programs.items()]
+        rows += [[f"paper-explorer, {name}", *measure(by_the_rules, options.sets, [name])] for name in DAMAGES]
     print_table(["Wrong merges, missed merges", *options.sets, "Precision", "Recall"], rows)
 
 

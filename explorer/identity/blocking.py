@@ -8,7 +8,7 @@ from explorer.identity.places import place_of
 from explorer.identity.titles import letters, read_title, title_letters, translations, words_of
 from explorer.paper import Paper
 
-VERSION = 2
+VERSION = 3
 """Indexes store blocking keys. Raise this when `blocking_keys_of` changes, so that they compute theirs again."""
 
 _OPENING = 16  # letters of a title: few enough to end before most subtitles and misprints
@@ -35,7 +35,7 @@ def blocking_keys_of(paper: Paper) -> set[int]:
     author = letters(paper.authors[0].rpartition(" ")[2]) if paper.authors else ""
     if author:
         keys.add(WeakBlockingKey(digest(f"opening {author} {''.join(words_of(title[:48]))[:_OPENING]}")))
-    if paper.extra and (place := place_of(paper)).page:
+    if (paper.citation or paper.extra) and (place := place_of(paper)).page:
         # Without a volume, or on page 1, too many papers would share the key.
         within = place.volume if place.volume and place.page > 1 else author
         keys.add(digest(f"place {paper.year} {within} {place.page}"))

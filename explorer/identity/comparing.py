@@ -11,10 +11,9 @@ from explorer.identity.differences import (
     place_differences,
     title_difference,
 )
-from explorer.identity.pairs import Pair, overlap
-from explorer.identity.titles import Likeness, is_respelled, letters
+from explorer.identity.pairs import Pair
+from explorer.identity.titles import Likeness, is_respelled, letters, one_is_cut
 from explorer.paper import Paper
-from explorer.text.terms import terms_of
 
 _ONE_WORK_IDS = {
     "arxiv": "arXiv id",
@@ -24,7 +23,6 @@ _ONE_WORK_IDS = {
     "openalex": "OpenAlex id",
     "s2": "Semantic Scholar id",
 }
-_SHORT_ABSTRACT = 300  # letters: anything shorter may be a publisher's notice
 
 # How well a match is attested. A record that fits two different papers joins the one that it fits better.
 _BY_TITLE, _BY_TITLE_AND_VENUE, _BY_ABSTRACT, _BY_OWN_ID, _BY_PLACE, _BY_PUBLIC_ID = range(1, 7)
@@ -161,7 +159,7 @@ def _by_place(pair: Pair) -> Verdict | None:
     """One page can hold several letters or meeting abstracts, but only one work can run over the same pages."""
     if pair.titles is None or not pair.agrees("page"):
         return None
-    place, same_pages = pair.first.place, pair.agrees("last_page")
+    place, same_pages = pair.places[0], pair.agrees("last_page")
     if not pair.same_page and not (same_pages and place.length > 2 and not pair.years_apart):
         return None
     if pair.titles == Likeness.SAME:
@@ -169,17 +167,22 @@ def _by_place(pair: Pair) -> Verdict | None:
         return _same("the same title and first page", _BY_PLACE) if witnessed or not pair.is_generic else None
     if not (pair.same_first_author or (pair.share_an_author is not False and pair.same_venue)):
         return None
-    alone = bool(same_pages and place.length > 2) or all(each.place.is_numbered for each in pair.both)
+    alone = bool(same_pages and place.length > 2) or all(each.is_numbered for each in pair.places)
     if pair.titles >= Likeness.EXTENDED and (alone or not _abstracts_differ(pair)):
         return _same("nearly the same title, and the same first page", _BY_PLACE)
     if not pair.same_first_author or not pair.same_page:
         return None
-    in_one_issue = pair.agrees("issue") is not False and (pair.same_venue or pair.agrees("volume"))
+    in_one_issue = pair.agrees("issue") is not False and (pair.agrees("volume") or _in_unnumbered_volume(pair))
     if alone and in_one_issue:  # as when a database translates the title
         return _same("the same first author, volume and pages", _BY_PLACE)
     if pair.titles == Likeness.REWORDED and not pair.shares("doi") and not pair.same_abstract:
         return Verdict("doubtful", "the same first author and first page, but other words in their titles")
     return None
+
+
+def _in_unnumbered_volume(pair: Pair) -> bool:
+    """In a journal that has volumes, a record without one may be from any of the year's issues."""
+    return bool(pair.same_venue and (pair.agrees("issue") or not any(place.has_volume for place in pair.places)))
 
 
 def _by_doi(pair: Pair) -> Verdict | None:
@@ -203,10 +206,10 @@ def _by_doi(pair: Pair) -> Verdict | None:
 
 def _by_abstract(pair: Pair) -> Verdict | None:
     if pair.same_abstract:
-        if pair.titles is None or pair.titles >= Likeness.EXTENDED or not _may_be_borrowed(pair):
+        if pair.titles is None or pair.titles >= Likeness.VARIANT or _is_renamed(pair):
             return _same("the same abstract", _BY_ABSTRACT)
         return Verdict("doubtful", "the same abstract, but different titles")
-    if pair.titles is None and letters(pair.first.paper.text or "1") == letters(pair.second.paper.text or "2"):
+    if pair.titles is None and "" != letters(pair.first.paper.text) == letters(pair.second.paper.text):
         return _same("the same text", _BY_ABSTRACT)
     return None
 
@@ -231,7 +234,8 @@ def _by_title(pair: Pair) -> Verdict | None:
         return None
     ours, theirs = pair.first.title, pair.second.title
     if pair.titles == Likeness.VARIANT and ours.signs == theirs.signs:
-        if pair.same_venue and pair.agrees("volume") and is_respelled(ours, theirs) and not _abstracts_differ(pair):
+        is_damaged = is_respelled(ours, theirs) or one_is_cut(ours, theirs)
+        if pair.same_venue and pair.agrees("volume") and is_damaged and not _abstracts_differ(pair):
             return _same("the same first author and volume, and nearly the same title", strength)
         if pair.has_preprint and (pair.abstract_overlap or 0) >= 0.8:
             return _same("the same first author, and nearly the same title and abstract", strength)
@@ -249,21 +253,15 @@ def _doubt_of_a_namesake(pair: Pair) -> str:
     return "other abstracts" if abstracts < 0.5 and not is_rewritten else ""
 
 
-def _may_be_borrowed(pair: Pair) -> bool:
-    """Whether an abstract under two titles may stand on two works: as a book's blurb, a notice, or by mistake."""
-    if pair.same_first_author is False:
-        return True
-    if pair.has_preprint:  # papers are often renamed before they are published
-        return False
-    if all(each.paper.venue for each in pair.both):
-        return True
-    ours, theirs = ({person[-1] for person in each.people} for each in pair.both)
-    if ours and theirs:
-        return ours != theirs and pair.titles == Likeness.OTHER
-    if not ours and not theirs and len(pair.first.abstract) >= _SHORT_ABSTRACT:
-        return False
-    witnesses = [each for each in pair.both if each.people] or pair.both
-    return all(overlap(set(terms_of(each.paper.title)), each.abstract_terms) < 0.5 for each in witnesses)
+def _is_renamed(pair: Pair) -> bool:
+    """Whether an abstract under two titles is one paper's, as when a preprint gets a new title in print.
+
+    Otherwise it may be a book's blurb, a publisher's notice, or the same text submitted a second time.
+    """
+    published = [bool(each.paper.venue or each.paper.doi) and not each.is_preprint for each in pair.both]
+    if pair.titles == Likeness.EXTENDED:
+        return published[0] != published[1] or any(map(pair.agrees, ("volume", "page")))
+    return pair.has_preprint and any(published) and pair.same_first_author is not False
 
 
 def _abstracts_differ(pair: Pair) -> bool:

@@ -23,6 +23,8 @@ _PREPRINT_DOI = lazy_pattern(
     r"10\.(?:1101/\d|64898/|2139/ssrn|21203/|20944/|312(?:19|2\d|3\d)/|26434/|36227/|22541/|2196/preprints|3386/w)"
 )
 _NOT_A_NAME = frozenset(fold("jr et al others van von der den del").split())
+# Where an export has lost the line breaks between names: "Ruiz ALi W", "Ruiz AnaLi Wei". Not in "MacLeod".
+_RUN_TOGETHER = lazy_pattern(r"(?<=[A-Z])(?=[A-Z][a-z])|(?<=[a-z]{2})(?<!Mac)(?=[A-Z][a-z])")
 _NOBODY_OR_A_GROUP = lazy_pattern(
     r"\b(?:group|committee|association|society|investigators|consortium|collaborat\w+|team|network|force|council"
     r"|study|trial|anonymous|anon|unknown|authors|no author)\b"
@@ -71,15 +73,17 @@ class Description:
     @cached_property
     def people(self) -> list[list[str]]:
         """The words of each author's name. Databases disagree on whether to list groups, so those are left out."""
-        names = (fold(author) for author in self.paper.authors)
-        people = ([word for word in name.split() if word not in _NOT_A_NAME] for name in names if _is_person(name))
+        people = ([word for word in name.split() if word not in _NOT_A_NAME] for name in self._names)
         return [words for words in map(_name_words, people) if words]
 
     @cached_property
     def full_names(self) -> list[frozenset[str]]:
         """Like `people`, with their initials."""
-        names = filter(_is_person, map(fold, self.paper.authors[:_MOST_AUTHORS]))
-        return [frozenset(map(_one_spelling, name.split())) for name in names]
+        return [frozenset(map(_one_spelling, name.split())) for name in self._names[:_MOST_AUTHORS]]
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return list(filter(_is_person, (fold(_RUN_TOGETHER.sub(" ", author)) for author in self.paper.authors)))
 
     @cached_property
     def name_words(self) -> set[str]:

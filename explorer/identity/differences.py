@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from explorer.identity.description import Description
 from explorer.identity.pairs import Pair
-from explorer.identity.places import Place, is_meeting
-from explorer.identity.titles import Likeness
+from explorer.identity.places import ARTICLE_NUMBERS, Place, is_meeting
+from explorer.identity.titles import Likeness, one_is_cut
 
 OTHER_NUMBERS = "different numbers in their titles"
 
@@ -22,9 +22,11 @@ def title_difference(pair: Pair) -> str:
         return f"the titles of {' and '.join([*roles, 'an article'][:2])}"
     if not _one_within_the_other(ours.signs, theirs.signs) or (ours.signs.count("++") != theirs.signs.count("++")):
         return "different signs in their titles"
-    if pair.titles < Likeness.SAME and not _one_within_the_other(ours.numbers, theirs.numbers):
+    if pair.titles == Likeness.SAME or one_is_cut(ours, theirs):
+        return ""
+    if not _one_within_the_other(ours.numbers, theirs.numbers):
         return OTHER_NUMBERS
-    if pair.titles < Likeness.SAME and ours.is_a_part != theirs.is_a_part and not pair.same_page:
+    if ours.is_a_part != theirs.is_a_part and not pair.same_page:
         return "a part number in one title only"
     return ""
 
@@ -48,7 +50,7 @@ def id_differences(pair: Pair) -> Iterator[str]:
 
 def place_differences(pair: Pair) -> Iterator[str]:
     """Signs that they were published in two places, or twice."""
-    ours, theirs = pair.first.place, pair.second.place
+    ours, theirs = pair.places
     same_spot = pair.same_page or bool(pair.shares("doi"))
     # Some databases give the year where a journal has no volumes.
     if pair.agrees("volume") is False and (ours.volume > 1900) == (theirs.volume > 1900):
@@ -103,6 +105,8 @@ def _in_two_venues(pair: Pair) -> bool:
         return False
     if pair.is_generic or pair.years_apart or all(each.is_meeting_abstract for each in pair.both):
         return True
+    if all(place.has_volume for place in pair.places) and not all(place.volume for place in pair.places):
+        return True  # both are in print, and a damaged volume cannot show that it is in one journal
     meetings = [is_meeting(each.paper.venue) for each in pair.both]
     journals = [bool(each.place.volume and each.place.issue) for each in pair.both]
     return meetings[0] != meetings[1] and any(journals)
@@ -110,7 +114,7 @@ def _in_two_venues(pair: Pair) -> bool:
 
 def _may_be_repaged(pair: Pair) -> bool:
     """Whether two first pages may both be one paper's."""
-    ours, theirs = pair.first.place, pair.second.place
+    ours, theirs = pair.places
     ends_alike = (ours.last_page or ours.page) == (theirs.last_page or theirs.page) and pair.agrees("volume")
     if (
         ends_alike
@@ -121,7 +125,30 @@ def _may_be_repaged(pair: Pair) -> bool:
         return True  # a first page is misprinted, or a database has made "488.e1-7" into 487-488
     if ours.is_numbered != theirs.is_numbered and pair.shares("doi"):
         return True  # an article's number, beside the pages of its PDF
+    if _is_one_article(pair):
+        return True
     return _counts_from_one(ours, theirs) or _counts_from_one(theirs, ours)
+
+
+def _is_one_article(pair: Pair) -> bool:
+    """Whether two records with one title, author and volume are one article, whatever their first pages are.
+
+    The title alone does not show it: a talk's abstract, or the next part of a column, can be in the same volume.
+    """
+    ours, theirs = pair.places
+    in_one_issue = pair.agrees("volume") and pair.agrees("issue") is not False
+    if pair.titles != Likeness.SAME or not pair.same_first_author or not in_one_issue:
+        return False
+    if ours.in_supplement or theirs.in_supplement:
+        return False
+    overlap = min(ours.length, theirs.length) > 2 and max(ours.page, theirs.page) <= min(
+        ours.last_page, theirs.last_page
+    )
+    # An article's number cannot be compared with a page. A short one, such as e505, may be a meeting abstract's.
+    by_number = any(
+        one.is_numbered and one.page >= ARTICLE_NUMBERS > other.page for one, other in (pair.places, pair.places[::-1])
+    )
+    return bool(overlap or by_number or pair.shares("doi") or pair.same_abstract)
 
 
 def _counts_from_one(early: Place, final: Place) -> bool:

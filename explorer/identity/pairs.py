@@ -2,10 +2,11 @@
 
 from functools import cached_property
 from itertools import product
+from urllib.parse import unquote
 
 from explorer.identity.description import Description
-from explorer.identity.places import same_venue
-from explorer.identity.titles import Likeness, likeness, spelled_alike
+from explorer.identity.places import Place, reconciled, same_venue
+from explorer.identity.titles import Likeness, letters, likeness, spelled_alike
 
 
 class Pair:
@@ -18,12 +19,25 @@ class Pair:
     def shares(self, kind: str) -> bool | None:
         """Whether they have the same public id of this kind."""
         ours, theirs = self.first.public_ids.get(kind), self.second.public_ids.get(kind)
-        return not ours.isdisjoint(theirs) if ours and theirs else None
+        if not (ours and theirs):
+            return None
+        if not ours.isdisjoint(theirs):
+            return True
+        return None if kind == "doi" and any(self._is_damaged_doi(*dois) for dois in product(ours, theirs)) else False
 
     def agrees(self, detail: str) -> bool | None:
         """Whether they have the same volume, issue, page or other detail of a `Place`."""
-        ours, theirs = getattr(self.first.place, detail), getattr(self.second.place, detail)
+        ours, theirs = (getattr(place, detail) for place in self.places)
         return ours == theirs if ours and theirs else None
+
+    @cached_property
+    def places(self) -> tuple[Place, Place]:
+        """Where two venues or years show why volumes and pages differ, those are not taken for damage."""
+        places = self.first.place, self.second.place
+        if self.years_apart > 1 or self.same_venue is False:
+            return places
+        ours, theirs = (each.public_ids.get("doi", set()) for each in self.both)
+        return reconciled(*places, same_doi=not ours.isdisjoint(theirs))
 
     @cached_property
     def titles(self) -> Likeness | None:
@@ -74,7 +88,7 @@ class Pair:
     @cached_property
     def same_page(self) -> bool:
         """Whether they begin on one page of one volume. Page 1 says little: many journals begin every paper there."""
-        if not self.agrees("page") or self.first.place.page == 1:
+        if not self.agrees("page") or self.places[0].page == 1:
             return False
         return bool(self.agrees("volume")) or not self.years_apart
 
@@ -97,6 +111,12 @@ class Pair:
     @property
     def is_generic(self) -> bool:
         return self.first.title.is_generic or self.second.title.is_generic
+
+    def _is_damaged_doi(self, ours: str, theirs: str) -> bool:
+        """Whether one is the other with its signs garbled, or cut short. A longer DOI can also be a later version's."""
+        shorter, longer = sorted((letters(unquote(doi)) for doi in (ours, theirs)), key=len)
+        is_one_place = self.agrees("page") and False not in (self.agrees("volume"), self.agrees("issue"))
+        return shorter == longer or bool(longer.startswith(shorter) and is_one_place)
 
     @property
     def _names_compare(self) -> bool:

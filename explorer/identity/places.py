@@ -1,32 +1,35 @@
 """Where a record says that it was published: the venue, volume and pages, read from whichever columns hold them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
+from explorer.identity.pages import Range, is_date, possible_ranges, read_pages
 from explorer.paper import Paper
 from explorer.text.markup import fold
 from explorer.text.patterns import lazy_pattern
+
+ARTICLE_NUMBERS = 10_000
+"""From here on a lone number is an article's, and neither a page nor an issue."""
 
 _COLUMNS = {
     "volume": "volume vol volumenumber",
     "issue": "issue number issuenumber",
     "pages": "pages page pagination startpage firstpage pagestart beginningpage bp",
     "last": "endpage lastpage pageend endingpage ep",
-    "article": "articlenumber articleno artno ar",
+    "article": "article articlenumber articleno artno ar",
     "edition": "edition et",
     "isbn": "isbn isbns isbnissn issnisbn issn bn",
-    "chapter": "chapter",
+    "chapter": "chapter chapternumber",
     "kind": "type typeofwork publicationtype publicationtypes documenttype itemtype entrytype referencetype genre "
     "ty m3 pt dt",
 }
 _DETAIL_IN = {column: detail for detail, columns in _COLUMNS.items() for column in columns.split()}
 
 _NUMBER = lazy_pattern(r"0*([1-9]\d{0,11})")
-_PAGES = lazy_pattern(r"(?:pp?\.? ?)?([a-z]{0,8})[ .]?(\d{1,12})(?:[a-z]{0,2} ?[-–—]+ ?[a-z]{0,3}(\d{1,12}))?")
-_MONTH = lazy_pattern(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")  # a spreadsheet took "3-12" for a date
-_END_OF_AN_ISSUE = lazy_pattern(r"\d+\)")  # all that some imports from Ovid leave of "56 (SUPPL. 1)"
+# Such as "1)", which is all that some imports from Ovid leave of "56 (SUPPL. 1)".
+_NOT_A_VOLUME = lazy_pattern(r"[^()]*\)|\(|sup|p(?:ar)?t\b|conf")
 _IN_SUPPLEMENT = lazy_pattern(r"[sa]\d|\d+[sa]\b")
 _PAGE_COUNT = lazy_pattern(r"\d+ ?(?:pp?\b|pages)")
 _WHOLE_VOLUME = lazy_pattern(r"\b(?:thes|(?:phd|masters)?thesis|dissertation|book)(?:;|$)")
@@ -38,7 +41,7 @@ _MINOR_WORDS = frozenset(fold("the of and on in for de der des la und fur procee
 
 @dataclass(frozen=True)
 class Place:
-    """Numbers that are not known are 0. `page` is the first page or the article's number, without its letters."""
+    """Numbers that are not known, or are damaged, are 0. `page` is the first page or the article's number."""
 
     volume: int = 0
     issue: int = 0
@@ -54,6 +57,10 @@ class Place:
     in_supplement: bool = False
     is_book: bool = False
     """Whether it is a volume of its own, as a thesis is."""
+    has_volume: bool = False
+    """Whether it names a volume, even a damaged one."""
+    raw_pages: str = ""
+    """The pages as the file gave them, unless they are a plain range."""
 
     @property
     def length(self) -> int:
@@ -65,14 +72,19 @@ _NOWHERE = Place()
 
 
 def place_of(paper: Paper) -> Place:
-    if not (found := _details(paper.extra)):
+    cited = {"article" if name == "number" else name: value for name, value in paper.citation.items()}
+    if not (found := _details({**paper.extra, **cited})):
         return _NOWHERE
     volume, issue, edition = found.get("volume", ""), found.get("issue", ""), found.get("edition", "")
     pages = found.get("pages", "")
-    prefix, page, last = _pages(f"{pages}-{found['last']}" if pages and "last" in found else pages)
-    article = 0 if page > 1 else _pages(found.get("article", ""))[1]
+    whole = f"{pages}-{found['last']}" if pages and "last" in found else pages
+    prefix, (page, last) = read_pages("" if _PAGE_COUNT.match(pages) else whole)
+    number = found.get("article", "")
+    if "no pagination" in volume or _number(issue) >= ARTICLE_NUMBERS:  # Ovid puts the article's number there
+        number, issue = number or issue, ""
+    article = 0 if page > 1 else read_pages(number)[1][0]
     return Place(
-        volume=0 if _END_OF_AN_ISSUE.fullmatch(volume) else _number(volume),
+        volume=0 if _NOT_A_VOLUME.match(volume) else _number(volume),
         issue=_number(issue.partition("sup")[0]),
         page=article or page,
         last_page=0 if article else last,
@@ -80,10 +92,32 @@ def place_of(paper: Paper) -> Place:
         chapter=_number(found.get("chapter", "")),
         isbns=frozenset(_ISBN.findall(found["isbn"].replace("-", ""))) if "isbn" in found else frozenset(),
         kind=found.get("kind", ""),
-        is_numbered=bool(article) or (last in (0, page) and (page >= 10_000 or prefix == "e")),
+        is_numbered=bool(article) or (last in (0, page) and (page >= ARTICLE_NUMBERS or prefix == "e")),
         in_supplement="sup" in volume + issue or bool(_IN_SUPPLEMENT.match(pages)),
         is_book=bool(_WHOLE_VOLUME.search(found.get("kind", "")) or (_PAGE_COUNT.match(pages) and _number(pages) > 50)),
+        has_volume=bool(_NUMBER.search(volume)),
+        raw_pages="" if last or article else pages,
     )
+
+
+def reconciled(ours: Place, theirs: Place, *, same_doi: bool) -> tuple[Place, Place]:
+    """Two places without the differences that damage explains. So damage can be evidence for, but never against."""
+    if (ours.page != theirs.page or not ours.page) and (shared := _ranges(ours) & _ranges(theirs)):
+        page, last = min(shared)
+        ours, theirs = (replace(each, page=page, last_page=last, is_numbered=False) for each in (ours, theirs))
+    if (same_doi or ours.page == theirs.page > 0) and ours.volume != theirs.volume:
+        ours, theirs = _with_volume_checked(ours, theirs), _with_volume_checked(theirs, ours)
+    return ours, theirs
+
+
+def _ranges(place: Place) -> frozenset[Range]:
+    return possible_ranges(place.raw_pages) | ({(place.page, place.last_page)} if place.last_page else set())
+
+
+def _with_volume_checked(place: Place, other: Place) -> Place:
+    """A volume is a misplaced issue if it is the other record's issue, or far too small for the same journal."""
+    is_misplaced = not place.issue and (place.volume == other.issue or 2 * place.volume + 2 < other.volume < 1900)
+    return replace(place, volume=0) if is_misplaced else place
 
 
 def same_venue(first: str, second: str) -> bool:
@@ -115,15 +149,7 @@ def _detail_in(column: str) -> str | None:
 
 
 def _number(text: str) -> int:
-    return int(match[1]) if text and (match := _NUMBER.search(text)) else 0
-
-
-def _pages(text: str) -> tuple[str, int, int]:
-    """The letters before the first page, the first page and the last. MEDLINE writes 1022-1032 as 1022-32."""
-    if not (match := _PAGES.match(text)) or _MONTH.search(text) or _PAGE_COUNT.match(text):
-        return "", 0, 0
-    prefix, first, last = match.groups("")
-    return prefix, int(first), int(first[: max(0, len(first) - len(last))] + last) if last else 0
+    return int(match[1]) if text and not is_date(text) and (match := _NUMBER.search(text)) else 0
 
 
 @lru_cache(maxsize=1000)

@@ -67,7 +67,9 @@ _SECTION = lazy_pattern(
     r"|(?:title )?not available)"
 )
 # A hyphen is a minus sign only where it ends a name such as HER2 or ER, or stands in brackets.
-_SIGN = lazy_pattern(r"[+−<>≤≥]|(?<=[A-Z\d])[-–](?=[\s,/)]|$)|(?<=[(/])[-–](?=[)/])|(?<=\b[A-Z])[#*]")
+_SIGN = lazy_pattern(
+    r"[+−<>≤≥]|(?<=[A-Z\d])[-–](?=[\s,/)]|$)|[-–](?=/[-–−+])|(?<=[(/])[-–](?=[)/\s]|$)|(?<=\b[A-Z])[#*]"
+)
 _MINUS = str.maketrans("−–≤≥", "--<>")
 _DIVIDER = lazy_pattern(r"[:?.;!(\[]|\s[-–—]+\s|[–—]|--")
 _BRITISH = lazy_pattern(r"[ao](?=e)|(?<=\w\wo)u(?=r)|(?<=l)l")
@@ -105,6 +107,10 @@ class Title:
         return words_of(self.text)
 
     @cached_property
+    def folded(self) -> str:
+        return fold(self.text)
+
+    @cached_property
     def spellings(self) -> set[str]:
         """The title's letters and, where a translation follows in brackets, those of each language."""
         parts = ["".join(words_of(part)) for part in translations(self.text)]
@@ -117,7 +123,7 @@ class Title:
     @cached_property
     def numbers(self) -> list[str]:
         """Numerals in any spelling, and a closing letter as in "Part B"."""
-        closing = re.findall(r"(?:\bpart [a-d]\b| [a-d]$)", fold(self.text))
+        closing = re.findall(r"(?:\bpart [a-d]\b| [a-d]$)", self.folded)
         return [word for word in self.words if word.isdigit()] + [each[-1] for each in closing]
 
     @cached_property
@@ -127,14 +133,14 @@ class Title:
     @cached_property
     def is_generic(self) -> bool:
         """Whether it names a part of a journal, such as "Editorial", and not a work."""
-        return len(self.text) < 50 and bool(_SECTION.fullmatch(fold(self.text)))
+        return len(self.text) < 50 and bool(_SECTION.fullmatch(self.folded))
 
 
 def read_title(title: str) -> Title:
     if len(title) > _LONGEST or not _MAY_BE_ANNOTATED.search(title.lower()):
         return Title(title)
     retracted = bool(_RETRACTED.search(title))
-    text, role = _RETRACTED.sub("", _NOTE.sub("", title)).strip(" ."), ""
+    text, role = _RETRACTED.sub("", _NOTE.sub("", title.replace("...", "…"))).strip(" ."), ""
     if cited := _CITES_ITS_ARTICLE.search(text):
         text, role = text[: cited.start()], "retraction notice" if "etraction" in cited[0] else "correction"
     for name, mark in _ROLE_MARKS.items():
@@ -152,6 +158,8 @@ def translations(title: str) -> tuple[str, ...]:
 def likeness(first: Title, second: Title) -> Likeness:
     if first.spellings & second.spellings:
         return Likeness.SAME if first.signs == second.signs else Likeness.VARIANT
+    if one_is_cut(first, second):
+        return Likeness.VARIANT
     ours, theirs = set(first.words), set(second.words)
     if 2 * len(ours & theirs) <= min(len(ours), len(theirs)) or max(len(first.text), len(second.text)) > _LONGEST:
         return Likeness.OTHER
@@ -169,6 +177,10 @@ def likeness(first: Title, second: Title) -> Likeness:
     if len(shorter) >= 3 and not any(old for old, _ in changes):
         return Likeness.EXTENDED
     return Likeness.REWORDED if len(ours & theirs) > 0.6 * len(ours | theirs) else Likeness.OTHER
+
+
+def one_is_cut(first: Title, second: Title) -> bool:
+    return _is_cut_from(first, second) or _is_cut_from(second, first)
 
 
 def is_respelled(first: Title, second: Title) -> bool:
@@ -210,6 +222,14 @@ def _lacks_a_part(short: Title, long: Title) -> bool:
     cuts = [cut.start() for cut in _DIVIDER.finditer(long.text)]
     parts = (part for cut in cuts for part in (long.text[:cut], long.text[cut:]))
     return any(words_of(part) == short.words for part in parts)
+
+
+def _is_cut_from(short: Title, long: Title) -> bool:
+    """Whether `short` is the opening of `long`, and ends in dots or, after many words, in the middle of one."""
+    opening, whole = short.folded, long.folded
+    if len(opening) < 20 or not whole.startswith(opening):
+        return False
+    return short.text.endswith(("…", "...")) or (len(opening) >= 60 and whole[len(opening) :][:1].isalpha())
 
 
 def _is_slip(first: str, second: str) -> bool:

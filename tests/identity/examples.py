@@ -25,12 +25,7 @@ ONE_PAPER = {
     "an arXiv DOI": ({"arxiv_id": "2301.10140"}, {"title": "Other", "doi": "10.48550/arXiv.2301.10140"}),
     "a PMID": ({"pmid": "123456"}, {"title": "Other", "pmid": 123456}),
     "an OpenReview id": ({"openreview_id": "aB3dE"}, {"title": "Other", "url": "openreview.net/forum?id=aB3dE"}),
-    "an abstract in other markup": ({"abstract": CORAL}, {"title": "Other", "abstract": f"<p>{CORAL}</p>"}),
-    "a short abstract under a new title": (
-        {"title": "Hydrogen clouds before quasars", "abstract": QUASARS},
-        {"title": "Other", "abstract": QUASARS},
-    ),
-    "an abstract without its authors": ({"abstract": CORAL, "authors": ["Wei Li"]}, {"title": "X", "abstract": CORAL}),
+    "an abstract in other markup": ({"abstract": CORAL}, {"title": "", "abstract": f"<p>{CORAL}</p>"}),
     "a title in other case": ({}, {"title": TITLE.upper() + "."}),
     "a revised abstract": ({"abstract": CORAL}, {"abstract": REVISED}),
     "authors written otherwise": ({"authors": ["Ana Müller", "Wei Li"]}, {"authors": "Muller, A. and Li, W."}),
@@ -93,6 +88,38 @@ ONE_PAPER = {
     "shortened pages and journal": (ARTICLE, ARTICLE | {"pages": "101-12", "venue": "J Coral Reefs"}),
     "pages that a spreadsheet made a date": (ARTICLE | {"pages": "3-12"}, ARTICLE | {"pages": "12-Mar"}),
     "a volume that an import has cut short": (POSTER, POSTER | {"volume": "1)"}),
+    "the supplement's number as the volume": (POSTER | {"doi": ""}, POSTER | {"volume": "1", "issue": ""}),
+    "a volume in brackets": (ARTICLE, ARTICLE | {"volume": "(3)"}),
+    "the issue as the volume": (ARTICLE | {"issue": "9"}, ARTICLE | {"volume": "9", "issue": ""}),
+    "an issue that a spreadsheet made a date": (JOURNAL | {"issue": "1-2"}, JOURNAL | {"issue": "02-Jan"}),
+    **{
+        f"a translated title on pages that became {damaged}": (
+            ARTICLE | {"pages": pages},
+            ARTICLE | {"pages": damaged, "title": "Recovery of coral reefs: Erholung von Korallenriffen"},
+        )
+        for pages, damaged in [
+            ("3-12", "12-Mar"),
+            ("3-12", "03/12/2021"),
+            ("3-12", "44533"),
+            ("11-15", "05-Nov"),
+            ("12-45", "Dec-45"),
+            ("12-45", "1945-12-01 00:00:00"),
+            ("101-112", "101112"),
+            ("101-112", "101?112"),
+        ]
+    },
+    "an article's number as the issue": (
+        ARTICLE | {"pages": "53"},
+        JOURNAL | {"volume": "12 (3) (no pagination)", "issue": "53"},
+    ),
+    "pages that overlap": (ARTICLE, ARTICLE | {"pages": "97-108"}),
+    "the number of pages beside the article's": (ARTICLE | {"pages": "e0241234"}, ARTICLE | {"pages": "14"}),
+    "other pages under one DOI": (ARTICLE | {"doi": "10.1000/x"}, ARTICLE | {"doi": "10.1000/x", "pages": "14"}),
+    "a DOI cut short": (ARTICLE | {"doi": "10.1000/reef.2020"}, ARTICLE | {"doi": "10.1000/reef.2020.17"}),
+    "a DOI with another dash": (JOURNAL | {"doi": "10.1000/reef-17"}, JOURNAL | {"doi": "10.1000/reef‐17"}),
+    "a title cut short": ({"doi": "10.1000/x"}, {"doi": "10.1000/x", "title": "Recovery of coral reefs a…"}),
+    "names run together": (ARTICLE, ARTICLE | {"authors": "Ruiz ALi WBerg T"}),
+    "a genotype in brackets": (JOURNAL | {"title": "Ldlr-/- mice"}, JOURNAL | {"title": "Ldlr(−/−) mice"}),
     "a paper online before print": (
         JOURNAL | {"year": 2019, "pages": "1-12", "doi": "10.1000/x"},
         ARTICLE | {"doi": "10.1000/x"},
@@ -119,6 +146,22 @@ ONE_PAPER = {
 TWO_PAPERS = {
     "two DOIs": ({"doi": "10.1000/a", "abstract": CORAL}, {"doi": "10.1000/b", "abstract": CORAL}),
     "two arXiv ids": ({"arxiv_id": "2301.10140"}, {"arxiv_id": "2301.10141"}),
+    "a second submission under another title": (
+        RUIZ | {"abstract": CORAL},
+        RUIZ | {"title": "Fish mend reefs", "abstract": CORAL},
+    ),
+    "a second submission under a longer title": (
+        RUIZ | {"abstract": CORAL, "venue": "Submitted to ICLR"},
+        RUIZ | {"title": f"Fast {TITLE}", "abstract": CORAL, "venue": "Submitted to ICLR"},
+    ),
+    "one abstract under two titles": ({"abstract": CORAL}, {"title": "Fish mend reefs", "abstract": CORAL}),
+    "a review's next version": (JOURNAL | {"doi": "10.1000/cd12"}, JOURNAL | {"doi": "10.1000/cd12.pub2"}),
+    "a talk at two meetings, one with a damaged volume": (
+        JOURNAL | {"volume": "12"},
+        JOURNAL | {"volume": "1)", "venue": "Marine Biology"},
+    ),
+    "the same pages under a damaged volume": (ARTICLE, ARTICLE | {"title": "Quasars", "volume": "1)", "issue": ""}),
+    "a numbered abstract and the article": (ARTICLE | {"issue": ""}, ARTICLE | {"pages": "e505"}),
     "two parts": ({"title": f"{TITLE}, Part I"}, {"title": f"{TITLE}, Part II"}),
     "two parts with one abstract": (
         {"title": f"{TITLE}, Part I", "abstract": CORAL, "authors": ["Wei Li"]},
