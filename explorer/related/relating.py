@@ -19,9 +19,10 @@ from explorer.search.hits import Hits
 from explorer.search.off_topic import best_similarity, note_far, text_is_far
 from explorer.search.query import Query, text_terms
 from explorer.search.ranking import Ranked, Scope, ranking, to_hits
-from explorer.search.searching import Request, embed, note_pending
+from explorer.search.searching import Request, by_words_if_foreign, embed, note_pending
 from explorer.storage.searchable import Searchable, SearchView
 from explorer.storage.store import healing
+from explorer.text.terms import terms_of
 from explorer.vectors.arrays import Vectors
 
 _DRAFT_TERMS = 300
@@ -67,7 +68,7 @@ def related(store: Searchable, draft: DraftSource, *, cited: Sequence[Paper] | N
         query = draft_query(view, passages, vectors, scope, own)
         ranked = with_asides(view, query, ranking(view, query, scope))
         hits = [
-            _placed(view, passages, vectors, each, rank=rank, uncited_key=citations.shelved.get(each.key))
+            _placed(view, query, passages, each, rank=rank, uncited_key=citations.shelved.get(each.key))
             for rank, each in enumerate(islice(ranked, min(request.k, 2**31)), 1)
         ]
         note_pending(view)
@@ -75,7 +76,7 @@ def related(store: Searchable, draft: DraftSource, *, cited: Sequence[Paper] | N
         def is_far(found: Sequence[Hit]) -> bool:
             return text_is_far(view, vectors[0], best_similarity(found))
 
-        if far := bool(hits) and not view.pending and is_far(hits):
+        if far := bool(hits) and not view.pending and not query.words_only and is_far(hits):
             note_far(view, query, scope, hits, is_far)
     return Hits(hits, nothing_close=far, taken_keys=citations.cite_keys)
 
@@ -91,7 +92,7 @@ def draft_query(
 ) -> Query:
     """One query for all the passages. The draft's `own` versions do not vote."""
     text = " ".join(passage.text for passage in passages)
-    query = Query("draft", lambda: vectors, text_terms(view.keyword, text, _DRAFT_TERMS))
+    query = by_words_if_foreign(view, Query("draft", lambda: vectors, text_terms(view.keyword, text, _DRAFT_TERMS)))
     if not view.db.has_references():
         return query
     votes = votes_of_nearest(view, query, scope, abstaining=own)
@@ -105,9 +106,16 @@ def _embedded(store: Searchable, view: SearchView, passages: Sequence[Passage]) 
         store.progress("Reading the draft", min(start + _BATCH, len(passages)), len(passages))
 
 
-def _placed(view: SearchView, passages: Sequence[Passage], vectors: Vectors, ranked: Ranked, **more: Any) -> RelatedHit:
-    """The hit, explained by the passage that is nearest to it."""
-    row = int((vectors @ ranked.vector).argmax())
-    passage = passages[row]
-    (hit,) = to_hits(view, Query("text", lambda: vectors[[row]], text_terms(view.keyword, passage.text)), [ranked])
-    return hit.extended(RelatedHit, section=passage.section, draft_sentence=hit.why.best_sentence(passage.text), **more)
+def _placed(view: SearchView, draft: Query, passages: Sequence[Passage], ranked: Ranked, **more: Any) -> RelatedHit:
+    """The hit, explained by the nearest passage or, with no vectors to compare, by the one that shares most terms."""
+    cosines = draft.vectors @ ranked.vector
+    if cosines.any():
+        row = int(cosines.argmax())
+        vector = draft.vectors[[row]]
+    else:
+        terms = draft.terms.keys() & terms_of(view.db.papers([ranked.key])[0].text)
+        row = int(np.argmax([len(terms.intersection(terms_of(passage.text))) for passage in passages]))
+        vector = draft.vectors[:1]
+    section, text = passages[row].section, passages[row].text
+    (hit,) = to_hits(view, Query("text", lambda: vector, text_terms(view.keyword, text)), [ranked])
+    return hit.extended(RelatedHit, section=section, draft_sentence=hit.why.best_sentence(text), **more)

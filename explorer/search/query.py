@@ -58,6 +58,8 @@ class Query:
     authors: Evidence = Evidence()
     votes: Evidence = Evidence()
     is_english: bool = True
+    words_only: bool = False
+    """Whether the index's vectors cannot be compared with a text's. The query's vectors are then zeros."""
 
     @property
     def vectors(self) -> Vectors:

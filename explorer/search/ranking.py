@@ -1,6 +1,7 @@
 """From a query to hits: retrieve candidates, compute their features, and add those up with the task's weights."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import compress
 from typing import NamedTuple
 
@@ -50,6 +51,8 @@ def ranking(view: SearchView, query: Query, scope: Scope, depth: int = DEPTH) ->
 
     The search widens in fixed steps as the caller reads on, so a paper's place cannot depend on how many are read.
     """
+    if query.words_only:
+        scope = replace(scope, mode="keyword", min_similarity=None)
     if scope.mode == "dense" and query.task != "prior" and len(query.vectors) == 1 and not query.steering:
         depth = min(depth, _COSINE_DEPTH)
     without = set(scope.without)

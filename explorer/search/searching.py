@@ -151,6 +151,20 @@ def away_from(view: SearchView, query: Query, disliked: Sequence[Example]) -> Qu
     return steered(query, example_query(view, disliked[-_MARKS_USED:]), _DISLIKE_WEIGHT) if disliked else query
 
 
+def by_words_if_foreign(view: SearchView, query: Query) -> Query:
+    """A text's query, without its vector if another model made some of the index's. Their cosines would be noise."""
+    if not (count := view.db.foreign_vector_count()):
+        return query
+    notice(
+        "foreign_vectors",
+        f"The text is matched by its words only, since the vectors of {count:,} of the papers are from another model "
+        f"than {view.model.name}.",
+        remedy="To search by meaning, call reindex(), which replaces those vectors.",
+        count=count,
+    )
+    return replace(query, get_vectors=lambda: np.zeros((1, view.model.dimension), np.float32), words_only=True)
+
+
 def embed(model: Model, texts: Sequence[str]) -> Vectors:
     from explorer.embedding.encoder import load_encoder  # a query by id does without
 
@@ -158,7 +172,7 @@ def embed(model: Model, texts: Sequence[str]) -> Vectors:
 
 
 def _topic_query(view: SearchView, topic: str, request: Request) -> Query:
-    query = text_query(view.keyword, topic, partial(embed, view.model, [topic]))
+    query = by_words_if_foreign(view, text_query(view.keyword, topic, partial(embed, view.model, [topic])))
     if request.notices:
         note_unknown_words(view, topic, query)
     return query
@@ -172,7 +186,7 @@ def _answer(
     ranked = islice(diversified(ranked) if request.diverse else ranked, min(max(int(request.k), JUDGED), 2**31))
     hits = to_hits(view, query, ranked)  # explained by the query alone: the user did not ask for the marks' words
     note_pending(view)
-    far = bool(hits) and not view.pending and is_far(hits[:JUDGED])
+    far = bool(hits) and not view.pending and not query.words_only and is_far(hits[:JUDGED])
     if far and request.notices and request.min_similarity is None:
         note_far(view, query, scope, hits[:JUDGED], is_far)
     return Hits(hits[: request.k], nothing_close=far)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from explorer import Paper, PaperIndex
 from explorer.errors import InvalidArgument
+from tests.storage.made_up import add_as_own
 
 MODES = ["hybrid", "dense", "keyword"]
 COUNT = 2300
@@ -28,7 +29,7 @@ def many(tmp_path_factory):
         for number, theme in enumerate(themes)
     ]
     with PaperIndex.open(tmp_path_factory.mktemp("many") / "index", create=True) as index:
-        index.add(papers, vectors=vectors)
+        add_as_own(index, papers, vectors)
         yield index
 
 
@@ -101,7 +102,10 @@ def test_equal_scores_keep_the_order_of_adding(index):
 
 
 def test_keyword_mode_returns_only_papers_that_share_a_word(many):
-    assert all("theme11" in hit.paper.title for hit in many.search("theme11", k=COUNT, mode="keyword"))
+    with_word = {paper.id for paper in many if paper.title.endswith("theme11")}
+
+    assert len(with_word) > 100
+    assert set(ids(many.search("theme11", k=COUNT, mode="keyword"))) == with_word
     assert many.search("zebra", mode="keyword") == []
 
 
@@ -133,3 +137,25 @@ def test_words_count_for_less_where_the_recorded_scale_of_the_cosines_is_narrow(
     with index.store.db.transaction():
         index.store.db.set("unrelated_cosine", 0.8)
     assert ids(index.similar("p0", k=2)) == ["p1", "p2"]
+
+
+def test_a_vector_finds_the_papers_in_the_order_of_their_cosines(many):
+    vector = many.vectors()[7]
+
+    for form in (vector, 3 * vector[None], vector.tolist()):
+        assert ids(many.search(form, 30)) == ["p7", *ids(many.similar("p7", 29, mode="dense"))]
+    assert {hit.paper.year for hit in many.search(vector, year=2003)} == {2003}
+
+
+@pytest.mark.parametrize(
+    ("vector", "message"),
+    [
+        ([0.5, 0.5], "has 2 numbers"),
+        ([0] * 384, "not all of them zero"),
+        ([np.nan] * 384, "finite"),
+        (np.eye(384), "one row"),
+    ],
+)
+def test_a_vector_that_cannot_be_compared_is_refused(many, vector, message):
+    with pytest.raises(InvalidArgument, match=message):
+        many.search(vector)

@@ -157,3 +157,28 @@ def test_a_paper_with_no_peer_in_the_index_is_told_so(seeds):
 
     assert seeds.similar("reefs").nothing_close
     assert not seeds.similar("icml2025-10").nothing_close
+
+
+def test_with_another_models_vectors_a_text_goes_by_its_words_and_says_why(index, samples):
+    index.add(samples, vectors=np.random.default_rng(0).normal(size=(len(samples), 384)))
+    draft = (
+        "## Ants\n\nScouts lay trails to food, and others follow.\n\n## Aim\n\nWe study machine unlearning."
+    )
+
+    for hits in (index.search("machine unlearning"), index.search("unlearning", mode="dense"), index.related(draft)):
+        assert (hits[0].paper.id, hits[0].similarity, hits[0].why.dense) == ("iclr2025-05", None, 0)
+        assert "foreign_vectors" in [each.kind for each in hits.notices]
+    assert index.related(draft)[0].section == "Aim"
+    assert index.similar("iclr2025-05")[0].similarity is not None
+
+
+def test_a_filter_given_as_a_generator_holds_for_every_query_of_a_batch(samples):
+    lists = samples.search_each(["reward hacking", "optimal transport"], venue=(name for name in ["ICLR"]))
+
+    assert [{hit.paper.venue for hit in hits} for hits in lists] == [{"ICLR"}, {"ICLR"}]
+
+
+def test_the_unrelated_end_of_a_list_is_marked_as_weak(samples):
+    hits = samples.search("machine unlearning", 38)
+
+    assert (hits[0].why.weak, hits[-1].why.weak) == (False, True)

@@ -56,6 +56,9 @@ class SeveralDatabases:
         """Copies included."""
         return sum(db.count() for db in self.members)
 
+    def foreign_vector_count(self) -> int:
+        return sum(db.foreign_vector_count() for db in self.members)
+
     def last_key(self) -> int:
         return max(self.numbering.joint(member, db.last_key()) for member, db in enumerate(self.members))
 
