@@ -163,8 +163,8 @@ def _by_place(pair: Pair) -> Verdict | None:
     if not pair.same_page and not (same_pages and place.length > 2 and not pair.years_apart):
         return None
     if pair.titles == Likeness.SAME:
-        witnessed = pair.same_first_author or (pair.same_venue and pair.agrees("volume"))
-        return _same("the same title and first page", _BY_PLACE) if witnessed or not pair.is_generic else None
+        is_confirmed = pair.same_first_author or (pair.same_venue and pair.agrees("volume"))
+        return _same("the same title and first page", _BY_PLACE) if is_confirmed or not pair.is_generic else None
     if not (pair.same_first_author or (pair.share_an_author is not False and pair.same_venue)):
         return None
     alone = bool(same_pages and place.length > 2) or all(each.is_numbered for each in pair.places)

@@ -1,4 +1,4 @@
-"""Sorting many records into papers, with the same result in any order."""
+"""Clustering many records into papers, with the same result in any order."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
@@ -16,8 +16,8 @@ from explorer.paper import Paper
 
 BY_HAND = "merged by hand"
 
-_CROWD = 16  # records with one clue: more are divided further before each is compared with each
-_DIVISIONS: tuple[Callable[[Description], Hashable], ...] = (
+_MAX_BLOCK_SIZE = 16  # a larger block is divided by the next of these, before each record is compared with each
+_SUB_BLOCKING_KEYS: tuple[Callable[[Description], Hashable], ...] = (
     lambda each: (title_letters(each.title.text), each.people[0][-1] if each.people else "", each.paper.year),
     lambda each: (each.place.volume, each.place.page, each.paper.doi),
     lambda each: each.facts,
@@ -37,31 +37,31 @@ def group(
     *,
     together: Iterable[Collection[int]] = (),
     apart: Iterable[Collection[int]] = (),
-    too_common: Collection[int] = (),
+    oversized: Collection[int] = (),
 ) -> list[Group]:
     """Every record is in one group. Groups come in the order of their first records.
 
     No group holds two records with evidence against each other, and a record that fits two different papers equally
     well joins neither. The user's decisions come first: each set of positions in `together` ends in one group, and no
-    two of a set in `apart` do. `too_common` has the weak clues that too many records outside these are known to share.
+    two of a set in `apart` do. `oversized` has the weak blocking keys that too many other records share.
     """
-    sorter = _Sorter(records, too_common)
+    clustering = _Clustering(records, oversized)
     for number, positions in enumerate(apart):
         for position in positions:
-            sorter.papers[position].splits.add(number)
+            clustering.papers[position].splits.add(number)
     for positions in together:
         for first, second in pairwise(positions):
-            sorter.join(first, second, BY_HAND)
-    sorter.join_matches()
-    reasons = sorter.reasons
-    papers = (tuple(sorted(paper.members)) for paper in dict.fromkeys(sorter.papers))
+            clustering.join(first, second, BY_HAND)
+    clustering.join_matches()
+    reasons = clustering.reasons
+    papers = (tuple(sorted(paper.members)) for paper in dict.fromkeys(clustering.papers))
     return [Group(members, {each: reasons[each] for each in members if each in reasons}) for members in papers]
 
 
 def doubtful_pairs(papers: Sequence[Paper]) -> list[tuple[int, int, str]]:
     """The positions of papers that may be one, with the evidence. That includes a match that `group` held back."""
-    sorter = _Sorter(papers)
-    verdicts = ((first, second, sorter.verdict(first, second)) for first, second in sorted(sorter.candidates()))
+    clustering = _Clustering(papers)
+    verdicts = ((first, second, clustering.verdict(first, second)) for first, second in sorted(clustering.candidates()))
     return [(first, second, each.reason) for first, second, each in verdicts if each.kind != "different"]
 
 
@@ -75,25 +75,25 @@ class _Paper:
 
 
 @dataclass(eq=False)
-class _Pile:
-    """Records of one paper that do not contradict each other. Only a merge by hand gives a paper several piles."""
+class _Cluster:
+    """Records of one paper that do not contradict each other. Only a merge by hand gives a paper several clusters."""
 
     members: list[int]
-    witnesses: dict[Hashable, int] = field(default_factory=dict)
+    representatives: dict[Hashable, int] = field(default_factory=dict)
     """One member for each different set of facts, so that a thousand copies cost no more to check than one."""
 
 
-_Set = TypeVar("_Set", _Paper, _Pile)
+_Set = TypeVar("_Set", _Paper, _Cluster)
 
 
-class _Sorter:
-    def __init__(self, records: Sequence[Paper], too_common: Collection[int] = ()) -> None:
-        self._records, self._too_common = records, too_common
+class _Clustering:
+    def __init__(self, records: Sequence[Paper], oversized: Collection[int] = ()) -> None:
+        self._records, self._oversized = records, oversized
         blurbs = _blurbs(records)
         self._described = [Description(paper, has_blurb=paper.abstract in blurbs) for paper in records]
         self._verdicts: dict[tuple[int, int], Verdict] = {}
         self._content = cache(self._content_of)
-        self._piles = [_Pile([position]) for position in range(len(records))]
+        self._clusters = [_Cluster([position]) for position in range(len(records))]
         self.papers = [_Paper([position]) for position in range(len(records))]
         self.reasons: dict[int, str] = {}
 
@@ -106,16 +106,16 @@ class _Sorter:
     def candidates(self) -> set[tuple[int, int]]:
         sharing = defaultdict(list)
         for position, paper in enumerate(self._records):
-            for clue in blocking_keys_of(paper):
-                sharing[clue].append(position)
-        crowds = {
+            for key in blocking_keys_of(paper):
+                sharing[key].append(position)
+        blocks = {
             tuple(positions)
-            for clue, positions in sharing.items()
+            for key, positions in sharing.items()
             if len(positions) > 1
-            and clue not in self._too_common
-            and not (isinstance(clue, WeakBlockingKey) and len(positions) > WeakBlockingKey.MAX_BLOCK_SIZE)
+            and key not in self._oversized
+            and not (isinstance(key, WeakBlockingKey) and len(positions) > WeakBlockingKey.MAX_BLOCK_SIZE)
         }
-        return {pair for crowd in crowds for pair in self._pairs_in(crowd, _DIVISIONS)}
+        return {pair for block in blocks for pair in self._pairs_in(block, _SUB_BLOCKING_KEYS)}
 
     def join_matches(self) -> None:
         """The best attested matches first. Among equals the records' content decides, never their positions."""
@@ -124,69 +124,69 @@ class _Sorter:
         undecided: list[tuple[int, int]] = []
         for _, equals in groupby(matches, key=lambda pair: self.verdict(*pair).strength):
             possible = [pair for pair in (*undecided, *equals) if self._can_join(*pair)]
-            torn = self._torn(possible)
-            undecided = [pair for pair in possible if pair in torn]
+            ambiguous = self._ambiguous(possible)
+            undecided = [pair for pair in possible if pair in ambiguous]
             for pair in possible:
-                if pair not in torn and self._can_join(*pair):
+                if pair not in ambiguous and self._can_join(*pair):
                     self.join(*pair, self.verdict(*pair).reason)
 
     def join(self, first: int, second: int, reason: str) -> None:
         if self._can_join(first, second):
-            sides = [self._witnesses(self._piles[each]) for each in (first, second)]
+            sides = [self._representatives(self._clusters[each]) for each in (first, second)]
             fewer, more = sorted(sides, key=len)
             for facts, position in fewer.items():
                 more[facts] = min(position, more.get(facts, position), key=self._content)
-            _unite(self._piles, first, second).witnesses = more
+            _unite(self._clusters, first, second).representatives = more
         splits = self.papers[first].splits | self.papers[second].splits
         _unite(self.papers, first, second).splits = splits
         self.reasons.setdefault(first, reason)
         self.reasons.setdefault(second, reason)
 
-    def _torn(self, matches: list[tuple[int, int]]) -> set[tuple[int, int]]:
+    def _ambiguous(self, matches: list[tuple[int, int]]) -> set[tuple[int, int]]:
         """The matches in which one side fits a third paper too, which the other side cannot join."""
-        fits: dict[_Pile, set[_Pile]] = defaultdict(set)
+        fits: dict[_Cluster, set[_Cluster]] = defaultdict(set)
         for first, second in matches:
-            fits[self._piles[first]].add(self._piles[second])
-            fits[self._piles[second]].add(self._piles[first])
+            fits[self._clusters[first]].add(self._clusters[second])
+            fits[self._clusters[second]].add(self._clusters[first])
 
-        def has_rival(one: _Pile, other: _Pile) -> bool:
+        def has_rival(one: _Cluster, other: _Cluster) -> bool:
             return any(self._conflict(other, third) for third in fits[one] if third is not other)
 
-        sides = {pair: (self._piles[pair[0]], self._piles[pair[1]]) for pair in matches}
+        sides = {pair: (self._clusters[pair[0]], self._clusters[pair[1]]) for pair in matches}
         return {pair for pair, (one, other) in sides.items() if has_rival(one, other) or has_rival(other, one)}
 
     def _can_join(self, first: int, second: int) -> bool:
-        ours, theirs = self._piles[first], self._piles[second]
+        ours, theirs = self._clusters[first], self._clusters[second]
         return ours is not theirs and not self._conflict(ours, theirs)
 
-    def _conflict(self, ours: _Pile, theirs: _Pile) -> bool:
+    def _conflict(self, ours: _Cluster, theirs: _Cluster) -> bool:
         paper, other_paper = self.papers[ours.members[0]], self.papers[theirs.members[0]]
         if paper is not other_paper and not paper.splits.isdisjoint(other_paper.splits):
             return True
-        pairs = product(self._witnesses(ours).values(), self._witnesses(theirs).values())
+        pairs = product(self._representatives(ours).values(), self._representatives(theirs).values())
         return any(self.verdict(*pair).against for pair in pairs)
 
-    def _witnesses(self, pile: _Pile) -> dict[Hashable, int]:
-        if not pile.witnesses:
-            pile.witnesses[self._described[pile.members[0]].facts] = pile.members[0]
-        return pile.witnesses
+    def _representatives(self, cluster: _Cluster) -> dict[Hashable, int]:
+        if not cluster.representatives:
+            cluster.representatives[self._described[cluster.members[0]].facts] = cluster.members[0]
+        return cluster.representatives
 
     def _pairs_in(
-        self, crowd: Sequence[int], divisions: Sequence[Callable[[Description], Hashable]]
+        self, block: Sequence[int], sub_keys: Sequence[Callable[[Description], Hashable]]
     ) -> Iterator[tuple[int, int]]:
-        """All pairs of a few records. Of many, only those that agree in more than the clue, to keep time linear."""
-        if len(crowd) <= _CROWD:
-            yield from combinations(crowd, 2)
+        """All pairs of a few records. Of many, only those that share a sub-key too, to keep time linear."""
+        if len(block) <= _MAX_BLOCK_SIZE:
+            yield from combinations(block, 2)
             return
-        for first, second in pairwise(sorted(crowd, key=self._content)):
-            if not divisions or "" != self._records[first].id == self._records[second].id:
+        for first, second in pairwise(sorted(block, key=self._content)):
+            if not sub_keys or "" != self._records[first].id == self._records[second].id:
                 yield min(first, second), max(first, second)
-        if divisions:
+        if sub_keys:
             parts = defaultdict(list)
-            for position in crowd:
-                parts[divisions[0](self._described[position])].append(position)
+            for position in block:
+                parts[sub_keys[0](self._described[position])].append(position)
             for part in parts.values():
-                yield from self._pairs_in(part, divisions[1:])
+                yield from self._pairs_in(part, sub_keys[1:])
 
     def _content_of(self, position: int) -> tuple[str, str, str]:
         paper = self._records[position]

@@ -65,7 +65,7 @@ def find_duplicates(store: Store, *, min_similarity: float | None = None, progre
 
 
 def _doubted(db: Database) -> dict[tuple[int, int], str]:
-    papers = dict(db.stream(db.keys_sharing_a_clue()))
+    papers = dict(db.stream(db.keys_in_shared_blocks()))
     keys = list(papers)
     return {(keys[first], keys[second]): reason for first, second, reason in doubtful_pairs(list(papers.values()))}
 

@@ -7,12 +7,11 @@ from explorer.identity.blocking import WeakBlockingKey, id_blocking_key
 from explorer.identity.naming import distinct_id, natural_id
 from explorer.paper import Mark, Paper
 from explorer.storage.entry import Entry, Part, Version, paper_of
-from explorer.storage.sql.entries import read_entries
 from explorer.storage.sql.history import Recorder
 from explorer.vectors.arrays import Vectors
 
 _MOST_HOLDERS = 1000
-"""Only the latest papers with a clue are read, so that 100,000 "Editorial"s do not take quadratic time."""
+"""Only the latest papers of a block are read, so that 100,000 "Editorial"s do not take quadratic time."""
 
 
 class Workspace:
@@ -22,40 +21,40 @@ class Workspace:
         self._recorder, self._db = recorder, recorder.db
         self.before: dict[int, Entry] = {}
         self.after: dict[int, Entry | None] = {}
-        self.too_common: set[int] = set()
-        """The weak clues that too many papers have. Those papers are not read, and do not count as holders."""
-        self._holders: dict[int, Sequence[int]] = {}
+        self.oversized: set[int] = set()
+        """The weak blocking keys that too many papers have. Such a block is not read, and counts as empty."""
+        self._blocks: dict[int, Sequence[int]] = {}
         self._owners: dict[str, int] = {}
         self._last_key = self._db.last_key()
 
     def load(self, keys: Iterable[int]) -> None:
         if unread := set(keys) - self.before.keys():
-            for key, entry in read_entries(self._db, unread).items():
+            for key, entry in self._db.entries(unread).items():
                 self.before[key] = entry
                 self._claim(key, entry.paper)
 
-    def look_up(self, clues: Iterable[int]) -> None:
-        """Load the stored papers that have these clues, all in one go."""
-        if unknown := {clue for clue in clues if clue not in self._holders}:
-            weak = {clue for clue in unknown if isinstance(clue, WeakBlockingKey)}
-            found = self._db.holders(unknown - weak, most=_MOST_HOLDERS)
-            for clue, keys in self._db.holders(weak, most=WeakBlockingKey.MAX_BLOCK_SIZE + 1).items():
+    def look_up(self, blocking_keys: Iterable[int]) -> None:
+        """Load the stored papers that have these blocking keys, all in one go."""
+        if unknown := {each for each in blocking_keys if each not in self._blocks}:
+            weak = {each for each in unknown if isinstance(each, WeakBlockingKey)}
+            found = self._db.blocks(unknown - weak, most=_MOST_HOLDERS)
+            for blocking_key, keys in self._db.blocks(weak, most=WeakBlockingKey.MAX_BLOCK_SIZE + 1).items():
                 if len(keys) > WeakBlockingKey.MAX_BLOCK_SIZE:
-                    self.too_common.add(clue)
+                    self.oversized.add(blocking_key)
                 else:
-                    found[clue] = keys
-            self._holders |= dict.fromkeys(unknown, ()) | found
+                    found[blocking_key] = keys
+            self._blocks |= dict.fromkeys(unknown, ()) | found
             self.load(key for keys in found.values() for key in keys)
 
-    def holders(self, clue: int) -> Sequence[int]:
-        """The papers that had a clue when the transaction began."""
-        if clue not in self._holders:
-            self.look_up([clue])
-        return self._holders[clue]
+    def block(self, blocking_key: int) -> Sequence[int]:
+        """The papers that had a blocking key when the transaction began."""
+        if blocking_key not in self._blocks:
+            self.look_up([blocking_key])
+        return self._blocks[blocking_key]
 
     def owner(self, name: str) -> int | None:
         """The paper that has this id or alias."""
-        self.holders(id_blocking_key(name))
+        self.block(id_blocking_key(name))
         return self._owners.get(name)
 
     def is_from_earlier(self, version: Version) -> bool:

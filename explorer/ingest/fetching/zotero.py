@@ -20,7 +20,6 @@ from explorer.ingest.report import AddReport
 from explorer.notices import notice
 from explorer.paper import Paper, Record, Skipped
 from explorer.sources.page import in_batches, wanted
-from explorer.storage.sql.entries import read_entries
 
 NAMED_IN_NOTICE = 10
 
@@ -82,7 +81,7 @@ def _former_members(target: Target, collections: set[Collection]) -> set[str]:
     if not (store := target.existing()):
         return set()
     names = {collection.name for collection in collections}
-    entries = read_entries(store.db, store.db.keys_in_collections(sorted(names)).tolist()).values()
+    entries = store.db.entries(store.db.keys_in_collections(sorted(names)).tolist()).values()
     return {each.slot for entry in entries for each in entry.versions if not names.isdisjoint(each.paper.collections)}
 
 

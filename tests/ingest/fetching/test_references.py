@@ -316,3 +316,15 @@ def test_a_work_that_openalex_lists_only_on_request_is_found(index, services):
     index.add([ON_ARXIV, {"title": "Distant quasars", "arxiv_id": "2401.00002"}])
 
     assert index.fetch("references").got_references == 2
+
+
+def test_a_list_does_not_outlive_the_doi_that_it_was_found_by(index, services):
+    services.openalex.works = [work(W + 1, cites=[W + 7]), work(W + 2, cites=[W + 8], title=f"Paper {W + 1}")]
+    index.add([article(1)])
+    index.fetch("references")
+
+    edited = index.edit("a1", doi=f"10.1234/w{W + 2}")
+    assert (edited.references, f"W{W + 1}" in edited.aliases) == ((), False)
+
+    index.fetch("references")
+    assert index.get("a1").references == (f"W{W + 8}",)
