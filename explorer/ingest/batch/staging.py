@@ -74,7 +74,7 @@ class Staging:
 
     def _record_blocking_keys(self, version: Version) -> list[int]:
         """Needed only where other papers share its blocks. Format 1 has just the id that it gave to the record."""
-        if not (self.stored and any(map(self._space.holders, version.blocking_keys))):
+        if not (self.stored and any(map(self._space.block, version.blocking_keys))):
             return []
         return [record_blocking_key(version.paper), id_blocking_key(distinct_id(version.paper))]
 
