@@ -62,6 +62,10 @@ def authors(index: PaperIndex, papers: list[Paper], count: int) -> list[Row]:
     for label, spell in spellings.items():
         found = (paper.id in _ids(index, spell(name, words), 5) for paper, name, words in asked)
         rows.append([label, count, "its paper is in the first five", mean(map(float, found))])
+    about_models = [paper for paper in papers if paper.authors and "language model" in paper.text.lower()]
+    pairs = [(paper, draw.choice(paper.authors)) for paper in draw.sample(about_models, count)]
+    found = (paper.id in _ids(index, f"{name} language models", 10) for paper, name in pairs)
+    rows.append(["Full name, and a common subject", count, "its paper is in the first ten", mean(map(float, found))])
     titles = [paper.title for paper in draw.sample(corpus("neurips-2025"), 3 * count)]
     misread = (any(hit.why.author for hit in index.search(title)) for title in titles)
     return [*rows, ["A NeurIPS 2025 title", len(titles), "a word is taken for a name", mean(map(float, misread))]]
@@ -81,32 +85,27 @@ def two_things(index: PaperIndex, papers: list[Paper]) -> list[Row]:
     ]
 
 
-def misspellings(index: PaperIndex, papers: list[Paper], count: int) -> list[Row]:
-    """A word of at least five titles, with an inner letter dropped, doubled or swapped with the next."""
-    draw = random.Random(0)
-    used = Counter(word for paper in papers for word in _long_words(paper.title))
-    right = []
-    for word in draw.sample(sorted(word for word in used if used[word] >= 5), count):
-        at = draw.randrange(1, len(word) - 2)
-        slip = draw.choice(["", 2 * word[at]]) + word[at + 1] if draw.random() < 2 / 3 else word[at + 1] + word[at]
-        notices = index.search(word[:at] + slip + word[at + 2 :]).notices
-        right += [float(each.facts["suggestion"] == word) for each in notices if each.kind == "unknown_word"]
-    return [["A misspelt word that no paper has", len(right), "the suggestion is the word meant", mean(right)]]
+def filtered(index: PaperIndex, papers: list[Paper], count: int) -> list[Row]:
+    """Filters apply before the cut, so an author's paper is found under their name however far it is from the query."""
+    draw, written = random.Random(0), Counter(name for paper in papers for name in paper.authors)
+    chosen = draw.sample([paper for paper in papers if paper.authors and written[paper.authors[0]] < 5], count)
+    found = (paper.id in _ids(index, "language models", 10, author=paper.authors[0]) for paper in chosen)
+    return [["One subject, with a filter for any author", count, "their paper is a hit", mean(map(float, found))]]
 
 
 def _long_words(title: str) -> list[str]:
     return [word for word in re.findall(r"\b[a-z]{5,}\b", title.lower()) if terms_of(word)]
 
 
-def _ids(index: PaperIndex, text: str, k: int) -> list[str]:
-    return [hit.paper.id for hit in index.search(text, k)]
+def _ids(index: PaperIndex, text: str, k: int, **filters: str) -> list[str]:
+    return [hit.paper.id for hit in index.search(text, k, **filters)]
 
 
 def main(count: int = 200) -> None:
     logging.disable(logging.WARNING)
     papers = corpus("icml-2025", "iclr-2025")
     with indexed(papers) as index:
-        rows = [*authors(index, papers, count), *two_things(index, papers), *misspellings(index, papers, count)]
+        rows = [*authors(index, papers, count), *two_things(index, papers), *filtered(index, papers, count)]
     print_table(["query", "queries", "measure", "result"], rows)
 
 

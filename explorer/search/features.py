@@ -93,6 +93,12 @@ FEATURES = {
 }
 
 
+def feature_values(name: str, query: Query, papers: Candidates) -> Scores:
+    """The weights suit cosines that range from 0 to 1, so the other features shrink to the model's range."""
+    compute, part = FEATURES[name]
+    return compute(query, papers) * np.float32(1 if part == "dense" else papers.cosine_range)
+
+
 def part_of(weighted: Mapping[str, float], part: Part) -> float:
     """The sum of those of a paper's weighted features that belong to one part of its score."""
     return sum(value for name, value in weighted.items() if FEATURES[name].part == part)

@@ -9,14 +9,14 @@ import numpy as np
 
 from explorer.search.background import unrelated_cosine
 from explorer.search.candidates import Candidates
-from explorer.search.features import FEATURES, part_of
+from explorer.search.features import FEATURES, feature_values, part_of
 from explorer.search.hit import Hit
 from explorer.search.query import Query
 from explorer.search.retrieval import Mode, Scope, retrieve
 from explorer.search.weights import WEIGHTS
 from explorer.search.why import Why
 from explorer.storage.searchable import SearchView
-from explorer.vectors.arrays import Keys, Scores, Vectors
+from explorer.vectors.arrays import Keys, Vectors
 from explorer.vectors.cosines import nearest_examples
 
 __all__ = ["DEPTH", "Mode", "Ranked", "Scope", "ranking", "scored", "to_hits"]
@@ -99,7 +99,8 @@ def to_hits(view: SearchView, query: Query, ranked: Iterable[Ranked]) -> list[Hi
 def _scored(query: Query, papers: Candidates, mode: Mode) -> list[Ranked]:
     if not len(papers.keys):
         return []
-    features = _weighted_features(query, papers, mode)
+    weights = {name: weight for name, weight in WEIGHTS[query.task].items() if _is_used(name, mode)}
+    features = {name: weight * feature_values(name, query, papers) for name, weight in weights.items()}
     table = np.column_stack(list(features.values())).tolist()
     ranked = []
     for key, vector, row in zip(papers.keys.tolist(), papers.vectors, table, strict=True):
@@ -108,17 +109,10 @@ def _scored(query: Query, papers: Candidates, mode: Mode) -> list[Ranked]:
     return ranked
 
 
-def _weighted_features(query: Query, papers: Candidates, mode: Mode) -> dict[str, Scores]:
-    """Each feature of the query's task times its weight. Their sum is the score."""
-    left_out = {"hybrid": (), "dense": ("keyword",), "keyword": ("dense",)}[mode]
-    weighted = {}
-    for name, weight in WEIGHTS[query.task].items():
-        compute, part = FEATURES[name]
-        if part not in left_out and (name != "rocchio" or mode == "hybrid"):
-            # The weights suit cosines that range from 0 to 1, so the other features shrink to the model's range.
-            scale = 1 if part == "dense" or mode == "keyword" else papers.cosine_range
-            weighted[name] = np.float32(weight * scale) * compute(query, papers)
-    return weighted
+def _is_used(feature: str, mode: Mode) -> bool:
+    """Dense mode leaves out the words, keyword mode the meaning, and both leave out Rocchio, which draws on the two."""
+    other = {"dense": "keyword", "keyword": "dense"}.get(mode)
+    return mode == "hybrid" or (FEATURES[feature].part != other and feature != "rocchio")
 
 
 def _similar_enough(query: Query, ranked: list[Ranked], least: float | None) -> list[Ranked]:
