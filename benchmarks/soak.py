@@ -3,8 +3,9 @@
     python -m benchmarks.soak --kills 1000
 
 After each kill the index must open, hold either what it held before or what the command makes, and answer searches. If
-the change is in the history, undoing it must give back the start. Then finishing the command must leave the index
-exactly as an undisturbed run does. A round in which the command ends before the kill is checked too, but not counted.
+the change is in the history, undoing it must give back the start, and redoing it what the kill left. Then finishing the
+command must leave the index exactly as an undisturbed run does. A round in which the command ends before the kill is
+checked too, but not counted.
 
 Everything runs in forked children, so that a round pays for no imports, and the parent never starts a thread.
 """
@@ -18,19 +19,26 @@ import sqlite3
 import sys
 import tempfile
 import time
+import zlib
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from explorer import Paper, PaperIndex
 from explorer.ingest import adding
+from explorer.ingest.embedding import Embedding
+from explorer.ingest.inputs import records_of
+from explorer.progress import silent
 from explorer.storage.derived import dense
+from explorer.storage.sql import schema
+from explorer.vectors.arrays import unit
 
 Contents = dict[str, tuple[Paper, bytes]]
 
@@ -44,7 +52,16 @@ _PRELOADED = [
     "explorer.embedding.local",
 ]
 _PRELOADED += [f"explorer.ingest.{name}" for name in ("checking", "merging", "history")]
-_FORMAT_2_TABLES = "readings records dates collections reference_lists citing changes replaced"
+_PRELOADED += ["explorer.formats.records.upgrade"]
+_AS_FORMAT = {
+    1: "UPDATE papers SET details = json_remove(details, '$.references')",
+    2: f"""UPDATE records SET checksum = (SELECT {schema.CHECKSUM} FROM papers WHERE key = records.key);
+        INSERT INTO changes SELECT number, time, action, subject, finished, last_key,
+            json_object('added', added, 'removed', removed), json_object() FROM new.history WHERE action != 'mark';
+        INSERT INTO replaced SELECT change, key, mark_after,
+            json_array(added, records, details, id, year, venue, mark, title, abstract), vector
+            FROM new.saved_papers""",
+}
 
 
 def _papers(numbers: range, **fields: object) -> list[dict[str, object]]:
@@ -52,7 +69,11 @@ def _papers(numbers: range, **fields: object) -> list[dict[str, object]]:
 
 
 def _add_with_vectors(index: PaperIndex, papers: list[dict[str, object]]) -> None:
-    index.add(papers, vectors=np.random.default_rng(len(papers)).normal(size=(len(papers), 384)))
+    """The made-up vectors pass for the model's own, so that no time goes into trying them."""
+    model, random = Embedding().model_for(None), np.random.default_rng(len(papers))
+    pairs = zip(records_of(papers), unit(random.normal(size=(len(papers), 384))), strict=True)
+    records = [replace(record, vector=vector, model=model.identity) for record, vector in pairs]
+    adding.add(adding.Target(index.path, lambda: index.store, silent), records, None, Embedding())
 
 
 def _add_in_batches(index: PaperIndex) -> None:
@@ -68,14 +89,17 @@ COMMANDS: dict[str, Callable[[PaperIndex], object]] = {
     "collect": lambda index: index.collect("Thesis", [f"p{n}" for n in range(10, 30)]),
     "merge": lambda index: index.merge(["p5", "p6", "p0"]),
     "split": lambda index: index.split("p1"),
+    "mark": lambda index: index.mark([f"p{n}" for n in range(10, 30)], "seen"),
     "undo": lambda index: index.undo(),
+    "redo": lambda index: index.redo(),
     "history --clear": lambda index: index.history(clear=True),
     "reindex": lambda index: index.reindex(),
-    "upgrade from format 1": lambda index: _add_with_vectors(index, _papers(range(70, 72), abstract="Reefs")),
+    "upgrade from format 1": len,  # opening the index does it
+    "upgrade from format 2": len,
     "exact vector file": lambda index: index.check(repair=True),
     "approximate vector file": lambda index: index.check(repair=True),
 }
-_NOT_REPEATABLE = ("remove", "merge", "split", "undo")
+_NOT_REPEATABLE = ("remove", "merge", "split", "undo", "redo")
 
 
 @dataclass(frozen=True)
@@ -117,27 +141,38 @@ def kill_and_resume(job: Job, moment: float, folder: Path) -> bool:
 def _make_start(name: str, folder: Path) -> tuple[int, Contents]:
     _set_up(name)
     with PaperIndex.open(folder, create=True) as index:
-        _add_with_vectors(index, _papers(range(400 if name.startswith("approximate") else 70)))
+        _add_with_vectors(index, _papers(range(400 if name.startswith(("approximate", "upgrade")) else 70)))
         index.mark(["p0", "p69"], "liked")
-        if name.startswith("upgrade"):
-            index.close()
-            _as_format_1(folder)
-            return 0, _contents_at(shutil.copytree(folder, folder.with_suffix(".read")))
         index.merge(["p1", "p2"])
         index.remove(["p3", "p69"])
+        if name == "redo":
+            _add_with_vectors(index, _papers(range(40, 140), abstract="Reefs"))
+            index.undo()
         start = len(index.history()), _contents(index)
+    if name.startswith("upgrade"):
+        _as_format(int(name[-1]), folder)
+        with PaperIndex.open(shutil.copytree(folder, folder.with_suffix(".read"))) as index:
+            return len(index.history()), _contents(index)
     if name.endswith("vector file"):
         next(folder.glob("*.faiss")).unlink()
     return start
 
 
-def _as_format_1(folder: Path) -> None:
-    with closing(sqlite3.connect(folder / "papers.sqlite", isolation_level=None)) as connection:
-        for table in _FORMAT_2_TABLES.split():
-            connection.execute(f"DROP TABLE {table}")
-        connection.execute("UPDATE papers SET details = json_remove(details, '$.references')")
-        connection.execute("DELETE FROM settings WHERE name IN ('clues', 'unrelated_cosine')")
-        connection.execute("PRAGMA user_version = 1")
+def _as_format(version: int, folder: Path) -> None:
+    """Copy the database into an older format's tables. Each paper gets a volume in `extra`, for the upgrade to move."""
+    new = (folder / "papers.sqlite").rename(folder / "new.sqlite")
+    with closing(sqlite3.connect(folder / "papers.sqlite", isolation_level=None)) as old:
+        old.create_function("crc32", 1, zlib.crc32)
+        old.execute("PRAGMA journal_mode = WAL")
+        for statement in chain(*schema.MIGRATIONS[:version]):
+            old.execute(statement.format(db="main"))
+        old.execute("ATTACH ? AS new", [str(new)])
+        tables = "SELECT name FROM {}.sqlite_schema WHERE type = 'table' AND sql NOT LIKE 'CREATE VIRTUAL%'"
+        for (table,) in old.execute(f"{tables.format('main')} INTERSECT {tables.format('new')}").fetchall():
+            old.executescript(f"DELETE FROM main.{table}; INSERT INTO main.{table} SELECT * FROM new.{table}")
+        old.execute("UPDATE papers SET details = json_set(details, '$.extra', json_object('volume', '7'))")
+        old.executescript(f"{_AS_FORMAT[version]}; PRAGMA user_version = {version}")
+    new.unlink()
 
 
 def _verify(job: Job, folder: Path, acknowledged: bool) -> None:
@@ -159,6 +194,8 @@ def _verify(job: Job, folder: Path, acknowledged: bool) -> None:
         if steps > job.steps:
             index.undo()
             assert _contents(index) == job.before
+            index.redo()
+            assert _without_vectors(_contents(index)) == _without_vectors(found)
     with PaperIndex.open(folder) as index:
         if job.name in _NOT_REPEATABLE and steps != job.steps:
             index.check(repair=True)  # embeds a paper whose text the change has altered
@@ -221,7 +258,7 @@ def _assert_searchable(index: PaperIndex, contents: Contents) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--kills", "--rounds", type=int, default=1000)
+    parser.add_argument("--kills", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     for module in _PRELOADED:

@@ -1,23 +1,21 @@
-"""The time and disk that storing records takes, beside an earlier release.
+"""How the time to store records grows with their number, also when all share a title or a DOI.
 
-    git worktree add ../earlier 7a87d39
-    python -m benchmarks.storing --earlier ../earlier
+    python -m benchmarks.storing
 
-Each figure comes from a new process that adds made-up records with their vectors, so nothing is embedded. Times are
-CPU seconds for the whole `add`.
+The records are made up, and come with their vectors. Times are CPU seconds for the whole `add`.
 """
 
 import argparse
-import json
-import os
+import logging
 import random
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
+
+from benchmarks.table import print_table
+from explorer import PaperIndex
 
 KINDS = ("distinct", "no ids", "one title", "one DOI")
 
@@ -44,48 +42,25 @@ def made_up(kind: str, count: int) -> list[dict]:
     ]
 
 
-def measure(kind: str, count: int) -> dict[str, float]:
-    from explorer import PaperIndex
-
+def measure(kind: str, count: int) -> tuple[float, int]:
+    """The seconds taken, and the number of papers made."""
     records, vectors = made_up(kind, count), np.random.default_rng(0).standard_normal((count, 384), dtype=np.float32)
-    with tempfile.TemporaryDirectory() as scratch:
-        with PaperIndex.open(Path(scratch), create=True) as index:
-            index.add({"title": "The first add also prepares the model"}, vectors=vectors[:1])
-            began = time.process_time()
-            index.add(records, vectors=vectors)
-            seconds, papers = time.process_time() - began, len(index) - 1
-        sizes = {path.name: path.stat().st_size for path in Path(scratch).rglob("*") if path.is_file()}
-    return {"seconds": seconds, "papers": papers, "database": sizes["papers.sqlite"], "folder": sum(sizes.values())}
-
-
-def measured_in(tree: Path, kind: str, count: int) -> dict[str, float]:
-    command = [sys.executable, __file__, "--measure", kind, "--records", str(count)]
-    environment = os.environ | {"PYTHONPATH": str(tree.resolve()), "PYTHONSAFEPATH": "1"}
-    return json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout)
+    with tempfile.TemporaryDirectory() as scratch, PaperIndex.open(Path(scratch), create=True) as index:
+        index.add({"title": "The first add also prepares the model"}, vectors=vectors[:1])
+        began = time.process_time()
+        index.add(records, vectors=vectors)
+        return time.process_time() - began, len(index) - 1
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--earlier", type=Path, help="a checkout of the release to compare with")
-    parser.add_argument("--records", type=int, default=100_000)
-    parser.add_argument("--crowd", type=int, default=4000, help="how many records share a title or DOI; 0 skips that")
-    parser.add_argument("--measure", choices=KINDS, help=argparse.SUPPRESS)
-    options, here = parser.parse_args(), Path(__file__).parents[1]
-    if options.measure:
-        print(json.dumps(measure(options.measure, options.records)))
-        return
-    if options.earlier:
-        print("| Records | Seconds | Time, to the earlier release's | Database | Folder |\n|---|--:|--:|--:|--:|")
-        for kind in KINDS[:2]:
-            now, then = (measured_in(tree, kind, options.records) for tree in (here, options.earlier))
-            ratios = " | ".join(f"{now[name] / then[name]:.2f}" for name in ("seconds", "database", "folder"))
-            print(f"| {options.records:,}, {kind} | {now['seconds']:.1f} | {ratios} |", flush=True)
-    if options.crowd:
-        print("\n| Records | Papers made | Seconds | Time for four times as many |\n|---|--:|--:|--:|")
-        for kind in KINDS[2:]:
-            few, many = (measured_in(here, kind, count) for count in (options.crowd, 4 * options.crowd))
-            growth = many["seconds"] / few["seconds"]
-            print(f"| {options.crowd:,}, {kind} | {few['papers']:,} | {few['seconds']:.1f} | {growth:.1f} times |")
+    parser.add_argument("--records", type=int, default=4000)
+    count, rows = parser.parse_args().records, []
+    logging.getLogger("explorer").setLevel(logging.ERROR)
+    for kind in KINDS:
+        (few, papers), (many, _) = measure(kind, count), measure(kind, 4 * count)
+        rows.append((kind, f"{papers:,}", f"{few:.1f}", f"{many / few:.1f} times"))
+    print_table((f"{count:,} records", "Papers made", "Seconds", "Time for four times as many"), rows)
 
 
 if __name__ == "__main__":

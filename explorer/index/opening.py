@@ -65,7 +65,9 @@ class Opening:
     @staticmethod
     def locate(index: Place | Sequence[Place] | None = None) -> Path:
         """The folder that a name or path stands for, whether or not an index is there yet."""
-        return locations.locate(locations.choose(_only(_places(index)), writing=True))
+        name = locations.choose(_only(_places(index)), writing=True)
+        locations.mention_namesakes(name)
+        return locations.locate(name)
 
     @staticmethod
     def names() -> list[str]:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from explorer.errors import InvalidArgument
+from explorer.errors import InvalidArgument, StorageFailed
 from explorer.formats.limits import LONGEST_TEXT
 from explorer.formats.records.fields import to_paper
 from explorer.ingest.history import catch_up
@@ -15,7 +15,6 @@ from explorer.notices import notice
 from explorer.paper import Mark, Paper
 from explorer.storage.entry import Part
 from explorer.storage.sql.history import MARK, Recorder
-from explorer.storage.sql.sqlite import DamagedPaper
 from explorer.storage.store import Store
 from explorer.text.unicode import without_surrogates
 
@@ -118,7 +117,7 @@ def _removable(store: Store, names: Sequence[str]) -> dict[int, Paper]:
     for name in names:
         try:
             papers |= require_papers(store, [name])
-        except DamagedPaper:
+        except StorageFailed:
             if (key := store.db.key_of(name)) is None:
                 raise
             papers[key] = Paper(name)

@@ -27,10 +27,11 @@ def step(store: Store, number: int | None, *, redo: bool, samples: bool = False)
     `samples` says that these are the sample papers, opened because no index was named. They are not taken out.
     """
     db, exchange = store.db, undoing.redo if redo else undoing.undo
-    with db.transaction():
-        if (change := _next_change(db, number, redo=redo)).action == MARK:  # marks never wait for a writer
-            exchange(db, change)
-            return change
+    if _next_change(db, number, redo=redo).action == MARK:  # marks never wait for a writer
+        with db.transaction():
+            if (change := _next_change(db, number, redo=redo)).action == MARK:
+                exchange(db, change)
+                return change
     with store.writing():
         with db.transaction():
             change = _next_change(db, number, redo=redo)  # the writer before this one may have made another

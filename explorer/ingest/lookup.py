@@ -10,13 +10,13 @@ from explorer.identity.identifiers import Identifier, parse_identifier, public_i
 from explorer.identity.titles import same_title
 from explorer.notices import notice
 from explorer.paper import Paper, Skipped
-from explorer.storage.sql.database import Database
-from explorer.storage.store import Store, healing
+from explorer.storage.searchable import DatabaseReader, Searchable
+from explorer.storage.store import healing
 from explorer.text.terms import terms_of
 from explorer.text.unicode import without_surrogates
 
 
-def find_paper(db: Database, paper: Paper) -> int | None:
+def find_paper(db: DatabaseReader, paper: Paper) -> int | None:
     """The key of the indexed paper that a record describes, by the identity rules."""
     candidates = db.papers_by_key(db.keys_with(blocking_keys_of(paper)))
     verdicts = {key: compare(known, paper) for key, known in candidates.items()}
@@ -24,13 +24,13 @@ def find_paper(db: Database, paper: Paper) -> int | None:
     return min(same, key=lambda key: (-verdicts[key].strength, key), default=None)
 
 
-def versions(db: Database, paper: Paper) -> set[int]:
+def versions(db: DatabaseReader, paper: Paper) -> set[int]:
     """The keys of every version of the work that a reference or a library's entry names."""
     candidates = db.papers_by_key(db.keys_with(blocking_keys_of(paper)))
     return {key for key, known in candidates.items() if same_work(known, paper)}
 
 
-def find_key(db: Database, name: str) -> int | None:
+def find_key(db: DatabaseReader, name: str) -> int | None:
     """The key of the paper with this id, alias, DOI, arXiv id, PMID or title, or one of its records' titles."""
     name = name.strip()
     identifier = parse_identifier(name, bare_pmid=True)
@@ -54,7 +54,7 @@ def find_key(db: Database, name: str) -> int | None:
     return None
 
 
-def require_papers(store: Store, names: Iterable[str]) -> dict[int, Paper]:
+def require_papers(store: Searchable, names: Iterable[str]) -> dict[int, Paper]:
     """The named papers by key. A miss suggests close ones."""
     papers: dict[int, Paper] = {}
     for name in names:
@@ -66,7 +66,7 @@ def require_papers(store: Store, names: Iterable[str]) -> dict[int, Paper]:
     return papers
 
 
-def examples(store: Store, names: Iterable[str], *, offline: bool) -> list[int | Paper]:
+def examples(store: Searchable, names: Iterable[str], *, offline: bool) -> list[int | Paper]:
     """Each named paper's key or, for a public id that is not in the index, the paper from its service."""
     found: list[int | Paper] = []
     for name in names:
@@ -92,7 +92,7 @@ def _look_up(identifier: Identifier) -> Paper:
 
 
 @healing
-def _close_to(store: Store, name: str) -> list[str]:
+def _close_to(store: Searchable, name: str) -> list[str]:
     printable = without_surrogates(name)
     if " " not in name and (ids := difflib.get_close_matches(name, store.db.ids_near(printable), n=2, cutoff=0.75)):
         return ids

@@ -82,7 +82,8 @@ def make_private(folder: Path) -> None:
     if not is_index(folder):
         folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.mkdir(mode=0o700, exist_ok=True)
-        (folder / DATABASE_FILE).touch(mode=0o600)  # in case the folder was there, and open to others
+        if folder.stat().st_mode & 0o077:  # it was there already, and is open to others
+            (folder / DATABASE_FILE).touch(mode=0o600)
 
 
 def _resolved(path: str | os.PathLike[str]) -> Path:

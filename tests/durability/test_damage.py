@@ -149,6 +149,7 @@ def unnoticeably(path):
 
 def test_a_large_index_verifies_only_the_files_that_changed(large, monkeypatch):
     with monkeypatch.context() as patch, PaperIndex.open(large) as index:
+        assert len(index) == 50  # which connects to the database, whose rows are always verified
         patch.delattr(zlib, "crc32")
         patch.setattr(keyword_folder, "_has_sound_listings", lambda *_: True)
         assert matching_ids(index, "word42") == ["p42"]

@@ -15,7 +15,10 @@ import pytest
 from explorer import PaperIndex
 from explorer.errors import StorageFailed
 from explorer.storage.sql import schema
+from explorer.storage.sql.database import Database
+from explorer.storage.sql.history import changes
 from tests.conftest import ROOT
+from tests.ingest.works import everything
 from tests.storage.made_up import ids, matching_ids
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -102,3 +105,61 @@ def test_format_version_2_opens_whole_with_its_history(tmp_path):
         for papers in expected["papers after each undo"]:
             index.undo()
             assert holds(index, papers)
+
+
+@pytest.fixture
+def format_2(tmp_path):
+    return shutil.copytree(FIXTURES / "format-2", tmp_path / "second")
+
+
+def change(folder, sql):
+    with closing(sqlite3.connect(folder / "papers.sqlite", isolation_level=None)) as connection:
+        connection.execute(sql)
+
+
+def test_an_upgraded_index_loses_no_mark_when_its_whole_history_is_undone_and_redone(format_2):
+    change(format_2, "UPDATE papers SET mark = 'liked' WHERE id = 'pub'")
+
+    with PaperIndex.open(format_2) as index:
+        before, steps = everything(index), len(index.history())
+        for step in (index.undo, index.redo):
+            for _ in range(steps):
+                step()
+
+        assert (everything(index), index.get("pub").mark, index.check()) == (before, "liked", [])
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_index_that_is_read_as_it_is_shows_what_it_will_after_the_upgrade(tmp_path, version):
+    folder = shutil.copytree(FIXTURES / f"format-{version}", tmp_path / "old")
+
+    with closing(Database(folder, upgrade=False)) as db:
+        as_it_is = db.papers_by_key(db.keys()), db.entries(db.keys()), changes(db)
+        assert db.format_version() == version
+        Database(folder).close()
+        assert (db.papers_by_key(db.keys()), db.entries(db.keys()), changes(db)) == as_it_is
+        assert db.format_version() == 3
+
+
+@pytest.mark.parametrize("damage", ["replace(title, 'quasars', 'quasers')", "CAST(x'ff' AS TEXT)"])
+def test_the_upgrade_leaves_a_damaged_paper_damaged(format_2, damage):
+    change(format_2, f"UPDATE papers SET title = {damage} WHERE id = 'far'")
+
+    with PaperIndex.open(format_2) as index:
+        assert "no longer match what was stored: far." in index.check()[0]
+        assert (index.info().format_version, index.get("pre").note) == (3, "See table 2.")
+        with pytest.raises(StorageFailed, match="is damaged"):
+            index.get("far")
+        index.remove("far")
+        assert index.check() == []
+
+
+def test_a_damaged_history_does_not_stop_the_upgrade(format_2):
+    change(format_2, "UPDATE replaced SET row = substr(row, 2)")
+    change(format_2, "UPDATE changes SET counts = '{', settings = '{'")
+
+    with PaperIndex.open(format_2) as index:
+        papers = list(index)
+        with pytest.raises(StorageFailed, match="is damaged"):
+            index.undo()
+        assert list(index) == papers

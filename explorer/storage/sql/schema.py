@@ -5,7 +5,8 @@ from pathlib import Path
 
 from explorer.errors import StorageFailed
 
-CHECKSUM = "crc32(CAST(id || quote(year) || venue || added || title || ' ' || abstract || details || records AS BLOB))"
+_CHECKED = "id || quote(year) || venue || added || title || ' ' || abstract || details || records"
+CHECKSUM = f"crc32(coalesce(CAST({_CHECKED} AS BLOB), x''))"
 """Of a paper's row and its records. The mark is left out, as it changes on its own."""
 STORED = "id, year, venue, mark, added, title, abstract, details, records, checksum"
 """All that `papers` and `records` hold for one paper."""

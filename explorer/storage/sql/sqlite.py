@@ -202,7 +202,8 @@ class Sqlite:
             factory=_Connection,
         )
         try:
-            connection.create_function("crc32", 1, lambda data: zlib.crc32(data or b""), deterministic=True)
+            # Not a Python function: Ctrl-C inside one would reach us as an SQLite error, and look like damage.
+            connection.create_function("crc32", 1, zlib.crc32, deterministic=True)
             if not connection.execute("PRAGMA page_count").fetchone()[0]:
                 if any(self.folder.glob("words-*/meta.json")):
                     raise damaged(self.folder, "it is empty or missing")
