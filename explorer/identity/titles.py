@@ -117,6 +117,12 @@ class Title:
         return {"".join(self.words), letters(self.text), *parts} - {""}
 
     @cached_property
+    def parts(self) -> list[list[str]]:
+        """The words before, and those after, each colon or other divider."""
+        cuts = [cut.start() for cut in _DIVIDER.finditer(self.text)]
+        return [words_of(part) for cut in cuts for part in (self.text[:cut], self.text[cut:])]
+
+    @cached_property
     def signs(self) -> str:
         return "".join(_SIGN.findall(self.text)).translate(_MINUS)
 
@@ -163,7 +169,7 @@ def likeness(first: Title, second: Title) -> Likeness:
     ours, theirs = set(first.words), set(second.words)
     if 2 * len(ours & theirs) <= min(len(ours), len(theirs)) or max(len(first.text), len(second.text)) > _LONGEST:
         return Likeness.OTHER
-    if _lacks_a_part(first, second) or _lacks_a_part(second, first):
+    if first.words in second.parts or second.words in first.parts:  # a subtitle, or the name of a series, is missing
         return Likeness.VARIANT
     shorter, longer = sorted((first.words, second.words), key=lambda words: (len(words), words))
     changes = [
@@ -215,13 +221,6 @@ def title_letters(title: str) -> str:
 def same_title(first: str, second: str) -> bool:
     """Whether two titles differ only in case, accents, spacing and punctuation."""
     return title_letters(first) == title_letters(second)
-
-
-def _lacks_a_part(short: Title, long: Title) -> bool:
-    """Whether `short` is `long` without its subtitle, or without the name of a series before it."""
-    cuts = [cut.start() for cut in _DIVIDER.finditer(long.text)]
-    parts = (part for cut in cuts for part in (long.text[:cut], long.text[cut:]))
-    return any(words_of(part) == short.words for part in parts)
 
 
 def _is_cut_from(short: Title, long: Title) -> bool:

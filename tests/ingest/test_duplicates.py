@@ -1,3 +1,4 @@
+
 import numpy as np
 import pytest
 
@@ -5,6 +6,8 @@ from explorer import Paper
 from explorer.errors import InvalidArgument
 from explorer.vectors import neighbours
 from explorer.vectors.arrays import unit
+from tests.identity.examples import CORAL, RUIZ, TITLE
+from tests.storage.made_up import add
 from tests.subjects import add_three_subjects, direction
 
 
@@ -48,3 +51,13 @@ def test_an_empty_index_has_no_pairs(index):
 def test_an_impossible_similarity_is_refused(index, least):
     with pytest.raises(InvalidArgument, match="at most 1"):
         index.duplicates(min_similarity=least)
+
+
+def test_a_second_submission_under_another_title_renames_nothing_and_is_listed(index):
+    add(index, RUIZ | {"id": "12", "title": TITLE, "abstract": CORAL})
+    add(index, RUIZ | {"id": "47", "title": "Fish mend reefs", "abstract": CORAL})
+
+    (pair,) = index.duplicates()
+
+    assert (pair.first.title, pair.second.title) == (TITLE, "Fish mend reefs")
+    assert pair.evidence == "the same abstract, but different titles"

@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from explorer.cli.commands.edit import Id, Ids
-from explorer.cli.options import IndexName, ReportFormat, open_index
-from explorer.cli.output import byline
-from explorer.cli.reports import mention_pending
+from explorer.cli.options import Id, Ids, IndexName, IndexNames, ReportFormat, open_index
+from explorer.cli.output import byline, savable
 from explorer.cli.terminal import counted, notify, show, show_json, style, width, wrap
 from explorer.cli.whole_paper import print_changed
 
@@ -19,17 +17,21 @@ if TYPE_CHECKING:
     from explorer.ingest.duplicates import Pair
 
 
+@savable
 def duplicates(
     min_similarity: Annotated[
         float | None, typer.Option(min=0, max=1, metavar="COSINE", help="List pairs at least this similar.")
     ] = None,
-    index: IndexName = None,
+    index: IndexNames = None,
     output: ReportFormat = "table",
 ) -> None:
-    """List pairs of papers that may be the same one, most similar first."""
+    """List pairs of papers that may be the same one, most similar first.
+
+    With several indexes, it lists the pairs that have a paper in each of two, so submissions can be checked against
+    published work: paper-explorer duplicates -i submissions -i published
+    """
     with open_index(index) as papers:
         pairs = papers.duplicates(min_similarity=min_similarity)
-        mention_pending(papers)
     commands = [_merge_command(pair, index) for pair in pairs]
     if output == "json":
         show_json([pair.to_dict() | {"command": command} for pair, command in zip(pairs, commands, strict=True)])
@@ -38,9 +40,11 @@ def duplicates(
     if not pairs:
         notify("No likely duplicates. A lower --min-similarity looks further.", colour="green")
     elif output == "table":
-        notify(f"\n{counted(len(pairs), 'pair')}. Where two are one paper, run the command below them.", colour="green")
+        advice = " Where two are one paper, run the command below them." if commands[0] else ""
+        notify(f"\n{counted(len(pairs), 'pair')}.{advice}", colour="green")
 
 
+@savable
 def merge(ids: Ids, index: IndexName = None, output: ReportFormat = "table") -> None:
     """Make one paper of several. It keeps the first id, and answers to the others."""
     with open_index(index, samples=False) as papers:
@@ -51,6 +55,7 @@ def merge(ids: Ids, index: IndexName = None, output: ReportFormat = "table") -> 
         print_changed("Merged into", [paper], output)
 
 
+@savable
 def split(paper_id: Id, index: IndexName = None, output: ReportFormat = "table") -> None:
     """Make a paper of each record that was merged into this one."""
     with open_index(index, samples=False) as papers:
@@ -58,20 +63,28 @@ def split(paper_id: Id, index: IndexName = None, output: ReportFormat = "table")
 
 
 def _merge_command(pair: Pair, index: Sequence[str] | None) -> str:
+    """Empty for papers in two indexes, which cannot be merged."""
+    if pair.first_index:
+        return ""
     ids = [pair.first.id, pair.second.id]
-    options = ["-i", *index] if index else []
+    options = ["-i", index[0]] if index else []
     arguments = [*options, "--", *ids] if any(name.startswith("-") for name in ids) else [*ids, *options]
     return shlex.join(["paper-explorer", "merge", *arguments])
 
 
 def _pair_list(pairs: list[Pair], commands: list[str]) -> Iterator[str]:
+    columns, indent = width() - 7, " " * 7
     for number, (pair, command) in enumerate(zip(pairs, commands, strict=True)):
         if number:
             yield ""
-        for margin, paper in ((f"{pair.similarity:.3f}", pair.first), ("", pair.second)):
-            title, *more = wrap(paper.label, width() - 7, lines=2) or [""]
+        sides = (f"{pair.similarity:.3f}", pair.first, pair.first_index), ("", pair.second, pair.second_index)
+        for margin, paper, index in sides:
+            title, *more = wrap(paper.label, columns, lines=2) or [""]
             yield style(f"{margin:<7}", fg="green") + style(title, bold=True)
-            yield from (" " * 7 + style(line, bold=True) for line in more)
-            yield " " * 7 + byline(paper, width() - 7)
-        yield from (" " * 7 + style(line, fg="magenta") for line in wrap(f"They have {pair.evidence}.", width() - 7))
-        yield " " * 7 + style(command)
+            yield from (indent + style(line, bold=True) for line in more)
+            yield indent + byline(paper, columns)
+            if index:
+                yield indent + style(f"in {index}", dim=True)
+        yield from (indent + style(line, fg="magenta") for line in wrap(f"They have {pair.evidence}.", columns))
+        if command:
+            yield indent + style(command)

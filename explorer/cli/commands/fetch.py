@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from explorer.cli.options import Cluster, Device, IndexName, ModelName, Precision, ReportFormat, open_index
+from explorer.cli.options import Cluster, Device, IndexName, ModelName, Precision, ReportFormat, open_index, read_ids
 from explorer.cli.reports import print_report
 from explorer.cli.terminal import counted, show
 from explorer.errors import InvalidArgument
@@ -18,7 +18,9 @@ def fetch(
         list[str] | None,
         typer.Argument(
             metavar="QUERY",
-            help="A Zotero collection, a conference's year, a PMLR volume, arXiv categories, a search, or papers' ids.",
+            callback=read_ids,
+            help="A Zotero collection, a conference's year, a PMLR volume, arXiv categories, a search, or papers' ids "
+            "(- reads them from standard input).",
         ),
     ] = None,
     since: Annotated[str | None, typer.Option(metavar="DATE", help="Only papers from this day on: 2026-12-01.")] = None,
