@@ -113,7 +113,7 @@ def _subject(papers: Mapping[int, Paper], what: str = "") -> str:
 
 def _removable(store: Store, names: Sequence[str]) -> dict[int, Paper]:
     """The named papers by key. A damaged one must be named by its id, which is then all that is known of it."""
-    papers = {}
+    papers: dict[int, Paper] = {}
     for name in names:
         try:
             papers |= require_papers(store, [name])

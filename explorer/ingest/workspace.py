@@ -10,7 +10,7 @@ from explorer.storage.entry import Entry, Part, Version, paper_of
 from explorer.storage.sql.history import Recorder
 from explorer.vectors.arrays import Vectors
 
-_MOST_HOLDERS = 1000
+_MAX_BLOCK_SIZE = 1000
 """Only the latest papers of a block are read, so that 100,000 "Editorial"s do not take quadratic time."""
 
 
@@ -37,7 +37,7 @@ class Workspace:
         """Load the stored papers that have these blocking keys, all in one go."""
         if unknown := {each for each in blocking_keys if each not in self._blocks}:
             weak = {each for each in unknown if isinstance(each, WeakBlockingKey)}
-            found = self._db.blocks(unknown - weak, most=_MOST_HOLDERS)
+            found = self._db.blocks(unknown - weak, most=_MAX_BLOCK_SIZE)
             for blocking_key, keys in self._db.blocks(weak, most=WeakBlockingKey.MAX_BLOCK_SIZE + 1).items():
                 if len(keys) > WeakBlockingKey.MAX_BLOCK_SIZE:
                     self.oversized.add(blocking_key)

@@ -30,8 +30,6 @@ class Version:
     def blocking_keys(self) -> set[int]:
         return blocking_keys_of(self.paper)
 
-    clues = property(lambda self: self.blocking_keys)
-
 
 @dataclass(frozen=True)
 class Part:
@@ -104,9 +102,6 @@ def record_blocking_key(record: Paper) -> int:
     """Finds the one paper that a record went into, where thousands share its title or DOI and its id is no help."""
     details = record.id, record.text, record.authors, record.published, record.link
     return digest(f"record {details} {sorted(record.extra.items())} {sorted(record.citation.items())}")
-
-
-slot_clue, record_clue = slot_blocking_key, record_blocking_key
 
 
 def paper_of(parts: Sequence[Part]) -> Paper:

@@ -14,6 +14,7 @@ from explorer.formats.records.fields import to_paper
 from explorer.ingest import adding, workspace
 from explorer.ingest.embedding import Embedding
 from explorer.paper import Record
+from explorer.storage.sql.database import Database
 from tests.ingest.works import (
     INDEXED,
     PREPRINT,
@@ -164,7 +165,7 @@ def test_a_record_takes_the_place_of_the_one_in_its_slot(index):
 
 
 def test_records_are_recognised_among_more_namesakes_than_are_read(index, monkeypatch):
-    monkeypatch.setattr(workspace, "_MOST_HOLDERS", 3)
+    monkeypatch.setattr(workspace, "_MAX_BLOCK_SIZE", 3)
     editorials = [{"title": "Editorial", "venue": "Gut", "year": 2000 + n // 3, "volume": n} for n in range(30)]
 
     assert add(index, *editorials).added == 30
@@ -176,8 +177,8 @@ def test_papers_that_share_only_an_author_s_usual_opening_are_not_read_again(ind
         return {"title": f"Effects of acupuncture on ailment {number}", "authors": ["Li Wang"], "year": 2020}
 
     add(index, *map(study, range(30)))
-    read, read_entries = [], workspace.read_entries
-    monkeypatch.setattr(workspace, "read_entries", lambda db, keys: read.extend(keys) or read_entries(db, keys))
+    read, entries = [], Database.entries
+    monkeypatch.setattr(Database, "entries", lambda db, keys: read.extend(keys) or entries(db, keys))
 
     report = add(index, study(30), study(31), study(7) | {"doi": "10.1000/7"})
 

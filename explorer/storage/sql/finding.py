@@ -72,8 +72,6 @@ class Finding(Sqlite):
         shared = "clue IN (SELECT clue FROM clues GROUP BY clue HAVING count(*) > 1)"
         return np.unique(self.select_keys("clues", shared))
 
-    holders, keys_sharing_a_clue = blocks, keys_in_shared_blocks
-
     def key_of(self, paper_id: str) -> int | None:
         key: int | None = self.value("SELECT key FROM papers WHERE id = ?", paper_id)
         return key
