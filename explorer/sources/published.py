@@ -77,6 +77,7 @@ def ids_of(paper: Paper) -> dict[str, Identifier]:
 
 def _is_called_unpublished(paper: Paper) -> bool:
     status = [as_text(value) for name, value in paper.extra.items() if column_key(name) in _STATUS_COLUMNS]
+    status += [paper.citation.get(name, "") for name in ("type", "genre", "status", "medium")]
     is_blinded = any(author.casefold().startswith("anonymous") for author in paper.authors) and not paper.doi
     return is_blinded or bool(_NOT_OUT.search("; ".join([paper.venue, *status])))
 

@@ -18,6 +18,7 @@ from explorer.errors import UnreadableFile
 ATTEMPTS = 5
 # The database, its write-ahead log (Zotero 10), and its rollback journal (earlier versions). SQLite rebuilds the -shm.
 _ENDINGS = ("", "-wal", "-journal")
+_LOCKED_BYTE = 2**30  # SQLite locks a file here, and Windows then refuses to read past it
 
 
 @contextmanager
@@ -44,8 +45,14 @@ def _copy_at_rest(original: Path, copy: Path) -> None:
         for ending in _ENDINGS:
             target = Path(f"{copy}{ending}")
             target.unlink(missing_ok=True)
-            with suppress(FileNotFoundError):
+            try:
                 shutil.copyfile(f"{original}{ending}", target)
+            except FileNotFoundError:
+                continue
+            except PermissionError:
+                if original.stat().st_size <= _LOCKED_BYTE:
+                    raise
+                raise UnreadableFile("a library of over 1 GiB is locked while Zotero is open. Close Zotero.") from None
         if _stamps(original) == before:
             if _is_sound(copy):
                 return

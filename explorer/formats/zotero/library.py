@@ -98,7 +98,8 @@ def read_tables(database: sqlite3.Connection) -> Library:
         item.tags.append(tag)
     for item, note in of_items(database.execute(_NOTES)):
         item.notes.append(note or "")
-    for (item,) in of_items(rows("retractedItems", "SELECT itemID FROM retractedItems")):
+    # Flag 1 means that the user has dismissed the warning, as for a paper that was retracted and replaced.
+    for (item,) in of_items(rows("retractedItems", "SELECT itemID FROM retractedItems WHERE flag IS NOT 1")):
         item.retracted = True
 
     groups = dict(rows("groups", "SELECT libraryID, name FROM groups"))

@@ -33,7 +33,7 @@ CREATE TABLE collections (collectionID INTEGER PRIMARY KEY, collectionName, pare
 CREATE TABLE collectionItems (collectionID, itemID);
 CREATE TABLE deletedItems (itemID INTEGER PRIMARY KEY);
 CREATE TABLE deletedCollections (collectionID INTEGER PRIMARY KEY);
-CREATE TABLE retractedItems (itemID INTEGER PRIMARY KEY);
+CREATE TABLE retractedItems (itemID INTEGER PRIMARY KEY, flag DEFAULT 0);
 INSERT INTO libraries VALUES (1, 'user', 1, 1);
 INSERT INTO itemTypesCombined (typeName) VALUES
     ('conferencePaper'), ('preprint'), ('journalArticle'), ('book'), ('note'), ('attachment'), ('annotation');

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from explorer.errors import InvalidArgument
+from explorer.errors import InvalidArgument, UnreadableFile
+from explorer.formats.zotero import copying
 from tests.formats.zotero.made_up import Zotero, collection, edit, file_under, item, note, strip, trash
 
 
@@ -126,3 +127,25 @@ def test_a_library_given_as_likes_is_read_afresh_when_only_its_log_has_changed(z
 
     with zotero.running(item("SAME", title=first.title, abstractNote=first.abstract)):
         assert first.id not in [hit.paper.id for hit in seeds.recommend(like=zotero.path, k=38)]
+
+
+def test_a_retraction_that_the_user_dismissed_is_not_shown(index, zotero):
+    flagged = "INSERT INTO retractedItems SELECT itemID, {} FROM items WHERE key = '{}';"
+    zotero.do(*(flagged.format(flag, key) for flag, key in enumerate(["BEES", "REEF", "MOON"])))
+
+    index.fetch("zotero")
+
+    assert ["is_retracted" in paper.extra for paper in index] == [True, False, True]
+
+
+def test_a_large_library_that_windows_will_not_copy_asks_to_close_zotero(index, zotero, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr(copying.shutil, "copyfile", refuse)
+    with pytest.raises(UnreadableFile, match="Permission denied"):
+        index.fetch("zotero")
+
+    monkeypatch.setattr(copying, "_LOCKED_BYTE", 100)
+    with pytest.raises(UnreadableFile, match="Close Zotero"):
+        index.fetch("zotero")
