@@ -19,7 +19,7 @@ _COMMANDS = {
     "Keep": {"add": "add", "fetch": "fetch", "mark": "edit", "collect": "edit", "export": "export"},
     "Look": {"show": "look", "list": "look", "info": "look"},
     "Explore": {"topics": "topics", "map": "explore", "serve": "explore", "mcp": "mcp"},
-    "Correct": {"edit": "edit", "remove": "edit", "history": "history", "undo": "history"},
+    "Correct": {"edit": "edit", "remove": "edit", "history": "history", "undo": "history", "redo": "history"},
     "Duplicates": {"duplicates": "duplicates", "merge": "duplicates", "split": "duplicates"},
     "Maintain": {"check": "check", "reindex": "add", "evaluate": "evaluate"},
 }

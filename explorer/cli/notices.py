@@ -9,6 +9,7 @@ REMEDIES = {
     "asked_lately": "To ask now: paper-explorer fetch references ID...",
     "bibliography_unreadable": "Name another with --cited FILE",
     "exact_matches_left_out": "To keep only papers that have your words, use --mode keyword instead.",
+    "foreign_vectors": "To search by meaning too, run: paper-explorer reindex",
     "guessed_encoding": "If accents look wrong, add it again with --encoding.",
     "left_zotero": "To remove a paper: paper-explorer remove ID",
     "listing_long": "To take fewer, stop and give --since or --limit.",
