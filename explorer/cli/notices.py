@@ -8,6 +8,7 @@ from explorer.notices import Notice
 REMEDIES = {
     "asked_lately": "To ask now: paper-explorer fetch references ID...",
     "bibliography_unreadable": "Name another with --cited FILE",
+    "citations_unreadable": "Name your references with --cited FILE",
     "exact_matches_left_out": "To keep only papers that have your words, use --mode keyword instead.",
     "foreign_vectors": "To search by meaning too, run: paper-explorer reindex",
     "guessed_encoding": "If accents look wrong, add it again with --encoding.",
