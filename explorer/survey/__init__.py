@@ -1,0 +1,1 @@
+"""Surveying a subject, and finding the people who work on it."""

@@ -1,0 +1,173 @@
+"""Find what a field calls a subject: the phrase that the nearest papers share, and that papers put in their titles."""
+
+import math
+import random
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.storage.searchable import SearchView
+from explorer.storage.sql.database import chunks
+from explorer.text.terms import terms_of
+from explorer.text.wordlists import BREAKS
+from explorer.vectors.arrays import Keys
+
+WEIGHTS = {"nearest": 2.8, "nearest_titles": 2.0, "titles": 2.1, "several_words": 1.5, "common": -16.8, "rare": -0.62}
+"""Of the features in `Usage.features`. `benchmarks/surveying.py fit` prints them."""
+LONGEST_NAME = 6
+"""A query with more terms describes its subject, and no paper is expected to have them all."""
+
+_CANDIDATES = 20
+_LONGEST_PHRASE = 3  # words
+_USUAL_SIZE = 70  # papers in a subject, unless that is over a hundredth of the index
+_USERS_SAMPLED = 40
+_MOST_SAMPLED = 800
+_WORD = re.compile(r"[^\W_]+")
+_CLAUSE_END = re.compile(r"[:;,.?!()–—]")
+
+Text = tuple[str, str]
+"""A paper's title and abstract."""
+
+
+@dataclass(frozen=True)
+class KeyPhrase:
+    """Words in a row, in any inflection. With no `words`, it is the terms anywhere in a paper, in any order."""
+
+    terms: tuple[str, ...]
+    length: int = 0
+    """In words, stop words included."""
+    words: tuple[str, ...] = field(default=(), compare=False)
+
+    @cached_property
+    def _pattern(self) -> str:
+        return r"[\W_]+".join(rf"{re.escape(_root(word))}\w*" for word in self.words)
+
+    def occurs_in(self, text: str) -> bool:
+        if self.length > 1:
+            return re.search(self._pattern, text.lower()) is not None
+        return set(self.terms).issubset(terms_of(text))
+
+    def users(self, view: SearchView) -> Keys:
+        """The papers that have the phrase."""
+        keys = view.keyword.having(self.terms)
+        if self.length <= 1:
+            return keys
+        texts = (each for chunk in chunks(keys, 2000) for each in view.db.texts(chunk).items())
+        return np.array([key for key, text in texts if any(map(self.occurs_in, text))], np.int64)
+
+    def spelled_as_in(self, texts: Sequence[Text]) -> str:
+        """The commonest spelling. Abstracts come first, since titles capitalise every word."""
+        for part in (1, 0):
+            uses = Counter(use for text in texts for use in re.findall(rf"(?i)\b{self._pattern}", text[part]))
+            if self.words and uses:
+                return uses.most_common(1)[0][0]
+        return " ".join(self.words)
+
+
+@dataclass(frozen=True)
+class Usage:
+    """How an index uses a phrase."""
+
+    phrase: KeyPhrase
+    in_nearest: float
+    """The share of the query's nearest papers that have it, by weight."""
+    in_nearest_titles: float
+    papers: float
+    """About how many papers have it."""
+    in_titles: float
+    """The share of those that have it in their title."""
+    is_typed: bool
+    """Whether it is the whole query."""
+
+    def features(self, index_size: int) -> dict[str, float]:
+        """What was typed may be as common or as rare as it likes. A guess should be neither."""
+        idf, is_guess = math.log1p(index_size / self.papers), not self.is_typed
+        return {
+            "nearest": math.log(self.in_nearest + 0.02),
+            "nearest_titles": self.in_nearest_titles * idf,
+            "titles": math.log(self.in_titles),
+            "several_words": self.phrase.length > 1,
+            "common": is_guess / idf,
+            "rare": is_guess * math.sqrt(min(index_size / 100, _USUAL_SIZE) / self.papers),
+        }
+
+
+def probabilities(usages: Sequence[Usage], index_size: int) -> NDArray[np.float64]:
+    """For each phrase, the chance that it is the subject's name."""
+    scores = np.array([sum(WEIGHTS[name] * x for name, x in each.features(index_size).items()) for each in usages])
+    odds: NDArray[np.float64] = np.exp(scores - scores.max())
+    return odds / odds.sum()
+
+
+def candidates(view: SearchView, nearest: Mapping[int, float], typed: Sequence[str]) -> list[Usage]:
+    """The phrases that might name the subject. `nearest` weighs some papers, and `typed` are the query's terms."""
+    texts, total = view.db.texts(nearest), sum(nearest.values())
+    terms = {key: set(terms_of(" ".join(texts[key]))) for key in nearest}
+
+    def users(phrase: KeyPhrase) -> list[int]:
+        having = (key for key in nearest if terms[key].issuperset(phrase.terms))
+        return [key for key in having if phrase.length <= 1 or any(map(phrase.occurs_in, texts[key]))]
+
+    shared = (each for each in _title_phrases(view, texts, nearest) if len(users(each)) > 1)
+    phrases = list(islice(shared, _CANDIDATES))
+    if 0 < len(typed) <= LONGEST_NAME and KeyPhrase(tuple(typed), 1) not in phrases:
+        phrases.append(KeyPhrase(tuple(typed)))
+    usages = []
+    for phrase in phrases:
+        papers, in_titles = _count(view, phrase)
+        if papers := max(papers, len(keys := users(phrase))):
+            titled = [key for key in keys if phrase.occurs_in(texts[key][0])]
+            shares = (sum(nearest[key] for key in each) / total for each in (keys, titled))
+            usages.append(Usage(phrase, *shares, papers, in_titles, is_typed=set() < set(typed) == set(phrase.terms)))
+    return usages
+
+
+def _title_phrases(view: SearchView, texts: Mapping[int, Text], weights: Mapping[int, float]) -> list[KeyPhrase]:
+    """The phrases of some papers' titles. First come those that many have, unless every paper has their words."""
+    totals: dict[KeyPhrase, float] = defaultdict(float)
+    for key, weight in weights.items():
+        for phrase in dict.fromkeys(_phrases_of(texts[key][0])):
+            totals[phrase] += weight
+    idf = view.keyword.idf({term for phrase in totals for term in phrase.terms})
+    return sorted(totals, key=lambda each: -totals[each] * min(sum(idf.get(term, 0) for term in each.terms), 5) ** 2)
+
+
+def _phrases_of(title: str) -> Iterator[KeyPhrase]:
+    for clause in _CLAUSE_END.split(title.lower()):
+        found = list(_WORD.finditer(clause))
+        for start, first in enumerate(found):
+            opens_compound = clause.startswith("-", first.end()) and not clause.endswith("-", 0, first.start())
+            if first[0] in BREAKS and not opens_compound:  # "out-of-distribution" is a phrase, and "out of date" is not
+                continue
+            for end in range(start + 1, min(start + _LONGEST_PHRASE, len(found)) + 1):
+                words = tuple(word[0] for word in found[start:end])
+                if words[-1] not in BREAKS and (terms := terms_of(" ".join(words))):
+                    yield KeyPhrase(tuple(terms), len(words), words)
+
+
+def _root(word: str) -> str:
+    """What a word's inflections all begin with. Its stem may end otherwise: "privacy" gives "privaci"."""
+    stem = "".join(terms_of(word))
+    return next((start for start in (stem, stem[:-1]) if start and word.startswith(start)), word)
+
+
+def _count(view: SearchView, phrase: KeyPhrase) -> tuple[float, float]:
+    """About how many papers have a phrase, and the share of them that have it in the title, from a sample."""
+    possible = view.keyword.having(phrase.terms)
+    sample = possible[random.Random(0).sample(range(len(possible)), min(len(possible), _MOST_SAMPLED))]
+    read = users = titled = 0
+    for chunk in chunks(sample, 2 * _USERS_SAMPLED):
+        for title, abstract in view.db.texts(chunk).values():
+            in_title = phrase.occurs_in(title)
+            titled += in_title
+            users += in_title or phrase.length <= 1 or phrase.occurs_in(abstract)
+        read += len(chunk)
+        if users >= _USERS_SAMPLED:
+            break
+    return len(possible) * users / max(read, 1), (titled + 0.5) / (users + 2)
