@@ -12,6 +12,7 @@ SEEDS = "seeds"
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 _INDEXES = "indexes"
+_OF_A_CLONE = (_INDEXES, "pyproject.toml", "explorer/storage")
 _HOME_VARIABLE = "PAPER_EXPLORER_HOME"
 
 
@@ -19,8 +20,9 @@ def home() -> Path:
     """The folder in which named indexes are made. It does not depend on the working folder."""
     if chosen := os.environ.get(_HOME_VARIABLE):
         return _resolved(chosen)
-    clone = _PACKAGE.parent
-    return clone / _INDEXES if (clone / "pyproject.toml").is_file() and (clone / _INDEXES).is_dir() else _user_home()
+    # The package may be the clone's own, or a copy in an environment inside the clone.
+    clones = (folder for folder in _PACKAGE.parents if all((folder / name).exists() for name in _OF_A_CLONE))
+    return clone / _INDEXES if (clone := next(clones, None)) else _user_home()
 
 
 def _user_home() -> Path:

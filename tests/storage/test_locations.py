@@ -30,7 +30,7 @@ def test_text_with_a_slash_is_a_path_from_the_working_folder(home, tmp_path, mon
 def places(tmp_path, monkeypatch):
     """A clone, the user's data folder, and a working folder that has an `indexes` of its own."""
     clone, data, working = (tmp_path / name / "indexes" for name in ("clone", "data", "working"))
-    for folder in (clone, working):
+    for folder in (clone, clone.parent / "explorer" / "storage", working):
         folder.mkdir(parents=True)
     monkeypatch.delenv("PAPER_EXPLORER_HOME")
     monkeypatch.setattr(locations, "_PACKAGE", clone.parent / "explorer")
@@ -39,9 +39,11 @@ def places(tmp_path, monkeypatch):
     return clone, data, working
 
 
+@pytest.mark.parametrize("package", ["explorer", ".venv/lib/site-packages/explorer"])
 @pytest.mark.parametrize("is_clone", [False, True])
-def test_a_name_means_the_same_index_from_every_folder(places, is_clone, monkeypatch, tmp_path):
+def test_a_name_means_the_same_index_from_every_folder(places, is_clone, package, monkeypatch, tmp_path):
     clone, data, _ = places
+    monkeypatch.setattr(locations, "_PACKAGE", clone.parent / package)
     if is_clone:
         (clone.parent / "pyproject.toml").touch()
 
