@@ -2,6 +2,7 @@
 
 import random
 import re
+import zlib
 from collections.abc import Callable, Sequence
 from datetime import date
 
@@ -42,6 +43,7 @@ DAMAGES: dict[str, Callable[[Row], Row]] = {
     "volume 1)": lambda row: {"volume": "1)", "number": ""},
     "volume (1)": lambda row: {"volume": "(1)", "number": ""},
     "the issue as the volume": lambda row: {"volume": row.get("number") or "1", "number": ""},
+    "volume 1) or 1": lambda row: {"volume": "1)" if zlib.crc32(row["id"].encode()) % 2 else "1", "number": ""},
     "the year as the volume": lambda row: {"volume": row.get("year", "")},
     "dates as 03-Dec": _as_date(lambda day: f"{day:%d-%b}" if day.year == 2021 else f"{day:%b-%y}"),
     "dates as 03/12/2021": _as_date(lambda day: f"{day:%d/%m/%Y}"),

@@ -25,7 +25,7 @@ _ONE_WORK_IDS = {
 }
 
 # How well a match is attested. A record that fits two different papers joins the one that it fits better.
-_BY_TITLE, _BY_TITLE_AND_VENUE, _BY_ABSTRACT, _BY_OWN_ID, _BY_PLACE, _BY_PUBLIC_ID = range(1, 7)
+_BY_TITLE, _BY_TITLE_AND_VENUE, _BY_TITLE_AND_VOLUME, _BY_ABSTRACT, _BY_OWN_ID, _BY_PLACE, _BY_PUBLIC_ID = range(1, 8)
 
 
 @dataclass(frozen=True)
@@ -182,7 +182,7 @@ def _by_place(pair: Pair) -> Verdict | None:
 
 def _in_unnumbered_volume(pair: Pair) -> bool:
     """In a journal that has volumes, a record without one may be from any of the year's issues."""
-    return bool(pair.same_venue and (pair.agrees("issue") or not any(place.has_volume for place in pair.places)))
+    return bool(pair.same_venue and (pair.agrees("issue") or not any(place.stated_volume for place in pair.places)))
 
 
 def _by_doi(pair: Pair) -> Verdict | None:
@@ -225,7 +225,9 @@ def _by_title(pair: Pair) -> Verdict | None:
         if pair.first.facts == pair.second.facts and not (pair.first.own_ids and pair.second.own_ids):
             return _same("the same details", _BY_TITLE)
         return Verdict("different", "only a title that many works have")
-    strength = _BY_TITLE_AND_VENUE if dated_alike and pair.same_venue else _BY_TITLE
+    strength = _BY_TITLE
+    if dated_alike and pair.same_venue:
+        strength = _BY_TITLE_AND_VOLUME if pair.agrees("volume") else _BY_TITLE_AND_VENUE
     if pair.titles == Likeness.SAME:
         if doubt := _doubt_of_a_namesake(pair):
             return Verdict("doubtful", f"the same title, but {doubt}")
@@ -260,7 +262,7 @@ def _is_renamed(pair: Pair) -> bool:
     """
     published = [bool(each.paper.venue or each.paper.doi) and not each.is_preprint for each in pair.both]
     if pair.titles == Likeness.EXTENDED:
-        return published[0] != published[1] or any(map(pair.agrees, ("volume", "page")))
+        return published[0] != published[1] or any(place.volume or place.page for place in pair.places)
     return pair.has_preprint and any(published) and pair.same_first_author is not False
 
 

@@ -105,7 +105,7 @@ def _in_two_venues(pair: Pair) -> bool:
         return False
     if pair.is_generic or pair.years_apart or all(each.is_meeting_abstract for each in pair.both):
         return True
-    if all(place.has_volume for place in pair.places) and not all(place.volume for place in pair.places):
+    if all(place.stated_volume for place in pair.places) and not all(place.volume for place in pair.places):
         return True  # both are in print, and a damaged volume cannot show that it is in one journal
     meetings = [is_meeting(each.paper.venue) for each in pair.both]
     journals = [bool(each.place.volume and each.place.issue) for each in pair.both]

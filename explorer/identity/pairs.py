@@ -5,7 +5,7 @@ from itertools import product
 from urllib.parse import unquote
 
 from explorer.identity.description import Description
-from explorer.identity.places import Place, reconciled, same_venue
+from explorer.identity.places import Place, reconciled, same_journal, same_venue
 from explorer.identity.titles import Likeness, letters, likeness, spelled_alike
 
 
@@ -36,8 +36,9 @@ class Pair:
         places = self.first.place, self.second.place
         if self.years_apart > 1 or self.same_venue is False:
             return places
-        ours, theirs = (each.public_ids.get("doi", set()) for each in self.both)
-        return reconciled(*places, same_doi=not ours.isdisjoint(theirs))
+        ours, theirs = self.first.paper, self.second.paper
+        by_name = bool(ours.year) and ours.year == theirs.year and same_journal(ours.venue, theirs.venue)
+        return reconciled(*places, in_one_journal=by_name or "" != ours.doi == theirs.doi)
 
     @cached_property
     def titles(self) -> Likeness | None:

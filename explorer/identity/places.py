@@ -36,6 +36,7 @@ _WHOLE_VOLUME = lazy_pattern(r"\b(?:thes|(?:phd|masters)?thesis|dissertation|boo
 _ISBN = lazy_pattern(r"(?<!\d)(?:97[89])?(\d{9})[\dx](?![\dx])")
 _EDITIONS = {"first": "1", "second": "2", "third": "3", "fourth": "4", "fifth": "5", "sixth": "6"}
 _MEETING = lazy_pattern(r"\b(?:conf|conference|congress|meeting|symposium|workshop|sessions)\b")
+_AFTER_A_JOURNAL = lazy_pattern(r"\. ?Conference:| : |\(")  # what Embase and MEDLINE append to its name
 _MINOR_WORDS = frozenset(fold("the of and on in for de der des la und fur proceedings proc annual").split())
 
 
@@ -57,8 +58,8 @@ class Place:
     in_supplement: bool = False
     is_book: bool = False
     """Whether it is a volume of its own, as a thesis is."""
-    has_volume: bool = False
-    """Whether it names a volume, even a damaged one."""
+    stated_volume: int = 0
+    """The number in the volume's field, even if that is damaged."""
     raw_pages: str = ""
     """The pages as the file gave them, unless they are a plain range."""
 
@@ -95,18 +96,21 @@ def place_of(paper: Paper) -> Place:
         is_numbered=bool(article) or (last in (0, page) and (page >= ARTICLE_NUMBERS or prefix == "e")),
         in_supplement="sup" in volume + issue or bool(_IN_SUPPLEMENT.match(pages)),
         is_book=bool(_WHOLE_VOLUME.search(found.get("kind", "")) or (_PAGE_COUNT.match(pages) and _number(pages) > 50)),
-        has_volume=bool(_NUMBER.search(volume)),
+        stated_volume=_number(volume),
         raw_pages="" if last or article else pages,
     )
 
 
-def reconciled(ours: Place, theirs: Place, *, same_doi: bool) -> tuple[Place, Place]:
-    """Two places without the differences that damage explains. So damage can be evidence for, but never against."""
+def reconciled(ours: Place, theirs: Place, *, in_one_journal: bool) -> tuple[Place, Place]:
+    """Two places without the differences that damage explains. So damage can be evidence for, but never against.
+
+    `in_one_journal` says that the records are surely of one journal and year.
+    """
     if (ours.page != theirs.page or not ours.page) and (shared := _ranges(ours) & _ranges(theirs)):
         page, last = min(shared)
         ours, theirs = (replace(each, page=page, last_page=last, is_numbered=False) for each in (ours, theirs))
-    if (same_doi or ours.page == theirs.page > 0) and ours.volume != theirs.volume:
-        ours, theirs = _with_volume_checked(ours, theirs), _with_volume_checked(theirs, ours)
+    if in_one_journal or ours.page == theirs.page > 0:
+        return _with_volume_checked(ours, theirs), _with_volume_checked(theirs, ours)
     return ours, theirs
 
 
@@ -116,6 +120,8 @@ def _ranges(place: Place) -> frozenset[Range]:
 
 def _with_volume_checked(place: Place, other: Place) -> Place:
     """A volume is a misplaced issue if it is the other record's issue, or far too small for the same journal."""
+    if place.stated_volume == other.stated_volume:
+        return place if place.volume == place.stated_volume else replace(place, volume=place.stated_volume)
     is_misplaced = not place.issue and (place.volume == other.issue or 2 * place.volume + 2 < other.volume < 1900)
     return replace(place, volume=0) if is_misplaced else place
 
@@ -128,6 +134,13 @@ def same_venue(first: str, second: str) -> bool:
         return True
     shared = {*shorter} & {*longer}
     return len(shared) >= max(3, 0.75 * len(shorter)) or _has_initials(first, second) or _has_initials(second, first)
+
+
+def same_journal(first: str, second: str) -> bool:
+    """Stricter than `same_venue`: each word of one name is the other's, or short for it."""
+    ours, theirs = (_venue_words(_AFTER_A_JOURNAL.split(venue)[0]) for venue in (first, second))
+    pairs = zip(ours, theirs, strict=False)
+    return 0 < len(ours) == len(theirs) and all(_abbreviates(*sorted(words, key=len)) for words in pairs)
 
 
 def is_meeting(venue: str) -> bool:

@@ -89,6 +89,11 @@ ONE_PAPER = {
     "pages that a spreadsheet made a date": (ARTICLE | {"pages": "3-12"}, ARTICLE | {"pages": "12-Mar"}),
     "a volume that an import has cut short": (POSTER, POSTER | {"volume": "1)"}),
     "the supplement's number as the volume": (POSTER | {"doi": ""}, POSTER | {"volume": "1", "issue": ""}),
+    "the supplement's number as the volume, and no pages": (JOURNAL | {"volume": "12"}, JOURNAL | {"volume": "1"}),
+    "a stray bracket in the volume, and a misprint": (
+        JOURNAL | {"volume": "1"},
+        JOURNAL | {"volume": "1)", "title": TITLE.replace("bleaching", "bleching")},
+    ),
     "a volume in brackets": (ARTICLE, ARTICLE | {"volume": "(3)"}),
     "the issue as the volume": (ARTICLE | {"issue": "9"}, ARTICLE | {"volume": "9", "issue": ""}),
     "an issue that a spreadsheet made a date": (JOURNAL | {"issue": "1-2"}, JOURNAL | {"issue": "02-Jan"}),
@@ -161,6 +166,10 @@ TWO_PAPERS = {
         JOURNAL | {"volume": "1)", "venue": "Marine Biology"},
     ),
     "the same pages under a damaged volume": (ARTICLE, ARTICLE | {"title": "Quasars", "volume": "1)", "issue": ""}),
+    "a talk and the article in a younger sister journal": (
+        JOURNAL | {"volume": "128"},
+        JOURNAL | {"volume": "6", "venue": "Journal of Coral Reefs: Fisheries"},
+    ),
     "a numbered abstract and the article": (ARTICLE | {"issue": ""}, ARTICLE | {"pages": "e505"}),
     "two parts": ({"title": f"{TITLE}, Part I"}, {"title": f"{TITLE}, Part II"}),
     "two parts with one abstract": (
