@@ -231,7 +231,7 @@ def _titles(count: int) -> list[str]:
 def _nearest(index: PaperIndex, vector: Vectors, filters: dict[str, Any]) -> Keys:
     """As a dense search does it: rough candidates, then their true cosines."""
     with index.store.view() as view:
-        keys = view.dense.search(vector[None], 40, among=view.select(index._filters(filters)))[0][0]
+        keys = view.dense.search(vector[None], 40, among=view.select(index._filters.resolve(filters)))[0][0]
         keys = keys[keys >= 0]
         return keys[np.argsort(-(view.db.vectors(keys) @ vector))[:10]]
 

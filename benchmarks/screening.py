@@ -41,7 +41,9 @@ def starts(included: Sequence[bool], count: int) -> list[list[int]]:
     return [[random.Random(seed).choice(each) for each in rows] for seed in range(count)]
 
 
-def screened(index: PaperIndex, ids: list[str], included: list[bool], start: list[int], times: list[float]) -> list[int]:
+def screened(
+    index: PaperIndex, ids: list[str], included: list[bool], start: list[int], times: list[float]
+) -> list[int]:
     """The order in which the papers are shown. Each round's seconds are added to `times`."""
     order, shown, row_of = [], start, {name: row for row, name in enumerate(ids)}
     index.mark(ids, None)

@@ -17,6 +17,7 @@ REMEDIES = {
     "lost_characters": "If the file itself shows them, give its --encoding.",
     "missing_works": "To add what is missing, run: paper-explorer add {arguments}",
     "no_abstract_column": 'To use it, add the file again with --column "abstract={column}".',
+    "no_authors": "Name the authors of {id} with --conflict NAME",
     "no_bibliography": "Name your references with --cited FILE",
     "no_reference_lists": "To download reference lists, run: paper-explorer fetch references",
     "nothing_close": "To leave out such hits, add --min-similarity {threshold}",

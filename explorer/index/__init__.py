@@ -1,21 +1,8 @@
-"""`PaperIndex`, with a file for each group of its methods. They import late, so a search loads only what it needs."""
+"""The Python API, which every front calls."""
 
-from explorer.index.batches import Batches
-from explorer.index.changing import Changing
-from explorer.index.editing import Editing
-from explorer.index.evaluating import Evaluating
-from explorer.index.exploring import Exploring
-from explorer.index.exporting import Exporting
-from explorer.index.fetching import Fetching
-from explorer.index.grouping import Grouping
-from explorer.index.reading import Reading
-from explorer.index.recommending import Recommending
+from explorer.index.paper_index import PaperIndex
 
-
-class PaperIndex(
-    Batches, Recommending, Grouping, Exploring, Fetching, Exporting, Evaluating, Reading, Editing, Changing
-):
-    """A named, searchable set of papers. Threads may share one, and it sees other processes' writes at once."""
+__all__ = ["PaperIndex", "import_model_libraries"]
 
 
 def import_model_libraries() -> None:

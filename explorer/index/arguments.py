@@ -1,19 +1,23 @@
-"""What callers may pass where papers are named: whatever a notebook has at hand."""
+"""What callers may pass to name papers and indexes: whatever a notebook has at hand."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 
 from explorer.errors import InvalidArgument
 from explorer.paper import Paper
+from explorer.storage import locations
 
 if TYPE_CHECKING:
     from explorer.search.hit import Hit
 
 Id: TypeAlias = "str | SupportsIndex | Paper | Hit"
 Ids: TypeAlias = "Id | Iterable[Id]"
+Place = str | os.PathLike[str]
+"""An index's name or path."""
 
 
 def names_of(ids: Ids) -> list[str]:
@@ -36,6 +40,26 @@ def name_of(paper: object) -> str:
     if isinstance(paper, Real) and not isinstance(paper, bool) and float(paper).is_integer():
         return str(int(float(paper)))
     raise InvalidArgument(f"{_shown(paper)} does not name a paper. Give an id as text, a PMID, a Paper or a Hit.")
+
+
+def places_of(index: object) -> list[Place]:
+    """The indexes that were given, each once."""
+    if index is None:
+        return []
+    places: list[Any] = list(index) if isinstance(index, Iterable) and not isinstance(index, str | bytes) else [index]
+    if not places or not all(isinstance(each, str | os.PathLike) for each in places):
+        raise InvalidArgument(f"{_shown(index)} does not name an index. Give a name or a path, or a list of them.")
+    return list({locations.locate(each): each for each in places}.values())
+
+
+def only_place(places: Sequence[Place]) -> Place | None:
+    if len(places) > 1:
+        raise InvalidArgument(f"Papers can be stored in one index at a time, and {len(places)} were given. Name one.")
+    return places[0] if places else None
+
+
+def change_number(change: object) -> int | None:
+    return None if change is None else whole_number(getattr(change, "number", change), "A change's number")
 
 
 def whole_number(value: object, name: str) -> int:

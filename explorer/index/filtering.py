@@ -11,21 +11,26 @@ import numpy as np
 from explorer.errors import InvalidArgument
 from explorer.filters import FilterOptions, Filters, parse_filters, parse_topic
 from explorer.index.arguments import Ids, names_of
-from explorer.index.opening import Opening
 from explorer.ingest import lookup
 from explorer.notices import notice
+from explorer.storage.searchable import Searchable
 from explorer.storage.sql.selection import keys_by_authors
+from explorer.storage.store import Store
 from explorer.vectors.arrays import Keys
 
 
-class Filtering(Opening):
-    _last_citing: tuple[object, Keys] | None = None
-    """A famous paper has tens of thousands of citers, and is usually asked about several times in a row."""
+class FilterResolver:
+    """Looks up the collections, topics, people and papers that filter options name."""
 
-    def _filters(self, options: FilterOptions) -> Filters:
+    def __init__(self, store: Searchable) -> None:
+        self.store = store
+        self._last_citing: tuple[object, Keys] | None = None
+        """A famous paper has tens of thousands of citers, and is usually asked about several times in a row."""
+
+    def resolve(self, options: FilterOptions) -> Filters:
         """Call this once for each public call: it gives notices, and uses up an option that is a generator."""
         filters = parse_filters(options)
-        self._require_collections(filters.collections)
+        self.require_collections(filters.collections)
         if (among := options.get("among")) is not None:
             filters = replace(filters, ids=tuple(names_of(among)))
         groups = list(self._named_groups(options))
@@ -36,14 +41,14 @@ class Filtering(Opening):
         self._note_vague_dates(filters)
         return filters
 
-    def _keys(self, options: FilterOptions) -> Keys:
-        return self.store.select(self._filters(options)).keys
+    def keys(self, options: FilterOptions) -> Keys:
+        return self.store.select(self.resolve(options)).keys
 
-    def _keys_if_filtered(self, options: FilterOptions) -> Keys | None:
-        filters = self._filters(options)
+    def keys_if_filtered(self, options: FilterOptions) -> Keys | None:
+        filters = self.resolve(options)
         return None if filters == Filters() else self.store.select(filters).keys
 
-    def _require_collections(self, names: tuple[str, ...]) -> None:
+    def require_collections(self, names: tuple[str, ...]) -> None:
         known = self.store.db.collections() if names else {}
         for name in names:
             if name.strip().casefold() not in map(str.casefold, known):
@@ -55,6 +60,8 @@ class Filtering(Opening):
         if (topic := options.get("topic")) is not None:
             from explorer.topics.topics import topic_keys
 
+            if not isinstance(self.store, Store):
+                raise InvalidArgument("Each index numbers its own topics, so the topic filter needs a single index.")
             yield topic_keys(self.store, parse_topic(topic))
         if names := _names(options.get("cites")):
             yield np.concatenate([self._citing(name) for name in names])

@@ -1,6 +1,6 @@
 """A researcher's own papers, with vectors that compare with an index's."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,7 +15,7 @@ from explorer.notices import notice
 from explorer.paper import Paper, Record, Skipped
 from explorer.progress import Progress
 from explorer.storage.remembered import remembered_records, remembered_vectors
-from explorer.storage.searchable import Searchable, SearchView
+from explorer.storage.searchable import SearchView
 from explorer.vectors.arrays import Vectors
 
 
@@ -31,29 +31,18 @@ class Library:
 
 
 def read_libraries(items: Iterable[Any]) -> list[Record]:
-    """The records of whatever `add` takes, and records as they are. Files are read through a cache."""
+    """The records of whatever `add` takes. Files are read through a cache."""
     found: list[Record | Skipped] = []
     others: list[Any] = []
     for item in items:
         source = as_source(item)
         if isinstance(source, PaperReader) and source.files:
             found += remembered_records(source)
-        elif isinstance(item, Record):
-            found.append(item)
         else:
             others.append(item)
     found += records_of(others)
     without_skipped(found)  # for its notice
     return [record for record in found if isinstance(record, Record)]
-
-
-def stored_records(store: Searchable) -> Iterator[Record]:
-    """An open index's papers, with their vectors."""
-    with store.snapshot():
-        keys, model = store.db.keys(), store.model
-        papers, vectors = store.db.papers(keys), store.db.vectors(keys)
-    for position, (paper, vector) in enumerate(zip(papers, vectors, strict=True), 1):
-        yield Record(paper, "index", position, vector, model.identity if model else "")
 
 
 def gather_library(

@@ -99,6 +99,9 @@ class Store:
     def vectors_made_by(self) -> str:
         return vectors_made_by(self.db)
 
+    def paper_count(self) -> int:
+        return self.db.count()
+
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Nothing can be written inside. If a search there lacked a derived file, that is rebuilt afterwards."""

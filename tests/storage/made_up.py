@@ -50,12 +50,12 @@ def ids(papers_or_hits):
 def nearest_ids(index, vector, k, **filters):
     """A dense search with no model."""
     with index.store.view() as view:
-        keys = view.dense.search(vector[None], k, among=view.select(index._filters(filters)))[0][0]
+        keys = view.dense.search(vector[None], k, among=view.select(index._filters.resolve(filters)))[0][0]
         return ids(view.db.papers(keys[keys >= 0]))
 
 
 def matching_ids(index, word, k=1000, **filters):
     """A keyword search with no model."""
     with index.store.view() as view:
-        keys, _ = view.keyword.search({word: 1.0}, k, among=view.select(index._filters(filters)))
+        keys, _ = view.keyword.search({word: 1.0}, k, among=view.select(index._filters.resolve(filters)))
         return ids(view.db.papers(keys))

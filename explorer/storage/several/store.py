@@ -28,6 +28,10 @@ class SeveralStores:
         self._cached: tuple[Mapping[int, Any], SeveralViews] | None = None
         self._selected: tuple[object, Selection] | None = None
 
+    def paper_count(self) -> int:
+        """A paper that is in two members counts once."""
+        return len(self.db.without_copies(self.db.keys()))
+
     def snapshot(self) -> AbstractContextManager[None]:
         return self.db.snapshot()
 
