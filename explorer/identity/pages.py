@@ -13,6 +13,7 @@ _PAGES = lazy_pattern(
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = lazy_pattern("|".join(_MONTHS))
+_NAMED_DATE = lazy_pattern(rf"(?:\d\d?[-/. ]+)?(?:{'|'.join(_MONTHS)})[a-z]*\.?(?:[-/. ]+\d{{1,4}})?")
 _NUMERIC_DATE = lazy_pattern(r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d\d){1,2})(?![\d-])")
 _DIGITS = lazy_pattern(r"\d{1,12}")
 _DAY_NUMBERS = range(10_000, 60_000)  # a spreadsheet's count of days, for the years 1927 to 2064
@@ -29,7 +30,7 @@ def read_pages(text: str) -> tuple[str, Range]:
 
 def is_date(text: str) -> bool:
     """A spreadsheet takes a range such as 3-12 for a date, and saves it as 12-Mar, 03/12/2021 or 2021-03-12."""
-    return bool(_MONTH.search(text) or _NUMERIC_DATE.match(text))
+    return bool(_NAMED_DATE.fullmatch(text) or _NUMERIC_DATE.match(text))
 
 
 def possible_ranges(text: str) -> frozenset[Range]:

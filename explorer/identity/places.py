@@ -1,9 +1,7 @@
 """Where a record says that it was published: the venue, volume and pages, read from whichever columns hold them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
 
 from explorer.identity.pages import Range, is_date, possible_ranges, read_pages
 from explorer.paper import Paper
@@ -73,8 +71,7 @@ _NOWHERE = Place()
 
 
 def place_of(paper: Paper) -> Place:
-    cited = {"article" if name == "number" else name: value for name, value in paper.citation.items()}
-    if not (found := _details({**paper.extra, **cited})):
+    if not (found := _details(paper)):
         return _NOWHERE
     volume, issue, edition = found.get("volume", ""), found.get("issue", ""), found.get("edition", "")
     pages = found.get("pages", "")
@@ -147,13 +144,23 @@ def is_meeting(venue: str) -> bool:
     return bool(_MEETING.search(fold(venue)))
 
 
-def _details(extra: Mapping[str, Any]) -> dict[str, str]:
+def _details(paper: Paper) -> dict[str, str]:
+    """The citation's details. Values too damaged for it, and a database's own words for the kind, are in `extra`."""
     found: dict[str, str] = {}
-    for name, value in extra.items():
+    for name, value in paper.citation.items():
+        if name == "number":  # of an article; a report's or a patent's tells it from its series, as an issue does
+            name = "article" if paper.citation.get("type", "article").startswith(("article", "paper")) else "issue"
         if detail := _detail_in(name):
-            text = str(value)[:200].strip().lower()
-            found[detail] = f"{found[detail]}; {text}" if detail in found else text
+            _add(found, detail, value)
+    for name, value in paper.extra.items():
+        if (detail := _detail_in(name)) and (detail in ("kind", "isbn") or detail not in found):
+            _add(found, detail, value)
     return found
+
+
+def _add(found: dict[str, str], detail: str, value: object) -> None:
+    text = str(value)[:200].strip().lower()
+    found[detail] = f"{found[detail]}; {text}" if detail in found else text
 
 
 @lru_cache(maxsize=1000)

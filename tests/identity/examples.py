@@ -214,6 +214,10 @@ TWO_PAPERS = {
     "two first pages under one DOI": (POSTER, POSTER | {"pages": "S21"}),
     "two issues": (JOURNAL | {"volume": "12", "issue": "1"}, JOURNAL | {"volume": "12", "issue": "2"}),
     "the same pages of two issues": (ARTICLE, ARTICLE | {"title": "Distant quasars", "issue": "4"}),
+    "two issues with their months": (
+        JOURNAL | {"volume": "12", "issue": "3 (March)"},
+        JOURNAL | {"volume": "12", "issue": "4 (April)"},
+    ),
     "two editions": (RUIZ | {"edition": "2nd"}, RUIZ | {"edition": "Third"}),
     "two ISBNs": (RUIZ | {"isbn": "0-306-40615-2"}, RUIZ | {"isbn": "978-3-16-148410-0"}),
     "two PMIDs": (RUIZ | {"pmid": "11", "abstract": CORAL}, RUIZ | {"pmid": "12", "abstract": CORAL}),

@@ -1,12 +1,13 @@
+import json
 
 import numpy as np
 import pytest
 
-from explorer import Paper
+from explorer import Paper, PaperIndex
 from explorer.errors import InvalidArgument
 from explorer.vectors import neighbours
 from explorer.vectors.arrays import unit
-from tests.identity.examples import CORAL, RUIZ, TITLE
+from tests.identity.examples import CORAL, QUASARS, RUIZ, TITLE
 from tests.storage.made_up import add
 from tests.subjects import add_three_subjects, direction
 
@@ -61,3 +62,35 @@ def test_a_second_submission_under_another_title_renames_nothing_and_is_listed(i
 
     assert (pair.first.title, pair.second.title) == (TITLE, "Fish mend reefs")
     assert pair.evidence == "the same abstract, but different titles"
+
+
+@pytest.fixture
+def two_indexes(home):
+    """Of the submissions, 1 is published as it is, 2 under another title, and 3 and 4 are only like each other."""
+    with PaperIndex.open("submissions", create=True) as submissions:
+        rows = [RUIZ | {"title": TITLE}, {"title": "Far lights", "abstract": QUASARS}]
+        rows += [{"title": title, "abstract": CORAL} for title in ("Fish mend reefs", "Warm seas")]
+        add(submissions, *({"id": str(number)} | row for number, row in enumerate(rows, 1)))
+    with PaperIndex.open("published", create=True) as published:
+        rows = [{"id": "1", "title": "Bees"}, {"id": "q", "title": "Hydrogen clouds", "abstract": QUASARS}]
+        add(published, *rows, RUIZ | {"id": "r", "title": TITLE})
+    return ["submissions", "published"]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_across_indexes_each_pair_has_a_paper_of_each_and_names_them(two_indexes, step):
+    with PaperIndex.open(two_indexes[::step]) as both:
+        pairs = both.duplicates()
+
+    found = [((pair.first_index, pair.first.id), (pair.second_index, pair.second.id))[::step] for pair in pairs]
+    assert found == [(("submissions", "1"), ("published", "r")), (("submissions", "2"), ("published", "q"))]
+    assert (pairs[0].similarity, pairs[0].evidence) == (1, "the same title and authors")
+
+
+def test_the_command_names_each_papers_index_and_offers_no_merge_across_them(two_indexes, cli):
+    command = "duplicates", "-i", "submissions", "-i", "published"
+
+    table, (pair, _) = cli(*command).stdout, json.loads(cli(*command, "-f", "json").stdout)
+
+    assert (table.count("in submissions"), table.count("in published"), "merge" in table) == (2, 2, False)
+    assert [pair["first"]["index"], pair["second"]["index"]] == two_indexes
