@@ -132,8 +132,10 @@ def _hit_lines(hit: Hit, columns: int, explain: bool) -> Iterator[str]:
     if explain:
         extras = {"author": why.author, "citations": why.citations}
         shares = {"dense": why.dense, "keyword": why.keyword} | {name: part for name, part in extras.items() if part}
+        features = {name.replace("_", " "): part for name, part in why.features.items() if part}
         parts = (
             f"score {hit.score:.2f}: {', '.join(f'{name} {part:.2f}' for name, part in shares.items())}",
+            f"features: {', '.join(f'{name} {part:.2f}' for name, part in features.items()) or 'none'}",
             f"shared terms: {', '.join(why.terms) or 'none'}",
             f"nearest example: {why.nearest}" if why.nearest else "",
         )

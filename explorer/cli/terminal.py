@@ -38,7 +38,8 @@ def show(lines: Iterable[str]) -> None:
 
 
 def show_json(value: object) -> None:
-    typer.echo(json.dumps(value, ensure_ascii=False, indent=2))
+    text = json.dumps(value, ensure_ascii=False, indent=2)
+    typer.echo(_CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text))
 
 
 def notify(message: str, *, colour: str = "yellow") -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from explorer.cli.options import Output
@@ -15,24 +16,23 @@ if TYPE_CHECKING:
 _MARGIN = 13
 
 
-def print_paper(paper: Paper, output: Output) -> None:
+def print_whole(
+    papers: Sequence[Paper], records: Sequence[Sequence[Record]] | None, output: Output, *, as_list: bool
+) -> None:
+    """With the `records` of each paper, a table or JSON has both, and a file format only the records."""
+    pairs = list(zip(papers, records or [()] * len(papers), strict=True))
     if output is Output.TABLE:
-        show(whole_paper(paper))
+        for number, (paper, sources) in enumerate(pairs):
+            show(["", style("─" * width(), dim=True), ""] if number else [])
+            show(chain(whole_paper(paper), *map(_record_lines, sources)))
     elif output is Output.JSON:
-        show_json(paper.to_dict())
+        values = [
+            paper.to_dict() | ({"records": [each.to_dict() for each in sources]} if records else {})
+            for paper, sources in pairs
+        ]
+        show_json(values if as_list else values[0])
     else:
-        print_papers([paper], output)
-
-
-def print_records(paper: Paper, records: Sequence[Record], output: Output) -> None:
-    """A table or JSON has the paper and its records. A file format has only the records."""
-    if output is Output.TABLE:
-        show(whole_paper(paper))
-        show(line for record in records for line in _record_lines(record))
-    elif output is Output.JSON:
-        show_json(paper.to_dict() | {"records": [record.to_dict() for record in records]})
-    else:
-        print_papers([record.paper for record in records], output)
+        print_papers([each.paper for sources in records for each in sources] if records else papers, output)
 
 
 def print_changed(change: str, papers: Sequence[Paper], output: str) -> None:
@@ -45,7 +45,7 @@ def print_changed(change: str, papers: Sequence[Paper], output: str) -> None:
 def whole_paper(paper: Paper) -> Iterator[str]:
     columns = width()
     yield from (style(line, bold=True) for line in wrap(paper.title, columns))
-    yield from map(style, wrap(", ".join(paper.authors), columns))
+    yield from map(style, wrap(_authors(paper), columns))
     if paper.title or paper.authors:
         yield ""
     yield from map(style, wrap(paper.abstract or "(no abstract)", columns))
@@ -59,8 +59,12 @@ def _record_lines(record: Record) -> Iterator[str]:
     origin = f"{record.source}, record {record.position}" if record.source else "a file that an earlier release read"
     yield style(f"From {origin}", bold=True)
     opening = "".join(wrap(paper.abstract, width() - _MARGIN, lines=1))
-    facts = {"title": paper.title, "authors": ", ".join(paper.authors), "abstract": opening, **_facts(paper)}
-    yield from _fact_lines(facts | {name: str(paper.extra.get(name, "")) for name in ("volume", "issue", "pages")})
+    facts = {"title": paper.title, "authors": _authors(paper), "abstract": opening, **_facts(paper)}
+    yield from _fact_lines(facts)
+
+
+def _authors(paper: Paper) -> str:
+    return ", ".join(paper.authors) + (" et al." if paper.has_more_authors else "")
 
 
 def _facts(paper: Paper) -> dict[str, str]:
@@ -68,6 +72,9 @@ def _facts(paper: Paper) -> dict[str, str]:
         "id": paper.id,
         "aliases": ", ".join(paper.aliases),
         "published": f"{paper.venue} {paper.date}".strip(),
+        **{field: paper.citation.get(field, "") for field in ("genre", "editor", "volume", "issue")},
+        "pages": paper.citation.get("page", "").replace("--", "-"),
+        "publisher": paper.citation.get("publisher", ""),
         "url": paper.url,
         "doi": paper.doi,
         "arxiv": paper.arxiv_id,

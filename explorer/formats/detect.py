@@ -38,7 +38,7 @@ _OPENINGS = {
     ),
     "yaml": re.compile(
         r"(?:(?:#|---|[a-z-]+: *+\S).*+\n\s*+)*+(?:references: *\n\s*+-\s+[\w-]+:|- +(?:id|type):.*\n +[\w-]+:"
-        r"|[\w:.-]+: *\n +(?:type|title):)"
+        r"|[\w:.-]+: *\n +(?:type|title|author):)"
     ),
 }
 _SIGNATURES = {

@@ -1,6 +1,7 @@
 """Papers from a file, a folder or a stream, with an account of every record."""
 
 import hashlib
+import io
 import os
 import shutil
 import sys
@@ -8,7 +9,7 @@ import tempfile
 import weakref
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import IO
 
@@ -31,14 +32,20 @@ _HELD_BACK = 1000
 class PaperReader:
     """The papers of one source. Nothing is read until it is iterated, and each iteration reads afresh."""
 
-    def __init__(self, source: Path | IO[bytes], *, columns: Mapping[str, str], encoding: str | None) -> None:
+    def __init__(
+        self, source: Path | IO[bytes] | Mapping[str, bytes], *, columns: Mapping[str, str], encoding: str | None
+    ) -> None:
         self._columns, self._encoding = columns, encoding
         self._folder = source if isinstance(source, Path) and source.is_dir() else None
         self._copy: IO[bytes] | None = None
         self.files: list[Path] = []
         """The files to be read; none for a stream."""
         self._passed_over: list[Skipped] = []
-        if isinstance(source, Path):
+        self.uploads = dict(source) if isinstance(source, Mapping) else {}
+        """The files that were given as bytes, by name."""
+        if isinstance(source, Mapping):
+            self._name = ", ".join(source) or "the upload"
+        elif isinstance(source, Path):
             self._name = str(source)
             self.files, self._passed_over = files_in(source) if self._folder else ([source], [])
         else:
@@ -61,7 +68,7 @@ class PaperReader:
 
     def records(self) -> Iterator[Record | Skipped]:
         """One item for every record, in order. A source without a single paper raises `UnreadableFile`."""
-        if self._folder:
+        if self._folder or len(self.uploads) > 1:
             return _at_least_one(self._folder_records(), self._name, name_places=True)
         return self._file_records(self._name)
 
@@ -76,14 +83,19 @@ class PaperReader:
 
     def _folder_records(self) -> Iterator[Record | Skipped]:
         yield from self._passed_over
-        for path in self.files:
-            if not is_read_from_folder(path):
-                yield Skipped(str(path), 1, "not a kind of file that is read from a folder; add it by name")
+        for name in [*map(str, self.files), *self.uploads]:
+            if self._folder and not is_read_from_folder(Path(name)):
+                yield Skipped(name, 1, "not a kind of file that is read from a folder; add it by name")
                 continue
             try:
-                yield from self._file_records(str(path))
+                yield from self._file_records(name)
             except UnreadableFile as error:
-                yield Skipped(str(path), 1, str(error).removeprefix(f"Cannot read {path}: "))
+                yield Skipped(name, 1, str(error).removeprefix(f"Cannot read {name}: "))
+
+    def _open(self, name: str) -> AbstractContextManager[IO[bytes]]:
+        if self._copy:
+            return nullcontext(self._copy)
+        return Path(name).open("rb") if self.files else io.BytesIO(self.uploads.get(name, b""))
 
     def _file_records(self, name: str) -> Iterator[Record | Skipped]:
         return _at_least_one(self._all_records(name), name)
@@ -92,8 +104,8 @@ class PaperReader:
         position = 0
         doubts: set[str] = set()
         try:
-            with nullcontext(self._copy) if self._copy else Path(name).open("rb") as file:
-                source = Source(file, name, columns=self._columns, encoding=self._encoding)
+            with self._open(name) as file:
+                source = Source(file, name, columns=self._columns, encoding=self._encoding, on_disk=bool(self.files))
                 for position, item in enumerate(read_any(source), 1):
                     record = _record(item, source, position)
                     if isinstance(record, Record):
@@ -105,9 +117,12 @@ class PaperReader:
 
 
 def read_papers(
-    source: str | os.PathLike[str] | IO[bytes], *, columns: Mapping[str, str] | None = None, encoding: str | None = None
+    source: str | os.PathLike[str] | IO[bytes] | Mapping[str, bytes],
+    *,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
 ) -> PaperReader:
-    """Read a file, a folder, a binary stream or "-" for standard input, in whichever format its content shows.
+    """Read a file, a folder, a binary stream, "-" for standard input, or files' bytes by name, in any known format.
 
     `columns` names the column of a field where that is not recognised, as in `{"abstract": "Summary"}`.
     """

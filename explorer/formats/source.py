@@ -12,16 +12,20 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from explorer.errors import UnreadableFile
 from explorer.formats.decoding import choose_encoding
 from explorer.formats.limits import GREATEST_EXPANSION, LARGEST_FILE, LARGEST_RECORD, MB, MOST_LINES
+from explorer.paper import Paper
 
 if TYPE_CHECKING:
     from explorer.vectors.arrays import Vectors
 
 Row = dict[str, Any]
+Entry = tuple[Paper, Mapping[str, Any]]
+"""A paper to be written, with what its hit adds to it."""
 
 # What copying brings along: the fence of a chat or wiki, and a terminal's colours.
 _PASTED = re.compile(r"^```\w* *(?:\n|\Z)|\x1b\[[0-9;]*m", re.MULTILINE)
@@ -59,7 +63,9 @@ TOO_LARGE = Broken(f"it is larger than {LARGEST_RECORD // MB} MB, the limit for 
 class Source:
     """One seekable file, unpacked if it is gzipped. Each method reads from the start."""
 
-    def __init__(self, file: IO[bytes], name: str, *, columns: Mapping[str, str], encoding: str | None) -> None:
+    def __init__(
+        self, file: IO[bytes], name: str, *, columns: Mapping[str, str], encoding: str | None, on_disk: bool = False
+    ) -> None:
         self.name = name
         self.columns = columns
         self.guessed_encoding = ""
@@ -69,6 +75,8 @@ class Source:
         self._size = file.seek(0, io.SEEK_END)
         file.seek(0)
         self._packed = file.read(2) == b"\x1f\x8b"
+        self.path = Path(name) if on_disk and not self._packed else None
+        """The file itself, unless it is a stream or gzipped."""
 
     @property
     def suffix(self) -> str:

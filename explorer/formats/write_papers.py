@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import io
 import json
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import repeat
 from pathlib import PurePath
 from typing import IO, TYPE_CHECKING, Any, TextIO, cast
 
 from explorer.errors import InvalidArgument
+from explorer.formats.controls import SpellingOut, spelled_out
 from explorer.paper import Paper
 
 if TYPE_CHECKING:
-    from explorer.formats.records.citation import Entry
+    from explorer.formats.source import Entry
     from explorer.vectors.arrays import Vectors
 
 TEXT_FORMATS = ("json", "jsonl", "csv", "bibtex", "ris", "markdown", "ids")
+CITATION_FORMATS = ("bibtex", "ris")
 _SUFFIXES = {"bib": "bibtex", "md": "markdown", "ndjson": "jsonl"}
-_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class _Counted:
@@ -41,14 +41,17 @@ def write_papers(
     *,
     taken_keys: Collection[str] = (),
     details: Iterable[Mapping[str, Any]] | None = None,
+    private: bool | None = None,
 ) -> int:
     """Write papers in one of `TEXT_FORMATS`, and return how many there were.
 
-    `details` runs parallel to `papers`, and holds what a hit adds to its paper. JSON and CSV show all of it. The other
-    formats show the `query` and `index`, and Markdown also the hit's `group` and `note`. Hits are for citing, so with
-    `details` BibTeX and RIS leave out what they have no field for. BibTeX keys keep clear of `taken_keys`.
+    BibTeX and RIS hold only citations, under keys that keep clear of `taken_keys`. The other formats hold everything,
+    such as the user's notes. `private` decides that for any format.
+
+    `details` runs parallel to `papers`, and holds what a hit adds to its paper. JSON and CSV show all of it, and
+    Markdown the hit's `query`, `index`, `group` and `note`.
     """
-    out, counted = _safe(out), _Counted(papers)
+    out, counted = _safe(out, format), _Counted(_chosen(papers, private))
     entries: Iterable[Entry] = zip(counted, map(_renamed, details) if details else repeat({}), strict=False)
     if format == "ids":
         out.writelines(f"{paper.id}\n" for paper in counted)
@@ -63,15 +66,12 @@ def write_papers(
 
         entries = list(entries)
         names = list({name: None for _, row in entries for name in row if name != "why"})
-        csv_writer.write(entries, out, details=names, extras=_extra_names(paper for paper, _ in entries))
-    elif format == "bibtex":
-        from explorer.formats.bibtex import bibtex_writer
+        csv_writer.write(entries, out, details=names, others=csv_writer.other_columns(paper for paper, _ in entries))
+    elif format in CITATION_FORMATS:
+        from explorer.formats.cite_keys import CiteKeys
 
-        bibtex_writer.write(entries, out, taken_keys=taken_keys, complete=details is None)
-    elif format == "ris":
-        from explorer.formats.tagged import ris_writer
-
-        ris_writer.write(entries, out, complete=details is None)
+        keys = CiteKeys(taken_keys)
+        write_citations(((keys.new(paper), paper) for paper in counted), out, format, private=bool(private))
     elif format == "markdown":
         from explorer.formats.documents import markdown
 
@@ -79,6 +79,15 @@ def write_papers(
     else:
         raise InvalidArgument(f"Unknown format {format!r}. Use one of: {', '.join(TEXT_FORMATS)}.")
     return counted.count
+
+
+def write_citations(entries: Iterable[tuple[str, Paper]], out: TextIO, format: str, *, private: bool = False) -> None:
+    """Write each paper under its key, in one of `CITATION_FORMATS`."""
+    if format == "bibtex":
+        from explorer.formats.bibtex.bibtex_writer import write
+    else:
+        from explorer.formats.tagged.ris_writer import write
+    write(entries, SpellingOut(out), private=private)
 
 
 def format_of_suffix(path: PurePath) -> str:
@@ -104,6 +113,7 @@ def write_file(
     *,
     vectors: Callable[[], Iterable[Vectors | None]] | None = None,
     model: str = "",
+    private: bool | None = None,
 ) -> int:
     """Stream papers into an open file, and return how many there were. `papers` may be called twice.
 
@@ -112,41 +122,42 @@ def write_file(
     if format == "parquet":
         from explorer.formats.tables import parquet
 
-        counted = _Counted(papers())
+        counted = _Counted(_chosen(papers(), private))
         parquet.write(zip(counted, vectors() if vectors else repeat(None), strict=bool(vectors)), file, model=model)
         return counted.count
     # Excel takes a CSV file for UTF-8 only if it has a byte-order mark.
     out = io.TextIOWrapper(cast(IO[bytes], file), "utf-8-sig" if format == "csv" else "utf-8", newline="")
     try:
-        return stream_papers(papers, out, format)
+        return stream_papers(papers, out, format, private=private)
     finally:
         out.detach()
 
 
-def stream_papers(papers: Callable[[], Iterable[Paper]], out: TextIO, format: str) -> int:
+def stream_papers(
+    papers: Callable[[], Iterable[Paper]], out: TextIO, format: str, *, private: bool | None = None
+) -> int:
     """Like `write_papers`, in level memory: for CSV, a first pass over the papers finds the columns."""
     if format != "csv":
-        return write_papers(papers(), out, format)
+        return write_papers(papers(), out, format, private=private)
     from explorer.formats.tables import csv_writer
 
-    extras, counted = _extra_names(papers()), _Counted(papers())
-    csv_writer.write(zip(counted, repeat({})), _safe(out), details=(), extras=extras)
+    others, counted = csv_writer.other_columns(_chosen(papers(), private)), _Counted(_chosen(papers(), private))
+    csv_writer.write(zip(counted, repeat({})), _safe(out, format), details=(), others=others)
     return counted.count
 
 
-class _Terminal(io.StringIO):
-    """Passes text on to a terminal, with its control characters spelled out as JSON spells them."""
+def _chosen(papers: Iterable[Paper], private: bool | None) -> Iterable[Paper]:
+    if private is not False:
+        return papers
+    from explorer.formats.privacy import public_part
 
-    def __init__(self, out: TextIO) -> None:
-        super().__init__()
-        self._out = out
-
-    def write(self, text: str) -> int:
-        return self._out.write(_CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text))
+    return map(public_part, papers)
 
 
-def _safe(out: TextIO) -> TextIO:
-    return _Terminal(out) if hasattr(out, "isatty") and out.isatty() else out
+def _safe(out: TextIO, format: str) -> TextIO:
+    """A pipe often ends in a terminal too, but CSV and ids have no escapes, so off a terminal they stay exact."""
+    is_terminal = hasattr(out, "isatty") and out.isatty()
+    return SpellingOut(out) if is_terminal or format == "markdown" else out
 
 
 def _renamed(details: Mapping[str, Any]) -> dict[str, Any]:
@@ -154,9 +165,5 @@ def _renamed(details: Mapping[str, Any]) -> dict[str, Any]:
     return {f"hit_{name}" if name in Paper.__annotations__ else name: value for name, value in details.items()}
 
 
-def _extra_names(papers: Iterable[Paper]) -> list[str]:
-    return list({name: None for paper in papers for name in paper.extra})
-
-
 def _json(paper: Paper, details: Mapping[str, Any]) -> str:
-    return json.dumps(paper.to_dict() | dict(details), ensure_ascii=False)
+    return spelled_out(json.dumps(paper.to_dict() | dict(details), ensure_ascii=False))

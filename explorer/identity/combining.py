@@ -6,11 +6,13 @@ from typing import Any
 
 from explorer.identity.description import is_preprint, is_preprint_doi
 from explorer.identity.identifiers import identifiers_of
+from explorer.identity.places import same_venue
 from explorer.identity.titles import read_title
 from explorer.paper import Mark, Paper
 
 _EMPTY: tuple[object, ...] = ("", None, ())
 _CUT_OFF = ("…", "...")
+_TYPE = ("type", "entry-type")
 
 
 def combine(records: Sequence[Paper]) -> Paper:
@@ -22,9 +24,9 @@ def combine(records: Sequence[Paper]) -> Paper:
     if len(records) == 1:
         return records[0]
     ranked = sorted(_corrected(records), key=_standing, reverse=True)
-    titled = _best(ranked, lambda each: (bool(each.title), *_title_quality(each)))
-    summarised = _best(ranked, lambda each: (bool(each.abstract), not each.abstract.endswith(_CUT_OFF)))
-    signed = _best(ranked, lambda each: (bool(each.authors), not is_preprint(each), *_author_detail(each)))
+    titled = _best(ranked, lambda each: (bool(each.title), not _is_guessed(each), *_title_quality(each)))
+    summarised = _best(ranked, lambda each: (bool(each.abstract), *_abstract_quality(each)))
+    signed = _best(ranked, lambda each: (bool(each.authors), *_author_quality(each, ranked)))
     # Venue and year come from one record, or the paper might name a publication that never was.
     issued = _best(ranked, lambda each: (not is_preprint(each), bool(each.venue), bool(each.year)))
     year = issued.year or _first(each.year for each in ranked)
@@ -50,7 +52,8 @@ def combine(records: Sequence[Paper]) -> Paper:
         citation_count=max((each.citation_count for each in ranked if each.citation_count is not None), default=None),
         note="\n\n".join(_union([each.note] for each in ranked if each.note)),
         mark=_mark(ranked),
-        extra={name: value for each in reversed(ranked) for name, value in each.extra.items()},
+        citation=_citation(issued, ranked),
+        extra=_extra(ranked[::-1]),
     )
     sources = {"title": titled, "abstract": summarised}
     original = {name: each.original[name] for name, each in sources.items() if name in each.original}
@@ -71,13 +74,21 @@ def _has_published_form(preprint: Paper, records: Sequence[Paper]) -> bool:
 
 
 def _overwritten(old: Paper, new: Paper) -> Paper:
+    if _is_guessed(new) and not _is_guessed(old):
+        old, new = new, old
     changes = {each.name: value for each in fields(Paper) if (value := getattr(new, each.name)) not in _EMPTY}
     for name in ("title", "abstract"):
         if getattr(old, name) and getattr(new, name).endswith(_CUT_OFF):
             del changes[name]
     if new.authors:
-        changes["citation_names"] = new.citation_names
-    changes["extra"] = {**old.extra, **new.extra}
+        signed = old if _lacks_authors_of(new, old) else new
+        changes |= {"authors": signed.authors, "citation_names": signed.citation_names}
+    has_moved = old.venue and new.venue and not same_venue(old.venue, new.venue)
+    # A record with details but no type has the type that its venue suggests.
+    outdated = _TYPE if new.venue and new.citation else ()
+    kept = {name: value for name, value in old.citation.items() if name not in outdated}
+    changes["citation"] = new.citation if has_moved else {**kept, **new.citation}
+    changes["extra"] = _extra([old, new])
     changes["original"] = {name: text for name, text in old.original.items() if name not in changes} | {
         name: text for name, text in new.original.items() if name in changes
     }
@@ -87,8 +98,34 @@ def _overwritten(old: Paper, new: Paper) -> Paper:
 def _standing(record: Paper) -> tuple[object, ...]:
     """Published before preprint, and the later publication before the earlier. The text itself settles a tie."""
     published = bool(record.venue) and not is_preprint(record)
-    filled = sum(value not in _EMPTY for value in vars(record).values()) + len(record.extra)
-    return published, record.year or 0, record.date, bool(record.doi), filled, len(record.abstract), repr(record)
+    filled = sum(value not in _EMPTY for value in vars(record).values()) + len(record.extra) + len(record.citation)
+    rank = not _is_guessed(record), published, record.year or 0, record.date, bool(record.doi), filled
+    return *rank, len(record.abstract), repr(record), sorted(record.citation.items()), record.citation_names
+
+
+def _is_guessed(record: Paper) -> bool:
+    """Whether its fields were told apart by the layout of a page."""
+    return record.extra.get("read_from") == "pdf"
+
+
+def _citation(issued: Paper, ranked: Sequence[Paper]) -> dict[str, str]:
+    """The details of the record that gave the venue, completed by those that describe the same publication."""
+    citation = dict(issued.citation)
+    for each in ranked:
+        fits_venue = not issued.venue or (
+            same_venue(each.venue, issued.venue) if each.venue else "type" not in each.citation
+        )
+        fits_time = each.year in (None, issued.year or each.year) and is_preprint(each) == is_preprint(issued)
+        volumes = {each.citation.get("volume"), citation.get("volume")} - {None}
+        if fits_venue and fits_time and len(volumes) < 2:
+            citation = {**each.citation, **citation}
+    return citation
+
+
+def _extra(records: Sequence[Paper]) -> dict[str, Any]:
+    """Later records win. The result counts as guessed only if they all are."""
+    extra = {name: value for each in records for name, value in each.extra.items()}
+    return extra if all(map(_is_guessed, records)) else {name: extra[name] for name in extra if name != "read_from"}
 
 
 def _best(ranked: Sequence[Paper], quality: Callable[[Paper], tuple[int, ...]]) -> Paper:
@@ -111,9 +148,20 @@ def _with_retraction(title: str, records: Sequence[Paper]) -> str:
     return f"{word}: {title}"
 
 
-def _author_detail(record: Paper) -> tuple[int, int]:
-    """More authors, and then names that are written out."""
-    return len(record.authors), sum(len(word) > 2 for author in record.authors for word in author.split())
+def _abstract_quality(record: Paper) -> tuple[bool, bool]:
+    return not record.abstract.endswith(_CUT_OFF), not _is_guessed(record)
+
+
+def _author_quality(record: Paper, records: Sequence[Paper]) -> tuple[int, ...]:
+    """A whole list, the published one, the longer one, one that admits to being cut, and then names written out."""
+    is_whole = not any(_lacks_authors_of(record, other) for other in records)
+    words = sum(len(word) > 2 for author in record.authors for word in author.split())
+    standing = not _is_guessed(record), is_whole, not is_preprint(record)
+    return *standing, len(record.authors), record.has_more_authors, words
+
+
+def _lacks_authors_of(record: Paper, other: Paper) -> bool:
+    return record.has_more_authors and len(other.authors) > len(record.authors)
 
 
 def _mark(ranked: Sequence[Paper]) -> Mark | None:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, zip_longest
+from itertools import groupby, islice, zip_longest
 from pathlib import Path
 from typing import Any, TypeAlias, cast
 
@@ -21,7 +21,7 @@ from explorer.vectors.arrays import unit
 
 Item: TypeAlias = Paper | Mapping[str, Any] | PaperReader | Identifier | str | os.PathLike[str]
 Papers: TypeAlias = Item | Iterable[Item]
-"""Papers, dicts, a DataFrame, what `read_papers` returns, paths of files or indexes, or ids to look up; or any mix."""
+"""Papers, hits, dicts, a DataFrame, what `read_papers` returns, paths of files or indexes, ids to look up, or a mix."""
 
 
 def records_of(
@@ -30,9 +30,11 @@ def records_of(
     """A look-up that fails raises `FetchFailed`, but only after everything else has been read."""
     if hasattr(papers, "columns") and hasattr(papers, "to_dict"):
         papers = cast(Any, papers).to_dict("records")
-    items = [papers] if isinstance(papers, Paper | Mapping | PaperReader | Identifier | str | os.PathLike) else papers
+    is_one = isinstance(papers, Paper | Mapping | PaperReader | Identifier | str | os.PathLike) or _is_hit(papers)
+    items: Any = [papers] if is_one else papers
     if not isinstance(items, Iterable):
         raise InvalidArgument(f"A {type(items).__name__} holds no papers. Give papers, dicts, paths or ids.")
+    items = (item.paper if _is_hit(item) else item for item in items)
     numbered = enumerate(((item, as_source(item, columns=columns, encoding=encoding)) for item in items), 1)
     failure = None
     for are_ids, run in groupby(numbered, key=lambda each: isinstance(each[1][1], Identifier)):
@@ -53,10 +55,16 @@ def records_of(
         raise failure
 
 
+def _is_hit(item: object) -> bool:
+    """`Hit` belongs to `search`, which this layer may not import."""
+    return hasattr(item, "rank") and isinstance(getattr(item, "paper", None), Paper)
+
+
 def subject_of(papers: Papers) -> str:
     """The paths and ids among what is added, for the history."""
     items = papers if isinstance(papers, list | tuple) else [papers]
-    return " ".join(os.fspath(item) for item in items[:100] if isinstance(item, str | os.PathLike))
+    names = (name for item in items for name in (item.uploads if isinstance(item, PaperReader) else [item]))
+    return " ".join(os.fspath(name) for name in islice(names, 100) if isinstance(name, str | os.PathLike))
 
 
 def _looked_up(identifiers: Sequence[tuple[Any, Identifier]]) -> Iterator[Record | Skipped]:

@@ -41,6 +41,21 @@ def unfinished(path: Path) -> Iterator[tuple[Path, BinaryIO]]:
             partial.unlink(missing_ok=True)
 
 
+@contextmanager
+def one_writer_in(folder: Path) -> Iterator[None]:
+    """Wait until no other process is reading a file in the folder in order to replace it. Windows has no such lock."""
+    if sys.platform == "win32":
+        yield
+        return
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # some network drives have no locks
+            fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(handle)
+
+
 def _remove_abandoned(folder: Path) -> None:
     for partial in folder.glob(f"*{_UNFINISHED}"):
         with suppress(OSError):

@@ -4,7 +4,7 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -12,21 +12,21 @@ import numpy as np
 
 from explorer import __version__
 from explorer.embedding.bulk import embed_batches
-from explorer.embedding.model import Model, cache_folder
+from explorer.embedding.model import Model, cache_folder, make_cache_folder
 from explorer.formats.read_papers import PaperReader
 from explorer.notices import notice
 from explorer.paper import Paper, Record, Skipped
 from explorer.progress import Progress, silent
 from explorer.vectors.arrays import Vectors
 
-_NOT_KEPT = {"original": {}, "note": "", "references": ()}
 _BATCH = 64
-_LAYOUT = 2  # raised whenever the cached records change
+_LAYOUT = 3  # raised whenever the cached records change
+_STAMP = f"{__version__} {_LAYOUT} "
 
 
 def remembered_records(reading: PaperReader) -> list[Record | Skipped]:
     """The files' records, with the fields that recognise and rank papers. A file that changed is read again."""
-    name, stamp = ascii(str(reading.files[0].resolve())), f"{__version__} {_LAYOUT} {reading.fingerprint()}"
+    name, stamp = ascii(str(reading.files[0].resolve())), _STAMP + reading.fingerprint()
     with closing(_open()) as cache, cache:
         if not (
             kept := cache.execute("SELECT records FROM files WHERE name = ? AND stamp = ?", [name, stamp]).fetchone()
@@ -63,7 +63,11 @@ def remembered_vectors(model: Model, texts: Sequence[str], progress: Progress = 
 
 
 def _plain(record: Record | Skipped) -> dict[str, Any]:
-    return asdict(record) if isinstance(record, Skipped) else vars(record.paper) | _NOT_KEPT
+    """Of `extra`, which may hold the user's comments and paths, only a database's word for the type of work is kept."""
+    if isinstance(record, Skipped):
+        return asdict(record)
+    types = {name: value for name, value in record.paper.extra.items() if name.lower().endswith("type")}
+    return vars(record.paper) | {"original": {}, "note": "", "references": (), "extra": types}
 
 
 def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
@@ -73,8 +77,9 @@ def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
 def _open() -> sqlite3.Connection:
     path = cache_folder() / "libraries.sqlite"
     try:
+        make_cache_folder()
         return _connect(str(path))
-    except sqlite3.Error as error:
+    except (sqlite3.Error, OSError) as error:
         notice("no_cache", f"Cannot use the cache {path} ({error}), so the papers are read and embedded afresh.")
         return _connect(":memory:")
 
@@ -85,4 +90,9 @@ def _connect(path: str) -> sqlite3.Connection:
     cache.execute(
         "CREATE TABLE IF NOT EXISTS files (name TEXT PRIMARY KEY, stamp TEXT NOT NULL, records TEXT NOT NULL)"
     )
+    if cache.execute("SELECT 1 FROM files WHERE instr(stamp, ?) != 1", [_STAMP]).fetchone():
+        with cache:  # another layout may hold more of a file, such as its notes
+            cache.execute("DELETE FROM files WHERE instr(stamp, ?) != 1", [_STAMP])
+        with suppress(sqlite3.OperationalError):  # another process may be using it
+            cache.execute("VACUUM")
     return cache

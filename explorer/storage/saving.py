@@ -9,7 +9,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
-from explorer.embedding.model import cache_folder
+from explorer.embedding.model import cache_folder, make_cache_folder
 from explorer.errors import ExplorerError, InvalidArgument
 from explorer.storage.files import finish, unfinished
 from explorer.storage.locations import is_index
@@ -94,7 +94,7 @@ def _receipt(target: Path) -> list[str]:
 def _write_receipt(target: Path, new: Path) -> None:
     """It names the old file too, which stays if the process is killed before the new one has taken its place."""
     with suppress(OSError):
-        cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_cache_folder()
         _receipt_path(target).parent.mkdir(exist_ok=True)
         old = [digest] if target.exists() and (digest := _digest(target)) in _receipt(target) else []
         _receipt_path(target).write_text(" ".join([_digest(new), *old]), "ascii")

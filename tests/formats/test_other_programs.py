@@ -44,9 +44,9 @@ def needs(*programs):
     return pytest.mark.skipif(not all(map(shutil.which, programs)), reason=f"needs {' and '.join(programs)}")
 
 
-@pytest.fixture
-def run(tmp_path):
-    export_file(tmp_path / "refs.bib", lambda: PAPERS)
+@pytest.fixture(params=[False, True], ids=["citations", "private"])
+def run(tmp_path, request):
+    export_file(tmp_path / "refs.bib", lambda: PAPERS, private=request.param)
 
     def command(line):
         done = subprocess.run(line.split(), cwd=tmp_path, capture_output=True, encoding="utf-8", errors="replace")

@@ -55,7 +55,7 @@ def test_markup_goes_and_words_stay(case):
 def test_real_papers_come_back_from_an_export(tmp_path, suffix):
     papers = [paper for name in EXPECTED for paper in list(read_papers(SHARED / name))[:4]]
 
-    export_file(tmp_path / f"all.{suffix}", lambda: papers)
+    export_file(tmp_path / f"all.{suffix}", lambda: papers, private=True)
 
     copies = list(read_papers(tmp_path / f"all.{suffix}"))
     if suffix == "csv":  # unknown columns come back as text

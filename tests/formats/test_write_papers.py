@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from explorer import Paper, read_papers
 from explorer.errors import ExplorerError, InvalidArgument
+from explorer.formats.records.citation import CITATION_FIELDS, TYPES
 from explorer.formats.records.fields import tidy
 from explorer.formats.write_papers import TEXT_FORMATS, write_papers
 from explorer.storage.exporting import export_file
@@ -22,7 +23,30 @@ TEXT = SIGNS | st.text(max_size=10)
 LIST = st.lists(TEXT, max_size=3).map(tuple)
 NAME = st.sampled_from(["Paz Soldan, Ana", "{Reef Watch}", "山田, 花子", "Li, Wei", "King, Jr., Martin", "Li W"])
 COLUMN = st.sampled_from(
-    ["volume", "note", "Rating", "title", "Summary", "date", "AU", "file", "entrytype", "my column", "references"]
+    [
+        "volume",
+        "note",
+        "Rating",
+        "title",
+        "Summary",
+        "date",
+        "AU",
+        "file",
+        "entrytype",
+        "my column",
+        "references",
+        "type",
+        "editor",
+        "number",
+        "isbn",
+        "series",
+        "citation.page",
+        "annote",
+        "TY",
+        "A2",
+        "groups",
+        "month",
+    ]
 )
 PAPERS = (
     st.builds(
@@ -46,6 +70,9 @@ PAPERS = (
         note=TEXT,
         references=st.lists(st.sampled_from(["10.1234/a;2-X", "pmid:1", "a b", "a,b", "W1"]), max_size=3).map(tuple),
         citation_count=st.none() | st.integers(0, 9),
+        citation=st.dictionaries(
+            st.sampled_from(CITATION_FIELDS), TEXT.map(str.strip) | NAME | st.sampled_from([*TYPES]), max_size=4
+        ),
         extra=st.dictionaries(COLUMN, SIGNS.map(str.strip), max_size=3),
     )
     .map(tidy)
@@ -72,7 +99,7 @@ def written(papers, format, **options):
 def test_an_export_is_read_back_as_the_same_papers(tmp_path_factory, suffix, papers):
     path = tmp_path_factory.getbasetemp() / f"round-trip.{suffix}"
 
-    assert export_file(path, lambda: papers) == len(papers)
+    assert export_file(path, lambda: papers, private=True) == len(papers)
     assert list(read_papers(path)) == papers
 
 
@@ -167,15 +194,6 @@ def test_markdown_has_the_notes_under_a_heading_for_each_query():
     ]
 
 
-@pytest.mark.parametrize("format", ["bibtex", "ris"])
-def test_citation_formats_name_the_query_and_the_index(titles, format):
-    text = written(NOTED, format, details=HITS)
-
-    assert "query: bees" in text
-    assert "index: icml" in text
-    assert titles(text) == ["Reefs", "Bees"]
-
-
 @pytest.mark.parametrize("format", TEXT_FORMATS)
 def test_a_terminal_gets_no_control_characters(format):
     class Terminal(io.StringIO):
@@ -190,11 +208,11 @@ def test_a_terminal_gets_no_control_characters(format):
     assert out.getvalue().replace("\n", "").isprintable()
 
 
-@pytest.mark.parametrize("format", ["bibtex", "ris"])
-def test_the_users_note_travels_with_an_export_but_not_with_a_citation(format):
-    from_sheet, from_bibtex = (Paper(title="A", note="Weak", extra={"note": note}) for note in ("Weak", "In Dutch"))
+@pytest.mark.parametrize("format", ["json", "jsonl", "markdown", "bibtex", "ris"])
+def test_nor_does_a_pipe_where_the_format_can_do_without(format):
+    paper = Paper(title="a\x9b2J", note="\u202eb\x1b")
 
-    assert "Weak" in written([from_bibtex], format)
-    cited = written([from_sheet, from_bibtex], format, details=[{}, {}])
-    assert "Weak" not in cited
-    assert "In Dutch" in cited
+    text = written([paper], format, private=True)
+
+    assert text.replace("\n", "").isprintable()
+    assert format != "jsonl" or json.loads(text) == paper.to_dict()

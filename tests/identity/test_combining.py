@@ -1,6 +1,7 @@
 from dataclasses import replace
 from itertools import permutations
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -91,3 +92,23 @@ def test_what_each_record_brought_is_kept():
     assert (paper.date, paper.citation_count, paper.mark, paper.extra) == ("2024-03", 9, "liked", {"shelf": 1})
     assert (paper.collections, paper.references) == (("Thesis", "Reefs"), ("a", "b"))
     assert paper.note == "Read again.\n\nFigure 2"
+
+
+def test_a_citations_details_come_from_one_publication():
+    preprint = Paper(venue="CoRR", year=2019, citation={"volume": "abs/1901.00001", "publisher": "arXiv"})
+    talk = Paper(venue="Reef Workshop", year=2020, citation={"type": "paper-conference", "editor": "Li, Wei"})
+    article = Paper(venue="Coast Medicine", year=2021, citation={"volume": "7"})
+    same = Paper(venue="Coast Med", year=2021, citation={"volume": "7", "page": "11-19"})
+
+    assert in_any_order(preprint, talk, article, same).citation == {"volume": "7", "page": "11-19"}
+
+
+@pytest.mark.parametrize("paper_id", ["", "same"])
+def test_a_whole_list_of_authors_beats_a_cut_one_and_any_record_beats_a_pdf(paper_id):
+    cut = to_paper({"id": paper_id, "title": "Silt", "authors": "Wei Li et al.", "venue": "Coast"})
+    whole = Paper(id=paper_id, title="Silt", authors=("Wei Li", "Ada Okafor"), venue="bioRxiv" * (not paper_id))
+    pdf = Paper(id=paper_id, title="Figure 1: Silt", authors=("A B", "C D", "E F"), extra={"read_from": "pdf"})
+
+    paper = in_any_order(cut, whole, pdf)
+
+    assert (paper.title, paper.authors, paper.has_more_authors, paper.extra) == ("Silt", whole.authors, False, {})

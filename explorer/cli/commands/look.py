@@ -1,37 +1,44 @@
 """The commands that show what an index holds."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 from explorer.cli.filters import filtered
-from explorer.cli.options import Format, IndexName, IndexNames, Output, ReportFormat, open_index
+from explorer.cli.options import Format, Ids, IndexName, IndexNames, Output, ReportFormat, open_index, option
 from explorer.cli.output import print_papers, savable
 from explorer.cli.reports import print_info
-from explorer.cli.whole_paper import print_paper, print_records
+from explorer.cli.whole_paper import print_whole
 
 
 @savable
 def show(
-    paper_id: Annotated[str, typer.Argument(metavar="ID", help="An id, alias or title.")],
+    ids: Ids,
     records: Annotated[bool, typer.Option("--records", help="Also show the records that it is made from.")] = False,
     index: IndexName = None,
     output: Format = Output.TABLE,
 ) -> None:
-    """Print one paper in full."""
+    """Print papers in full."""
     with open_index(index) as papers:
-        if records:
-            print_records(papers.get(paper_id), papers.records(paper_id), output)
-        else:
-            print_paper(papers.get(paper_id), output)
+        found = list({paper.id: paper for paper in map(papers.get, ids)}.values())
+        sources = [papers.records(paper) for paper in found] if records else None
+    print_whole(found, sources, output, as_list=len(ids) > 1)
 
 
 @filtered
 @savable
-def list_(index: IndexNames = None, output: Format = Output.TABLE, **filters: Any) -> None:
+def list_(
+    sort: Annotated[
+        Literal["year", "title", "citations", "added"] | None,
+        option("--sort", help="The latest, most cited or last added first, or titles from A."),
+    ] = None,
+    index: IndexNames = None,
+    output: Format = Output.TABLE,
+    **filters: Any,
+) -> None:
     """Print every paper that passes the filters."""
     with open_index(index) as papers, papers.snapshot():
-        print_papers(papers.papers(**filters), output)
+        print_papers(papers.papers(sort=sort, **filters), output)
 
 
 def info(index: IndexName = None, output: ReportFormat = "table") -> None:

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 
 from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
-from bibtexparser.middlewares.names import split_multiple_persons_names
 
 from explorer.formats.bibtex.fields import to_row
 from explorer.formats.bibtex.inheritance import BibEntry, Inheritance
@@ -47,10 +46,7 @@ def read(source: Source) -> Iterator[Item]:
         if isinstance(entry, Broken):
             yield entry
         elif entry.kind not in ("xdata", "set"):  # these serve other entries, and are no works themselves
-            fields = inheritance.fields_of(entry)
-            # The library loses an accent that opens a name, as in "and \L{}ukasz".
-            authors = split_multiple_persons_names(re.sub(r"(?<=\s)(?=\\)", "{}", fields.get("author", "")))
-            yield to_row(entry.kind, entry.key, fields, authors)
+            yield to_row(entry.kind, entry.key, inheritance.fields_of(entry))
 
 
 def _fields(entry: model.Entry, strings: Mapping[str, str]) -> dict[str, str]:

@@ -1,82 +1,70 @@
 """Writing BibTeX that bibtex, biber, pandoc and Zotero all read."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import TextIO
 from urllib.parse import quote
 
 from explorer.formats.bibtex.escaping import declaration, escape, escape_title, signs_in
-from explorer.formats.bibtex.fields import REMAINDER, VERBATIM, to_row
-from explorer.formats.records.citation import Entry, citation_details, found_by, is_copy_of_note, kind_of
-from explorer.formats.records.names import Name, family_name, names_of
+from explorer.formats.bibtex.fields import BIBTEX_NAMES, ENTRY_TYPES, GENRES, REMAINDER, VERBATIM, to_row
+from explorer.formats.bibtex.names import join_names
+from explorer.formats.cite_keys import is_valid_key
+from explorer.formats.privacy import public_part
+from explorer.formats.records.citation import NAME_FIELDS, TYPES, container_of, names_in, page_range, type_of
 from explorer.formats.records.remainder import remainder
 from explorer.paper import Paper
-from explorer.text.markup import fold
 
-_KEY = re.compile(r"[A-Za-z0-9_:./+-]{1,100}")
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_IN_BOOKS = {"inproceedings", "incollection", "inbook", "conference"}
+_IN_BOOKS = {"inproceedings", "incollection", "inbook", "bookinbook", "inreference"}
 _PUBLISHERS = {"phdthesis": "school", "mastersthesis": "school", "techreport": "institution"}
-_NAME_LISTS = {"editor", "translator", "bookauthor"}
-# These are read as something else, or refer to entries that may not be in the file.
+_BELOW_DOCTORATE = re.compile(
+    r"(?i)master|mestrado|maestr[ií]a|ma[iî]trise|magist|bachelor|undergrad|honou?rs|licen[cs]|diplom|硕士|修士|석사"
+    r"|\b[MB]\.? ?(?:Sc|S|A|Phil|Eng|Res|Ed|Tech|FA|BA)\b"
+)
+# These are read as something else, would be printed, or refer to entries that may not be in the file.
 _RESERVED = {
-    *("title", "subtitle", "author", "abstract", "year", "date", "doi", "url", "isbn", "ids", "entrytype"),
-    *(REMAINDER, "crossref", "xref", "xdata", "related", "entryset"),
+    *("title", "subtitle", "author", "abstract", "year", "date", "doi", "url", "isbn", "ids", "entrytype", "type"),
+    *("editor", "translator", "bookauthor", REMAINDER, "crossref", "xref", "xdata", "related", "entryset"),
 }
 
 
-def write(entries: Iterable[Entry], out: TextIO, *, taken_keys: Collection[str], complete: bool) -> None:
-    """Entries whose keys are valid, and differ from each other and from `taken_keys` in any letter case.
-
-    With `complete`, the user's note and collections are written too, and whatever BibTeX has no field for.
-    """
-    taken = dict.fromkeys(map(str.lower, taken_keys), 1)
+def write(entries: Iterable[tuple[str, Paper]], out: TextIO, *, private: bool) -> None:
+    """An entry for each key and paper. With `private` it has all that the paper holds, and else only its citation."""
     declared: set[str] = set()
-    for paper, details in entries:
-        key, kind = _unique(_key(paper), taken), kind_of(paper)
-        authors = list(map(_author, names_of(paper)))
-        fields = _fields(paper, kind, authors)
-        for sign in sorted(signs_in(paper.title + paper.venue + fields.get("note", "")) - declared):
+    for key, paper in entries:
+        public = public_part(paper)
+        kind = _entry_type(public)
+        fields = _citation_fields(public, kind)
+        for sign in sorted(signs_in("".join(fields[name] for name in fields if name != "abstract")) - declared):
             declared.add(sign)
             out.write(f"{declaration(sign)}\n\n")
-        if complete:
-            fields |= _filled({"annote": escape(paper.note), "groups": escape(", ".join(paper.collections))})
-            if rest := remainder(paper, to_row(kind, key, fields, authors)):
+        if private:
+            fields |= {name: value for name, value in _private_fields(paper).items() if name not in fields}
+            if rest := remainder(paper, to_row(kind, key, fields)):
                 fields[REMAINDER] = quote(rest, safe=' ":,[]/()')
-        # BibTeX has no comments as such: it skips whatever stands between entries, up to the next @.
-        out.writelines(f"% {line.replace('@', '(at)')}\n" for line in found_by(details))
         lines = "".join(f",\n  {name} = {_delimited(name, value)}" for name, value in fields.items())
-        out.write(f"@{kind}{{{key}{lines}\n}}\n\n")
+        out.write(f"@{kind}{{{key}{lines or ','}\n}}\n\n")
 
 
-def _key(paper: Paper) -> str:
-    if _KEY.fullmatch(paper.id):
-        return paper.id
-    word = next((word for word in fold(paper.label).split() if len(word) > 3), "")
-    family = family_name(paper.authors[0]) if paper.authors else ""
-    return re.sub("[^a-z0-9]", "", fold(f"{family}{paper.year or ''}{word}"))[:60] or "paper"
+def _entry_type(paper: Paper) -> str:
+    work = type_of(paper)
+    if ENTRY_TYPES.get(given := paper.citation.get("entry-type", "")) == work:
+        return given
+    if work == "thesis" and _BELOW_DOCTORATE.search(paper.citation.get("genre", "")):
+        return "mastersthesis"
+    return "misc" if TYPES[work].bibtex == "article" and not paper.venue else TYPES[work].bibtex
 
 
-def _unique(wanted: str, taken: dict[str, int]) -> str:
-    key = wanted
-    while key.lower() in taken:
-        taken[wanted.lower()] += 1
-        key = f"{wanted}-{taken[wanted.lower()]}"
-    taken[key.lower()] = 1
-    return key
-
-
-def _fields(paper: Paper, kind: str, authors: list[str]) -> dict[str, str]:
-    renamed = {"issue": "number", "publisher": _PUBLISHERS.get(kind, "publisher")}
+def _citation_fields(paper: Paper, kind: str) -> dict[str, str]:
     month = re.fullmatch(r"\d{4}-(0[1-9]|1[0-2])(?:-\d\d)?", paper.date)
     fields = {
-        "title": escape_title(paper.title),
-        "author": " and ".join(authors),
-        "booktitle" if kind in _IN_BOOKS else "journal": escape(paper.venue),
+        "title": escape_title(paper.title, paper.original.get("title", "")),
+        "author": join_names(*names_in(paper, "author")),
+        "booktitle" if kind in _IN_BOOKS else "journal": escape(container_of(paper)),
         "year": str(paper.year or ""),
         "month": _MONTHS[int(month[1]) - 1] if month else "",
         "date": paper.date if paper.date.count("-") == 2 else "",
-        **{renamed.get(name, name): escape(value) for name, value in citation_details(paper).items()},
+        **_details(paper, kind),
         "doi": _address(paper.doi),
         "url": _address(paper.url),
         "eprint": paper.arxiv_id,
@@ -84,22 +72,40 @@ def _fields(paper: Paper, kind: str, authors: list[str]) -> dict[str, str]:
         "pmid": paper.pmid,
         "openreview": paper.openreview_id,
         "abstract": escape(paper.abstract),
-        "keywords": escape(("; " if any("," in word for word in paper.keywords) else ", ").join(paper.keywords)),
-        "ids": ", ".join(alias for alias in paper.aliases if _KEY.fullmatch(alias) and "/" not in alias),
-        "mark": paper.mark or "",
     }
-    for name, value in paper.extra.items():
-        is_users_note = name == "note" and is_copy_of_note(paper)  # styles print this field
-        if not (fields.get(name) or is_users_note) and isinstance(value, str) and _can_be_field(name, value):
-            fields[name] = re.sub(r"[{}]|\\+$", "", value) if name in VERBATIM else escape(value)
     return _filled(fields)
 
 
-def _can_be_field(name: str, value: str) -> bool:
-    """Whether a column of `extra` can be written under its own name."""
-    if name in _NAME_LISTS and any(each.count(",") > 2 or each.endswith(",") for each in value.split(" and ")):
-        return False  # bibtex and biber both fail on such a name
-    return bool(re.fullmatch(r"[a-z][a-z0-9_-]*", name)) and name not in _RESERVED and value.isprintable()
+def _details(paper: Paper, kind: str) -> dict[str, str]:
+    """`Paper.citation`, under BibTeX's names."""
+    citation = dict(paper.citation, page="--".join(filter(None, page_range(paper))))
+    names = {field: names[0] for field, names in BIBTEX_NAMES.items()} | {"ISBN": "isbn", "ISSN": "issn"}
+    names |= {"publisher": _PUBLISHERS.get(kind, "publisher"), "status": "note"}
+    # BibTeX has one `number`, for an issue, a volume in a series or a report. An article's own goes into `eid`.
+    numbers = ("issue", "collection-number", *(() if kind in ("article", "inproceedings") else ("number",)))
+    names[next((field for field in numbers if field in citation), "issue")] = "number"
+    if kind in _PUBLISHERS and citation.get("genre", "").lower() != GENRES.get(kind, "").lower():
+        names["genre"] = "type"  # which styles print in place of the entry type's own words
+    return {
+        name: join_names(*names_in(paper, field)) if field in NAME_FIELDS else escape(citation[field])
+        for field, name in names.items()
+        if field in citation
+    }
+
+
+def _private_fields(paper: Paper) -> dict[str, str]:
+    fields = {
+        "keywords": escape(("; " if any("," in word for word in paper.keywords) else ", ").join(paper.keywords)),
+        "ids": ", ".join(alias for alias in paper.aliases if is_valid_key(alias) and "/" not in alias),
+        "mark": paper.mark or "",
+        "annote": escape(paper.note),
+        "groups": escape(", ".join(paper.collections)),
+    }
+    for name, value in paper.extra.items():
+        is_field = re.fullmatch(r"[a-z][a-z0-9_-]*", name) and name not in _RESERVED and isinstance(value, str)
+        if is_field and not fields.get(name) and (name not in VERBATIM or value.isprintable()):
+            fields[name] = re.sub(r"[{}]|\\+$", "", value) if name in VERBATIM else escape(value)
+    return _filled(fields)
 
 
 def _filled(fields: dict[str, str]) -> dict[str, str]:
@@ -109,13 +115,6 @@ def _filled(fields: dict[str, str]) -> dict[str, str]:
 def _delimited(name: str, value: str) -> str:
     """A month without braces is a macro, which each style spells in its own way."""
     return value if name == "month" and value in _MONTHS else f"{{{value}}}"
-
-
-def _author(name: Name) -> str:
-    if not name.given:
-        return f"{{{escape(name.family)}}}" if re.search("[ ,;]", name.family) else escape(name.family)
-    parts = filter(None, (name.family, name.suffix, name.given))
-    return ", ".join(f"{{{escape(part)}}}" if "and" in part.lower().split() else escape(part) for part in parts)
 
 
 def _address(text: str) -> str:

@@ -32,6 +32,11 @@ _SPELLINGS = (
 # BibTeX counts braces even where they are escaped, so one without a partner gets an unseen one.
 _LONE_BRACES = {"{": r"\{\vphantom{\}}", "}": r"\vphantom{\{}\}"}
 _MARKS = {mark: command for command, mark in ACCENTS.items() if command != "k"}  # \k needs the T1 font encoding
+_LETTERS_ONLY = re.compile(r"[^\W\d_]+")
+_MINOR_WORD = re.compile(  # those that stay in lower case in any title
+    r"about|across|after|against|among|between|beyond|during|from|into|over|than|that|their|through|towards?|under"
+    r"|using|versus|with(?:in|out)?|\w{1,3}"
+)
 _SPECIAL = re.compile(r"[^ -\"'-;=?-\[\]`-z]")
 
 
@@ -40,9 +45,20 @@ def escape(text: str) -> str:
     return _SPECIAL.sub(lambda sign: spellings.get(sign[0]) or _character(sign[0]), text)
 
 
-def escape_title(title: str) -> str:
-    """Styles put a title in lower case, except what is in braces."""
-    return " ".join(map(_title_word, re.findall(r"(?:\{[^{}]{0,200}\}|\S)+", title)))
+def escape_title(title: str, original: str = "") -> str:
+    """Styles put a title in lower case, except what is in braces. `original` is the title as its file had it."""
+    words = re.findall(r"(?:\{[^{}]{0,200}\}|\S)+", title)
+    braced = {word for group in re.findall(r"\{([^{}]++)\}", original) for word in _LETTERS_ONLY.findall(group)}
+    # In a title that does not capitalise every word, a capital marks a name.
+    is_sentence = any(word.islower() and word.isalpha() and not _MINOR_WORD.fullmatch(word) for word in words)
+
+    def is_name(place: int, word: str) -> bool:
+        parts = _LETTERS_ONLY.findall(word)
+        opens_a_sentence = not place or words[place - 1].endswith(":")
+        is_marked = any(part in braced or part[0] in braced for part in parts)
+        return word != word.lower() and not opens_a_sentence and (is_sentence or is_marked)
+
+    return " ".join(_title_word(word, is_name(place, word)) for place, word in enumerate(words))
 
 
 def signs_in(text: str) -> set[str]:
@@ -56,9 +72,9 @@ def declaration(sign: str) -> str:
     return rf"@preamble{{{{\expandafter\gdef{name}{{${_SIGN_COMMANDS[sign]}$}}}}}}"
 
 
-def _title_word(word: str) -> str:
+def _title_word(word: str, is_name: bool) -> str:
     text = escape(word)
-    if word[1:] == word[1:].lower() and (word[0].isascii() or not word[0].isupper()):
+    if not is_name and word[1:] == word[1:].lower() and (word[0].isascii() or not word[0].isupper()):
         return text
     return f"{{{{{text}}}}}" if text[0] == "\\" else f"{{{text}}}"  # BibTeX takes {\... for one accented letter
 

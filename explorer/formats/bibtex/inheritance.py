@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 _DATES = {"year", "month", "day", "date"}
 # A part shares these with its whole. It does not share a DOI, an abstract or pages.
-_IN_COMMON = "booktitle journal journaltitle publisher editor series volume number edition isbn"
+_IN_COMMON = "booktitle journal journaltitle publisher editor series volume number edition isbn issn address location"
 _SHARED = {*_DATES, *_IN_COMMON.split()}
 _BY_ONE_AUTHOR = {"book", "mvbook"}
 _GENERATIONS = 5

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TextIO
 from urllib.parse import quote
 
-from explorer.formats.records.citation import Entry
+from explorer.formats.source import Entry
 from explorer.paper import Paper
 
 
@@ -17,24 +17,24 @@ def write(entries: Iterable[Entry], out: TextIO) -> None:
         for name, level in (("query", "#"), ("group", "##")):
             if details.get(name) and details[name] != headings.get(name):
                 headings = {"query": headings.get("query", ""), name: details[name]}
-                out.write(f"{gap}{level} {_escape(str(details[name]))}\n\n")
+                out.write(f"{gap}{level} {escape(str(details[name]))}\n\n")
                 gap = ""
         out.writelines(f"{line}\n" for line in _item(paper, details))
         gap = "\n"
 
 
 def _item(paper: Paper, details: Mapping[str, Any]) -> Iterator[str]:
-    title, link = _escape(paper.label), quote(paper.link, safe="/:?=&#%+,;@~")
-    authors = ", ".join(paper.authors[:3]) + (" et al" if len(paper.authors) > 3 else "")
+    title, link = escape(paper.label), quote(paper.link, safe="/:?=&#%+,;@~")
+    authors = ", ".join(paper.authors[:3]) + (" et al" if len(paper.authors) > 3 or paper.has_more_authors else "")
     facts = (authors, paper.published, details.get("index") and f"from {details['index']}")
     opening = f"- [{title}]({link})" if link else f"- **{title}**"
-    yield opening + "".join(f" · {_escape(fact)}" for fact in facts if fact)
+    yield opening + "".join(f" · {escape(fact)}" for fact in facts if fact)
     if details.get("hit_note"):
-        yield f"  - {_escape(str(details['hit_note']))}"
+        yield f"  - {escape(str(details['hit_note']))}"
     if paper.collections:
-        yield f"  - Collections: {_escape(', '.join(paper.collections))}"
-    yield from (f"  > {_escape(line)}".rstrip() for line in paper.note.splitlines())
+        yield f"  - Collections: {escape(', '.join(paper.collections))}"
+    yield from (f"  > {escape(line)}".rstrip() for line in paper.note.splitlines())
 
 
-def _escape(text: str) -> str:
+def escape(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>$~|]|^[#+-]|&(?=#?\w+;)", r"\\\g<0>", " ".join(text.split()))

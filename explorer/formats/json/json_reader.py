@@ -89,6 +89,8 @@ def to_row(value: Row) -> Row:
         return openalex.work_to_row(value)
     if "authors_parsed" in value:
         return arxiv.snapshot_to_row(value)
+    if isinstance(value.get("citation"), dict):  # one of our exports
+        return value
     if csl.is_item(value):
         return csl.item_to_row(value)
     return semantic_scholar.paper_to_row(value) if semantic_scholar.is_paper(value) else value

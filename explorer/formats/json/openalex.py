@@ -7,6 +7,8 @@ from explorer.formats.records.values import as_list, as_text, dig
 from explorer.formats.source import Row
 from explorer.paper import Paper
 
+_MOST_LISTED = 100  # in a list of works, a longer list of authors is cut without a word
+
 
 def is_work(value: Row) -> bool:
     return "abstract_inverted_index" in value or isinstance(value.get("authorships"), list)
@@ -24,7 +26,8 @@ def work_to_row(work: Row) -> Row:
         "id": as_text(work.get("id")).rpartition("/")[2],
         "title": work.get("title") or work.get("display_name"),
         "abstract": work.get("abstract") or _uninverted(work.get("abstract_inverted_index")),
-        "authors": [dig(person, "author", "display_name") or dig(person, "raw_author_name") for person in people],
+        "authors": [dig(person, "author", "display_name") or dig(person, "raw_author_name") for person in people]
+        + ["others"] * (bool(work.get("is_authors_truncated")) or len(people) == _MOST_LISTED),
         "year": work.get("publication_year") or work.get("publication_date"),
         "date": work.get("publication_date"),
         "venue": dig(work, "primary_location", "source", "display_name")
@@ -44,7 +47,7 @@ def work_to_row(work: Row) -> Row:
         "citation_count": work.get("cited_by_count"),
         "citation_names": (),
         "is_retracted": work.get("is_retracted") or None,
-        **{name: work.get(name) for name in ("type", "language", "cited_by_count")},
+        **{name: work.get(name) for name in ("type", "language")},
     }
 
 

@@ -6,10 +6,10 @@ from typing import Any
 import yaml
 
 from explorer.errors import UnreadableFile
-from explorer.formats.json import csl
+from explorer.formats.json import csl, hayagriva
 from explorer.formats.limits import DEEPEST
 from explorer.formats.records.values import dig
-from explorer.formats.source import Broken, Item, Row, Source
+from explorer.formats.source import Broken, Item, Source
 
 # The base loader leaves every value as text, so that 0704.0010 and "No" stay what they are.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -20,7 +20,7 @@ def read(source: Source) -> Iterator[Item]:
     try:
         _check_shape(text)
         documents = list(yaml.load_all(text, _LOADER))
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, ValueError, OverflowError) as error:  # the last two for an escape such as \U99999999
         line = f" on line {mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
         remedy = "Indent with plain spaces, and put quotes around a text that has a colon."
         raise UnreadableFile(f"the YAML is malformed{line}. {remedy}") from None
@@ -44,18 +44,8 @@ def _items(document: Any) -> Iterator[Item]:
     if isinstance(items, list) and any(dig(item, "title") for item in items):
         for item in items:
             yield csl.item_to_row(item) if isinstance(item, dict) else Broken("a reference without fields")
-    elif isinstance(items, dict) and items and all(dig(item, "type") and dig(item, "title") for item in items.values()):
-        yield from (_hayagriva_to_row(key, item) for key, item in items.items())
+    elif hayagriva.is_bibliography(items):
+        for key, entry in items.items():
+            yield hayagriva.entry_to_row(key, entry) if isinstance(entry, dict) else Broken(f"{key!r} has no fields")
     else:
         raise UnreadableFile("this YAML has no list of references. Export CSL YAML, CSL-JSON, RIS or BibTeX.")
-
-
-def _hayagriva_to_row(key: str, item: Row) -> Row:
-    """A work's journal or proceedings is its `parent`."""
-    parent = dig(item, "parent", 0) or item.get("parent")
-    own = {name: value for name, value in item.items() if name not in ("parent", "serial-number", "page-range")}
-    inherited = {name: dig(parent, name) for name in ("volume", "issue", "publisher", "date")}
-    numbers = {name: dig(item, "serial-number", name) for name in ("doi", "arxiv", "pmid", "isbn")}
-    row = inherited | numbers | own | {"id": key, "venue": dig(parent, "title"), "pages": item.get("page-range")}
-    row["extra.note"] = row.pop("note", None)  # for the reference list, not the user's own
-    return row

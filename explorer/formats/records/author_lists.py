@@ -7,6 +7,14 @@ from explorer.text.markup import clean
 
 _SEPARATOR = re.compile(r"[;；、|\t]")
 _AND = re.compile(r",? (?:and|AND|&|und) ")
+_CAPITAL = "A-ZÀ-ÖØ-ÞĆČĐİŁŚŞŠŻŽ"
+_HAS_BARE_INITIALS = re.compile(rf"[^\W\d] [{_CAPITAL}]{{1,6}}(?: \w\w\w?)?(?:[,;]|\.\s*$)")
+_VANCOUVER_NAME = re.compile(
+    rf"(?P<family>(?![{_CAPITAL}]+ )[^\d.]+?) (?!AI$)(?P<initials>[{_CAPITAL}](?:-?[{_CAPITAL}]){{0,5}})"
+    rf"(?: (?P<suffix>{SUFFIX.pattern}))?"
+)
+# EndNote's table has "Smith J.Jones K.L.Li X.", or "Smith, J.Jones, K. L.Li, X."
+_RUN_TOGETHER = re.compile(rf"(?:[^\W\d][\w'’-]++(?: [^\W\d][\w'’-]++)*+,?(?:[ -]?[{_CAPITAL}]\.)++(?! )){{2,}}")
 _NAME_END = r"(?=\s*(?:[,;，；、|\n]|$)| (?:and|&) )"
 # What follows a name and may hold commas of its own: an affiliation or address in brackets, or footnote marks.
 _AFFILIATION = re.compile(
@@ -17,7 +25,11 @@ _AFFILIATION = re.compile(
 
 
 def split_authors(text: str) -> list[str]:
+    if names := _vancouver(text):
+        return names
     text = _AFFILIATION.sub("", text)
+    if _RUN_TOGETHER.fullmatch(text[:5000]):
+        text = re.sub(r"(?<=\.)(?=[^\W\d]{2}|[^\W\d]['’])", "; ", text)
     if _SEPARATOR.search(text := clean(text) if re.search(r"&#?\w+;", text) else text):
         return [name.strip().removeprefix("and ") for name in _SEPARATOR.split(text)]
     lines = text.strip().splitlines()
@@ -29,9 +41,43 @@ def split_authors(text: str) -> list[str]:
     return [name for parts in chunks for name in ([", ".join(parts)] if all_pairs else _regroup(parts))]
 
 
+def _vancouver(text: str) -> list[str]:
+    """The names in "Harlow PT, Garland T Jr; Tide Study Group.", as PubMed prints them; none for any other form.
+
+    Commas stand between people, and semicolons around groups. So every word in capitals after a name is its initials.
+    """
+    if not _HAS_BARE_INITIALS.search(text):
+        return []
+    names: list[str] = []
+    people = 0
+    for chunk in filter(None, map(str.strip, clean(text).removesuffix(".").split(";"))):
+        parts = [(part.strip(), _VANCOUVER_NAME.fullmatch(part.strip()[:200])) for part in chunk.split(",")]
+        found = sum(bool(match) for _, match in parts)
+        if (
+            not found
+            or 2 * found < sum(not NOBODY.fullmatch(part) for part, _ in parts)
+            or is_organisation(parts[0][0])
+        ):
+            if ("," in chunk or with_initials_last(chunk)) and not is_organisation(chunk):
+                return []  # "Harlow, PT; Li, X" or "Harlow P.T.; Li X."
+            names.append(chunk if NOBODY.fullmatch(chunk) else f"{{{chunk}}}")
+            continue
+        if any(is_initials(part) for part, _ in parts):
+            return []  # "Van Eck, N J"
+        people += found
+        names += [_with_dots(match) if match else part for part, match in parts]
+    is_list_of_people = ";" not in text or "," in text or text.rstrip().endswith(".")
+    return names if is_list_of_people and (people > 1 or (text.rstrip().endswith(".") and people)) else []
+
+
+def _with_dots(name: re.Match[str]) -> str:
+    initials = re.sub(r"(\w)", r"\1.", name["initials"])
+    return ", ".join(filter(None, (name["family"], name["suffix"], initials)))
+
+
 def from_endnote(name: str) -> str:
     """EndNote ends an organisation's name with a comma. We mark one with braces."""
-    return f"{{{name[:-1]}}}" if name.endswith(",") and name.count(",") == 1 else name
+    return f"{{{name[:-1]}}}" if name.endswith(",") and (name.count(",") == 1 or is_organisation(name)) else name
 
 
 def _split_at_and(text: str) -> list[str]:
@@ -42,6 +88,10 @@ def _split_at_and(text: str) -> list[str]:
 
 def _regroup(parts: list[str]) -> list[str]:
     """Decide which commas stand between two authors, and which between a family name and a given name."""
+    if (
+        len(parts) > 2 and NOBODY.fullmatch(parts[-1]) and " " not in parts[0] and not NOBODY.fullmatch(parts[-2])
+    ):  # "Harlow, Peter, et al."
+        return [*_regroup(parts[:-1]), parts[-1]]
     if len(parts) == 2 and _is_one_name(*parts):
         return [", ".join(parts)]
     if len(parts) % 2 == 0 and not any(" " in part for part in parts[::2]) and any(" " in part for part in parts[1::2]):

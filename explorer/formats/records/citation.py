@@ -1,72 +1,108 @@
-"""What a citation needs beyond a paper's own fields: the kind of work, its volume and its pages."""
+"""The one model of a citation: an item of the Citation Style Language (CSL).
+
+A paper's own fields are the item's title, authors, container, date and identifiers. `Paper.citation` has the rest.
+"""
 
 import re
-from collections.abc import Mapping
-from typing import Any
+from typing import NamedTuple
 
 from explorer.formats.records.columns import column_key
-from explorer.formats.records.values import as_text
+from explorer.formats.records.names import Name, read_names
 from explorer.paper import Paper
 
-Entry = tuple[Paper, Mapping[str, Any]]
-"""A paper to be written, with what its hit adds to it."""
+NAME_FIELDS = ("editor", "translator", "container-author")
+"""Their names are written as in `Paper.citation_names`, with "; " between them."""
 
+CITATION_FIELDS = (
+    *("type", "genre", *NAME_FIELDS, "collection-title", "collection-number", "event-title"),
+    *("volume", "issue", "page", "number", "number-of-pages", "chapter-number", "edition", "version"),
+    *("publisher", "publisher-place", "authority", "medium", "status", "accessed", "ISBN", "ISSN", "PMCID"),
+    "entry-type",  # not CSL's: BibTeX's entry type, where that says more than `type`, as @manual does
+)
+"""All that `Paper.citation` may hold. What is not listed here, or in `privacy.py`, never gets into a citation."""
+
+
+class WorkType(NamedTuple):
+    """What BibTeX and RIS call a type of work, and what other programs and databases do."""
+
+    bibtex: str
+    ris: str
+    other_names: str = ""
+
+
+TYPES = {
+    "article-journal": WorkType("article", "JOUR", "journal article, ejour, electronic article, inpr"),
+    "article-magazine": WorkType("article", "MGZN", "magazine article"),
+    "article-newspaper": WorkType("article", "NEWS", "newspaper article"),
+    "paper-conference": WorkType(
+        "inproceedings",
+        "CPAPER",
+        "conf, conference paper, conference proceedings, proceedings paper, proceeding, proceedings article, "
+        "conference proceedings article",
+    ),
+    "chapter": WorkType("incollection", "CHAP", "echap, book section, book chapter, electronic book section"),
+    "entry-encyclopedia": WorkType("incollection", "ENCYC", "encyclopedia article, encyclopedia"),
+    "entry-dictionary": WorkType("incollection", "DICT", "dictionary entry"),
+    "book": WorkType("book", "BOOK", "ebook, edbook, edited book, electronic book, monograph, book whole, book edited"),
+    "thesis": WorkType("phdthesis", "THES", "dissertation, dissertation thesis"),
+    "report": WorkType("techreport", "RPRT", "technical report, govdoc, government document"),
+    "manuscript": WorkType("unpublished", "UNPB", "manscpt, unpublished work"),
+    "pamphlet": WorkType("booklet", "PAMP"),
+    "webpage": WorkType("misc", "ELEC", "web, web page"),
+    "post-weblog": WorkType("misc", "BLOG", "blog post"),
+    "software": WorkType("misc", "COMP", "computer program"),
+    "dataset": WorkType("misc", "DATA"),
+    "patent": WorkType("misc", "PAT"),
+    "standard": WorkType("misc", "STAND"),
+    "speech": WorkType("misc", "SLIDE", "presentation"),
+    "motion_picture": WorkType("misc", "VIDEO", "film, video recording"),
+    "document": WorkType("misc", "GEN", "generic"),
+}
+"""By CSL's name for them."""
+
+_TYPE_NAMED = {
+    column_key(name): csl for csl, names in TYPES.items() for name in (csl, names.ris, *names.other_names.split(","))
+}
 _MEETING = re.compile(
     r"(?i:\b(?:conference|workshop|symposium|congress|meeting|neurips|advances in neural)\b)"
     r"|^[A-Z]{3,6}\b(?:[ '-]*\d+)?$"
 )
 _JOURNALS = {"JMLR", "TMLR", "TACL", "JAIR", "PNAS", "JAMA", "BMJ", "NEJM", "TPAMI", "IJCV", "CELL", "NATURE", "LANCET"}
-_SYNONYMS = {"issue": ("issuenumber", "number"), "pages": ("page", "pagination"), "isbn": ("isbns",)}
-# What databases and reference managers call the kinds of work.
-_KIND_NAMES = {
-    "book": "book, edited book, monograph",
-    "incollection": "chap, chapter, book section, book chapter",
-    "inproceedings": "cpaper, conf, paper conference, conference paper, proceedings paper, proceedings article",
-    "phdthesis": "thes, thesis, dissertation",
-    "techreport": "rprt, report",
-    "article": "jour, article journal, journal article",
-}
-_KINDS = {column_key(name): kind for kind, names in _KIND_NAMES.items() for name in names.split(",")}
-_KIND_COLUMNS = ("TY", "Item Type", "Reference Type", "type", "Document Type", "Publication Type", "publication type")
 
 
-def found_by(details: Mapping[str, Any]) -> list[str]:
-    """Lines that say which of several queries found a hit, and in which of several indexes."""
-    return [f"{name}: {' '.join(str(details[name]).split())}" for name in ("query", "index") if details.get(name)]
+def type_named(name: str) -> str:
+    """The CSL type that a program calls by this name; empty if it is unknown, or as vague as "Article"."""
+    return _TYPE_NAMED.get(key, "") if (key := column_key(name[:50])) else ""
 
 
-def is_copy_of_note(paper: Paper) -> bool:
-    """Whether the `note` in `extra` is the user's own, from a table's column, rather than part of the citation."""
-    return as_text(paper.extra.get("note")).split() == paper.note.split()
-
-
-def usual_kind(venue: str) -> str:
-    """The BibTeX entry type that a venue's name suggests."""
+def usual_type(venue: str) -> str:
+    """The type that a venue's name suggests."""
     if not venue:
-        return "misc"
-    return "inproceedings" if _MEETING.search(venue) and venue not in _JOURNALS else "article"
+        return "document"
+    return "paper-conference" if _MEETING.search(venue) and venue not in _JOURNALS else "article-journal"
 
 
-def kind_of(paper: Paper) -> str:
-    """The BibTeX entry type that the paper's file gave, in whatever words, or else the usual one for its venue."""
-    if re.fullmatch("(?!comment|string|preamble|xdata|set$)[a-z]+", kind := as_text(paper.extra.get("entrytype"))):
-        return kind
-    given = (_KINDS.get(column_key(as_text(paper.extra.get(name))[:50])) for name in _KIND_COLUMNS)
-    kind = next(filter(None, given), "")
-    return kind if kind and (paper.venue or kind != "article") else usual_kind(paper.venue)
+def type_of(paper: Paper) -> str:
+    return given if (given := paper.citation.get("type", "")) in TYPES else usual_type(paper.venue)
 
 
-def citation_details(paper: Paper) -> dict[str, str]:
-    """Volume, issue, pages, edition, ISBN and publisher, under whichever names the paper's file had them."""
-    extra = {column_key(name): " ".join(as_text(value).split()) for name, value in paper.extra.items()}
-    first = extra.get("startpage") or extra.get("pagestart") or extra.get("firstpage")
-    last = extra.get("endpage") or extra.get("pageend") or extra.get("lastpage")
-    extra.setdefault("pages", "-".join(filter(None, (first, last))))
-    details = {
-        name: next(filter(None, map(extra.get, (name, *_SYNONYMS.get(name, ())))), "")
-        for name in ("volume", "issue", "pages", "edition", "isbn", "publisher")
-    }
-    if re.match(r"\d{4}-\d{3}[\dX](?![\d-])", details["isbn"]):  # EndNote has one field for both, and biber checks it
-        details["issn"] = extra.get("issn") or details["isbn"]
-        del details["isbn"]
-    return {name: value for name, value in details.items() if value and value != "NA"}
+def names_in(paper: Paper, role: str) -> tuple[list[Name], bool]:
+    """The people in a role, which is "author" or one of `NAME_FIELDS`, and whether their list is cut."""
+    if role == "author":
+        return read_names(paper.authors, paper.citation_names), paper.has_more_authors
+    names = [name.strip() for name in paper.citation.get(role, "").split(";")]
+    return read_names(names, [name for name in names if ", " in name]), names[-1] == "others"
+
+
+def container_of(paper: Paper) -> str:
+    """The journal or book that the work is in. A work that stands alone may have its publisher or series as venue."""
+    others = (paper.title, paper.citation.get("publisher"), paper.citation.get("collection-title"))
+    is_part = TYPES[type_of(paper)].bibtex in ("article", "inproceedings", "incollection")
+    return paper.venue if is_part or paper.venue not in others else ""
+
+
+def page_range(paper: Paper) -> tuple[str, str]:
+    """The first page and the last. Whatever is not a plain range is all in the first."""
+    pages = paper.citation.get("page", "")
+    match = re.fullmatch(r"([\w.:]+) ?(?:-+|[‐‑–—−]) ?([\w.:]+)", pages)
+    return (match[1], match[2]) if match else (pages, "")

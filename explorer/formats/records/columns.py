@@ -47,8 +47,8 @@ _NAMES = {
     "aliases": "aliases",
     "mark": "mark",
 }
-# These fields take a copy of their column, which also stays in `extra`, where programs rely on finding it.
-_COPIED_NAMES = {
+# A column of these may say more than its field can hold, as a reference list does, and then stays in `extra`.
+_SIDE_NAMES = {
     "date": """date, publication date, pub date, date published, published date, date of publication, published,
         published at, issued, cover date, pub date free from, pub time, datum, fecha, 发表时间, 发表日期, 日期""",
     "collections": "collections",
@@ -59,13 +59,10 @@ _COPIED_NAMES = {
         被引, 被引频次""",
 }
 # Parts of a date, and the ids by which Lens's reference lists name a paper.
-_OTHER_COPIES = {"month": "month", "day": "day", "aliases": "lens id"}
-FIELDS = (*_NAMES, *_COPIED_NAMES, "citation_names")
+_PART_NAMES = {"month": "month", "day": "day", "aliases": "lens id"}
+FIELDS = (*_NAMES, *_SIDE_NAMES, "citation_names")
 EXACT: Mapping[str, Any] = {"citation_names": ()}
-"""A row with this key, such as one of our exports, names every field as `Paper` does, and nothing is copied from it."""
-
-ALSO_EXTRA = {"Title Primary", "Authors, Primary", "Periodical Full", "Periodical Abbrev"}
-"""RefWorks' columns, which programs rely on finding in `extra` too."""
+"""A row with this key, such as one of our exports, has its `SIDE_COLUMNS` only under the names of their fields."""
 
 _GLOSS = re.compile(r"^(?:dc|prism)[.:]|[(\[（].*|[-/ ][\u3040-\u9fff]+$")
 
@@ -85,7 +82,7 @@ def _keys(names: str) -> list[str]:
 
 _SURE = {field: _keys(names.partition("|")[0]) for field, names in _NAMES.items()}
 _UNSURE = {field: _keys(names.partition("|")[2]) for field, names in _NAMES.items()}
-_COPIED = {field: _keys(names) for field, names in (_COPIED_NAMES | _OTHER_COPIES).items()}
+SIDE_COLUMNS = {field: _keys(names) for field, names in (_SIDE_NAMES | _PART_NAMES).items()}
 
 
 def plan_columns(names: tuple[str, ...], columns: Mapping[str, str] | None = None) -> Plan:
@@ -94,12 +91,12 @@ def plan_columns(names: tuple[str, ...], columns: Mapping[str, str] | None = Non
 
 
 @lru_cache(maxsize=512)
-def plan_copies(names: tuple[str, ...]) -> Plan:
-    """Match columns to the fields that only take a copy."""
+def plan_side_columns(names: tuple[str, ...]) -> Plan:
+    """Match columns to the fields that may hold only a part of them."""
     if EXACT.keys() <= set(names):
         return {}
     columns = {column_key(name): name for name in reversed(names)}
-    plan = {field: [columns[key] for key in keys if key in columns] for field, keys in _COPIED.items()}
+    plan = {field: [columns[key] for key in keys if key in columns] for field, keys in SIDE_COLUMNS.items()}
     return {field: found for field, found in plan.items() if found}
 
 

@@ -5,16 +5,18 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from explorer.formats.records.author_lists import split_authors
-from explorer.formats.records.columns import ALSO_EXTRA, column_key, plan_columns, plan_copies
+from explorer.formats.records.citation import CITATION_FIELDS
+from explorer.formats.records.citation_columns import take_citation
+from explorer.formats.records.columns import column_key, plan_columns, plan_side_columns
 from explorer.formats.records.dates import as_date, fullest_date
+from explorer.formats.records.leftovers import leftovers
 from explorer.formats.records.names import author_fields, is_name
 from explorer.formats.records.references import as_references
-from explorer.formats.records.values import as_digits, as_list, as_text, plain
+from explorer.formats.records.values import as_digits, as_list, as_text, is_nothing, plain
 from explorer.identity.identifiers import Identifier, parse_identifier
 from explorer.paper import Paper
 from explorer.text.markup import clean
 
-_NOTHING = re.compile(r"#?n/a|n\.a\.|na|nan|null|none|<na>|\[\]|[-–—?.]*", re.IGNORECASE)
 _NO_ABSTRACT = re.compile(
     r"\W*(?:(?:an? |the )?abstract(?: is)?(?: (?:not |un)(?:available|provided|found)| missing)?"
     r"|not (?:available|applicable)"
@@ -35,7 +37,9 @@ _LONGEST_NOTICE = 500
 _LIST_FIELDS = {"authors", "keywords", "aliases", "collections", "references", "citation_names"}
 _TEXT_FIELDS = {"title", "abstract", "venue", *_LIST_FIELDS}
 _ID_FIELDS = {"doi": "doi", "arxiv": "arxiv_id", "pmid": "pmid", "openreview": "openreview_id"}
-_ID_CARRIERS = {"eprint", "ee", "entryid", "archiveid", "journal", "volume", "number", "note", "howpublished", "pdfurl"}
+_ID_CARRIERS = {"eprint", "ee", "entryid", "archiveid", "journal", "note", "howpublished", "pdfurl"}
+_ID_CARRIERS |= {"volume", "issue", "number", "medium", "status"}
+_CITATION_COLUMNS = {f"citation.{field}": field for field in CITATION_FIELDS}
 _SEMICOLON = re.compile(r"(?<!&amp)(?<!&[lg]t)(?<!&#\d\d)(?<!&#\d{3})(?<!&#\d{4})[;；]")
 _LABELLED_ID = re.compile(r"\b(?:PMID|arXiv|DOI): ?\S+")
 
@@ -49,6 +53,8 @@ def to_paper(row: Mapping[str, Any], *, columns: Mapping[str, str] | None = None
     rest, plan = dict(row), plan_columns(tuple(row), columns)
     extra = plain(rest.pop("extra")) if isinstance(rest.get("extra"), Mapping) else {}
     earlier = plain(rest.pop("original")) if isinstance(rest.get("original"), Mapping) else {}
+    cited = plain(rest.pop("citation")) if isinstance(rest.get("citation"), Mapping) else {}
+    cited |= {_CITATION_COLUMNS[name]: plain(rest.pop(name)) for name in row if name in _CITATION_COLUMNS}
     fields: dict[str, Any] = {}
     original: dict[str, str] = {}
     found: list[Identifier] = []
@@ -59,7 +65,7 @@ def to_paper(row: Mapping[str, Any], *, columns: Mapping[str, str] | None = None
                 del rest[name]
                 continue
             value = _read(field, raw)
-            if value is not None or _is_nothing(raw) or (field in _TEXT_FIELDS and not isinstance(raw, dict)):
+            if value is not None or is_nothing(raw) or (field in _TEXT_FIELDS and not isinstance(raw, dict)):
                 del rest[name]
             if field in ("title", "abstract") and (received := _received(field, raw, value or "", earlier)):
                 original[field] = received
@@ -70,13 +76,14 @@ def to_paper(row: Mapping[str, Any], *, columns: Mapping[str, str] | None = None
             if value is not None:
                 break
     fields = _completed(fields, row)
-    rest |= {name: row[name] for name in sorted(ALSO_EXTRA & row.keys())}
     extra |= {plain(name).removeprefix("extra."): plain(raw) for name, raw in rest.items()}
     extra = {name: value for name, value in extra.items() if value not in (None, "", [], {})}
-    for identifier in (*found, *_mentioned(fields, extra)):
+    for identifier in (*found, *_mentioned(fields, cited | extra)):
         if identifier.kind in _ID_FIELDS:
             fields.setdefault(_ID_FIELDS[identifier.kind], identifier.value)
-    return Paper(**fields, extra=extra, original=original)
+    extra = leftovers(extra, fields)
+    citation = take_citation(cited, extra, fields.get("venue", ""))
+    return Paper(**fields, citation=citation, extra=extra, original=original)
 
 
 def tidy(paper: Paper) -> Paper:
@@ -91,24 +98,20 @@ def _read(field: str, raw: Any) -> Any:
 
 
 def _completed(fields: dict[str, Any], row: Mapping[str, Any]) -> dict[str, Any]:
-    """Add the fields that are copied from columns, and settle those that depend on each other."""
-    copies = {field: [plain(row[name]) for name in names] for field, names in plan_copies(tuple(row)).items()}
-    month, day = (as_text(copies.pop(part, None)) for part in ("month", "day"))
+    """Add the fields that come from side columns, and settle those that depend on each other."""
+    cells_of = {field: [plain(row[name]) for name in names] for field, names in plan_side_columns(tuple(row)).items()}
+    month, day = (as_text(cells_of.pop(part, None)) for part in ("month", "day"))
     # The year's column may hold a whole date.
     year = fields.pop("year", "")
     year = int(year) if year.isdigit() else year
-    if date := fullest_date(year, fields.pop("date", ""), *copies.pop("date", ()), month and f"{year} {month} {day}"):
+    if date := fullest_date(year, fields.pop("date", ""), *cells_of.pop("date", ()), month and f"{year} {month} {day}"):
         fields |= {"year": int(date[:4]), "date": date}
-    for field, cells in copies.items():
-        values = (_read(field, raw) for raw in cells if raw == 0 or not _is_nothing(raw))
+    for field, cells in cells_of.items():
+        values = (_read(field, raw) for raw in cells if raw == 0 or not is_nothing(raw))
         if field not in fields and (value := next((value for value in values if value is not None), None)) is not None:
             fields[field] = value
     names = author_fields(fields.pop("authors", ()), fields.pop("citation_names", ()))
     return fields | names
-
-
-def _is_nothing(raw: Any) -> bool:
-    return not raw or (isinstance(raw, str) and len(raw) < 20 and bool(_NOTHING.fullmatch(raw.strip())))
 
 
 def _received(field: str, raw: Any, text: str, earlier: Mapping[str, Any]) -> str:
@@ -135,7 +138,7 @@ def _mentioned(fields: Mapping[str, Any], extra: Mapping[str, Any]) -> Iterator[
 
 def _line(raw: Any) -> str:
     text = clean(as_text(raw))
-    return "" if _is_nothing(text) else text
+    return "" if is_nothing(text) else text
 
 
 def _abstract(raw: Any) -> str:
@@ -145,7 +148,7 @@ def _abstract(raw: Any) -> str:
     end = terms.start() if "Copyright of" in text and (terms := _EBSCO_NOTICE.search(text)) else len(text)
     while _may_have_notice(text, end) and (notice := _NOTICE.search(text, max(0, end - _LONGEST_NOTICE), end)):
         end = notice.start()
-    return "" if end < 80 and (_NO_ABSTRACT.fullmatch(text[:end]) or _is_nothing(text[:end])) else text[:end]
+    return "" if end < 80 and (_NO_ABSTRACT.fullmatch(text[:end]) or is_nothing(text[:end])) else text[:end]
 
 
 def _may_have_notice(text: str, end: int) -> bool:
@@ -167,7 +170,7 @@ def _id(raw: Any) -> str:
 
 def _url(raw: Any) -> str:
     text = _verbatim(raw[0] if isinstance(raw, list) else raw)
-    return "" if _is_nothing(text) else re.split(r"[;,]? (?=https?://)", text)[0]
+    return "" if is_nothing(text) else re.split(r"[;,]? (?=https?://)", text)[0]
 
 
 def _restored_arxiv_id(text: str) -> str:
@@ -184,7 +187,7 @@ def _doi(raw: Any) -> Identifier | None:
 
 def _openreview_id(raw: Any) -> Identifier | None:
     text = _verbatim(raw)
-    return None if _is_nothing(text) else parse_identifier(f"openreview:{text}") or parse_identifier(text)
+    return None if is_nothing(text) else parse_identifier(f"openreview:{text}") or parse_identifier(text)
 
 
 def _authors(raw: Any) -> list[Any]:

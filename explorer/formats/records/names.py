@@ -5,23 +5,29 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from explorer.formats.records.values import as_text
-from explorer.paper import Paper
 from explorer.text.markup import clean
 
-SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|2nd|3rd|Inc|Ltd|LLC|PhD)\.?")
+SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|2nd|3rd|[4-6]th|Inc|Ltd|LLC|PhD)\.?")
+_OTHERS = r"(?:and )?(?:\d+ )?others|\[?et\.? ?al(?:ii|ia)?\.?\]?|u\. ?a\.|и др\.?"
+_MORE = re.compile(rf"(?:^|[ ,])(?:{_OTHERS})$|(?:…|\.\.\.)$|^等$", re.IGNORECASE)
 NOBODY = re.compile(
-    r"others|et\.? al\.?|n/?a|\[?no authors? (?:name )?(?:available|listed|found)\]?|\W*", re.IGNORECASE
+    rf"(?:{_OTHERS}),?|等|n/?a|\[?no authors? (?:name )?(?:available|listed|found)\]?|\W*", re.IGNORECASE
 )
 PARTICLES = {"Van", "Von", "De", "Del", "Della", "Dos", "Ter"}
 """Those that open a family name even with a capital. Da, Di, Le and Al are given names too often."""
 
 _LONGEST = 200
 # An affiliation, a role or an author's number in brackets, or "et al."
-_TRAILER = re.compile(r"(?<=\S) \((?=[^()]{0,300}\)$)[^()]*?[A-Za-z\d].*|,? et\.? al\.?$")
+_TRAILER = re.compile(
+    r"(?<=\S) \((?=[^()]{0,300}\)$)[^()]*?[A-Za-z\d].*"
+    r"|,? (?:\[?et\.? ?al\.?\]?|and others|u\. ?a\.|и др\.?)$| ?(?:…|\.\.\.)$"
+)
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?){1,4}[^\W\d_]?|[^\W\d_](?:-?[^\W\d_]){0,2}\.?")
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɏ"
 # Nearly every name is in one of these two forms, which need none of the rules below.
-_GIVEN_FIRST = re.compile(rf"(?!Et |No )[A-ZÀ-ÖØ-ɏ][{_LETTER}.'-]*+(?: [{_LETTER}.'-]++)++(?<=[a-zß-öø-ÿćčšž])(?<! al)")
+_GIVEN_FIRST = re.compile(
+    rf"(?!Et |No )[A-ZÀ-ÖØ-ɏ][{_LETTER}.'-]*+(?: [{_LETTER}.'-]++)++(?<=[a-zß-öø-ÿćčšž])(?<! al)(?<! others)"
+)
 _FAMILY_FIRST = re.compile(
     rf"(?!{SUFFIX.pattern},)([A-Z][{_LETTER}'-]++(?<=[a-z])),"
     rf"((?: (?!(?:{'|'.join(PARTICLES)}|{SUFFIX.pattern}|Et|No)\b)[A-Z][{_LETTER}.-]*+)++)"
@@ -79,20 +85,24 @@ def author_fields(people: Sequence[Any], citation_names: Sequence[str] = ()) -> 
     """A paper's `authors`, and its `citation_names` unless the authors alone would give the same."""
     if not citation_names and (usual := _usual_authors(people)) is not None:
         return {"authors": usual}
+    others = ("others",) if is_cut(people) or "others" in citation_names else ()
     names = read_names(people, citation_names)
     authors = tuple(clean(name.spoken) for name in names)  # signs that now stand side by side may be markup
     if any(author != name.spoken for author, name in zip(authors, names, strict=True)):
-        return author_fields(authors)
+        return author_fields(authors + others)
     is_usual = (not citation_names and authors == tuple(people)) or read_names(authors) == names
-    return {"authors": authors, "citation_names": () if is_usual else tuple(name.cited for name in names)}
+    cited = tuple(name.cited for name in names)
+    return {"authors": authors, "citation_names": cited + others if (others and names) or not is_usual else ()}
+
+
+def is_cut(people: Sequence[Any]) -> bool:
+    """Whether a list of names says that there are more, by "and others", "et al." or an ellipsis."""
+    texts = (as_text(person.get("family", person) if isinstance(person, dict) else person) for person in people)
+    return any(_MORE.search(clean(text[-40:]).rstrip(",; ")) for text in texts)
 
 
 def is_name(person: Any) -> bool:
     return bool(_usual_authors([person]) or read_names([person]))
-
-
-def names_of(paper: Paper) -> list[Name]:
-    return read_names(paper.authors, paper.citation_names)
 
 
 def family_name(name: str) -> str:
@@ -105,15 +115,16 @@ def is_initials(text: str) -> bool:
 
 
 def with_initials_last(text: str) -> Name | None:
-    """The name in "Smith JA" or "Smith J.A.", and None for one in any other form."""
+    """The name in "Smith JA", "Smith JA Jr" or "Smith J.A.", and None for one in any other form."""
     words = text.split(" ", 8)
+    suffix = words.pop() if len(words) > 2 and SUFFIX.fullmatch(words[-1]) else ""
     cut = len(words)
     while cut and is_initials(words[cut - 1]) and (cut > 1 or "." in words[0]):
         cut -= 1
     if cut in (0, len(words)) or words[-1] == "AI" or "." in words[0] or len(words[0]) == 1 or "," in text:
         return None
     initials = " ".join(word if "." in word else re.sub(r"(\w)", r"\1.", word) for word in words[cut:])
-    return Name(" ".join(words[:cut]), initials)
+    return Name(" ".join(words[:cut]), initials, suffix)
 
 
 def _usual_authors(people: Sequence[Any]) -> tuple[str, ...] | None:

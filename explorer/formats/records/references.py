@@ -1,6 +1,7 @@
 """The works that a paper cites, as ids."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from explorer.formats.records.values import as_list, as_text, dig
@@ -25,6 +26,13 @@ def as_references(value: Any) -> tuple[str, ...]:
         if any((" " in item or item.startswith("[")) and not parse_identifier(item) for item in items):
             return tuple(identifiers_in(text))
     return tuple(dict.fromkeys(reference for item in items for reference in _references(item) if reference))
+
+
+def is_list_of(value: Any, references: Collection[str]) -> bool:
+    """Whether the value is only a list of ids, all among `references`, rather than the text of a reference list."""
+    items = as_list(value) or _BETWEEN_IDS.split(as_text(value).strip())
+    known = {"", *references}
+    return all(isinstance(item, str) and _OPENALEX.sub("", item) in known for item in items)
 
 
 def identifiers_in(text: str) -> list[str]:

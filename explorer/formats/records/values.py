@@ -9,8 +9,9 @@ from typing import Any
 
 from explorer.errors import InvalidArgument
 from explorer.formats.limits import DEEPEST
+from explorer.text.unicode import without_surrogates
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_NOTHING = re.compile(r"#?n/a|n\.a\.|na|nan|null|none|<na>|\[\]|[-–—?.]*", re.IGNORECASE)
 _GROUPED = re.compile(r"(\d{1,3}(?:[,. '’]\d{3})+|\d+)(?:[.,]00?)?")
 _EXPONENT = re.compile(r"(\d)[.,](\d+)[Ee]\+?(\d\d?)")
 _TEXT_KEYS = ("value", "name", "display_name", "fullName", "literal", "text", "term", "en")
@@ -19,7 +20,7 @@ _TEXT_KEYS = ("value", "name", "display_name", "fullName", "literal", "text", "t
 def plain(value: Any, depth: int = 0) -> Any:
     """The value as JSON holds it. Whatever stands for a missing value becomes None."""
     if isinstance(value, str):
-        return str(value) if value.isascii() else _SURROGATE.sub("", value)
+        return str(value) if value.isascii() else without_surrogates(value)
     if value is None or isinstance(value, int):
         return value
     if isinstance(value, float):
@@ -35,6 +36,11 @@ def plain(value: Any, depth: int = 0) -> Any:
     if hasattr(value, "tolist") and type(value).__name__ != "datetime64":
         return plain(value.tolist(), depth + 1)
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def is_nothing(value: Any) -> bool:
+    """Whether it is empty, or a placeholder such as "N/A"."""
+    return not value or (isinstance(value, str) and len(value) < 20 and bool(_NOTHING.fullmatch(value.strip())))
 
 
 def as_text(value: Any) -> str:

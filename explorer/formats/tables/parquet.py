@@ -20,7 +20,7 @@ from explorer.vectors.arrays import Vectors
 _MODEL = b"paper-explorer.model"
 _BATCH = 128
 _GROUP = 8192
-_AS_JSON = ("extra", "original")
+_AS_JSON = ("citation", "extra", "original")
 _LISTS = ("authors", "keywords", "aliases", "collections", "references", "citation_names")
 _TYPES = dict.fromkeys(_LISTS, pa.list_(pa.string())) | dict.fromkeys(("year", "citation_count"), pa.int32())
 _SCHEMA = pa.schema(

@@ -5,11 +5,23 @@ from collections.abc import Iterator
 
 from explorer.formats.records.author_lists import from_endnote
 from explorer.formats.source import Item, Row, Source
-from explorer.formats.tagged.lines import Tags, copies, dates_in, leftovers, read_tagged, split_lines, take, take_one
+from explorer.formats.tagged.lines import Tags, dates_in, named, read_tagged, split_lines, take, take_one
 
 _LINE = re.compile(r"(%\S)(?: (.*)|$)")
-_EXTRAS = {"%V": "volume", "%N": "issue", "%P": "pages", "%I": "publisher", "%0": "type"}
-_COPIES = {"%7": "edition", "%9": "publication type"}
+_TAG_NAMES = {
+    "%0": "type",
+    "%9": "publication type",
+    "%V": "volume",
+    "%N": "issue",
+    "%P": "pages",
+    "%7": "edition",
+    "%E": "editor",
+    "%?": "translator",
+    "%S": "series",
+    "%I": "publisher",
+    "%C": "place",
+    "%@": "issn",
+}
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -18,6 +30,8 @@ def read(source: Source) -> Iterator[Item]:
 
 def _to_row(tags: Tags) -> Row:
     dates = dates_in(tags, "%D", "%8")
+    if tags.get("%0") == ["Edited Book"] and "%A" in tags and "%E" not in tags:
+        tags["%E"] = tags.pop("%A")
     row = {
         "id": take_one(tags, "%F"),
         "title": take_one(tags, "%T"),
@@ -29,4 +43,9 @@ def _to_row(tags: Tags) -> Row:
         "doi": take_one(tags, "%R"),
         "keywords": split_lines(take(tags, "%K")),
     }
-    return row | dates | leftovers(tags, _EXTRAS) | copies(tags, _COPIES)
+    return row | dates | details(tags)
+
+
+def details(tags: Tags) -> Row:
+    """The tags that none of a paper's own fields takes."""
+    return named(tags, _TAG_NAMES)

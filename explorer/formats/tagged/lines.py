@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from explorer.formats.limits import LARGEST_RECORD
+from explorer.formats.records.author_lists import from_endnote
 from explorer.formats.records.columns import EXACT
 from explorer.formats.records.dates import fullest_date
 from explorer.formats.source import TOO_LARGE, Item, Row, Source
@@ -79,18 +80,19 @@ def split_lines(values: Sequence[str]) -> list[str]:
     return [line for value in values for line in value.split("\n")]
 
 
-def leftovers(tags: Tags, names: Mapping[str, str]) -> Row:
-    """The tags that no field took, under a plain name where `names` has one."""
-    return {
-        f"extra.{names.get(tag, tag)}": values[0] if len(values) == 1 else values
-        for tag, values in tags.items()
-        if values
-    }
-
-
-def copies(tags: Tags, names: Mapping[str, str]) -> Row:
-    """Details that tell works apart, under the names that every format uses. They also stay under their tags."""
-    return {f"extra.{name}": "; ".join(map(str, tags[tag])) for tag, name in names.items() if any(tags.get(tag, ()))}
+def named(tags: Tags, names: Mapping[str, str]) -> Row:
+    """The tags that no field took, under a plain name where `names` has one. A citation's details are found by it."""
+    row: Row = {}
+    for tag, values in tags.items():
+        name = names.get(tag, tag)
+        name = tag if f"extra.{name}" in row else name
+        if name in ("editor", "translator"):
+            row[f"extra.{name}"] = list(map(from_endnote, split_lines(values)))
+        elif name == "publication type":
+            row[f"extra.{name}"] = "; ".join(values)
+        elif values:
+            row[f"extra.{name}"] = values[0] if len(values) == 1 else values
+    return row
 
 
 def dates_in(tags: Tags, *names: str) -> Row:

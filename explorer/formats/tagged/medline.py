@@ -5,11 +5,23 @@ from collections.abc import Iterator
 from typing import Any
 
 from explorer.formats.source import Item, Row, Source
-from explorer.formats.tagged.lines import Tags, copies, leftovers, read_tagged, take, take_one
+from explorer.formats.tagged.lines import Tags, named, read_tagged, take, take_one
 
 _LINE = re.compile(r" {0,3}(?=[A-Z ]{4}-|PMID -)([A-Z]{2,4}) *-(?: ?(.*))")
-_EXTRAS = {"VI": "volume", "IP": "issue", "PG": "pages", "LA": "language", "MH": "mesh", "PMC": "pmcid"}
-_COPIES = {"PT": "publication type", "EN": "edition", "ISBN": "isbn", "PB": "publisher"}
+_TAG_NAMES = {
+    "PT": "publication type",
+    "VI": "volume",
+    "IP": "issue",
+    "PG": "pages",
+    "LA": "language",
+    "MH": "mesh",
+    "PMC": "pmcid",
+    "EN": "edition",
+    "ISBN": "isbn",
+    "PB": "publisher",
+    "FED": "editor",
+    "CTI": "series",
+}
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -19,7 +31,8 @@ def read(source: Source) -> Iterator[Item]:
 def _to_row(wrapped: Tags) -> Row:
     tags = {tag: [value.replace("\n", " ") for value in values] for tag, values in wrapped.items()}
     pmid = take_one(tags, "PMID")
-    row = {
+    row: Row = {
+        "citation": {"type": "chapter" if "TI" in tags else "book"} if "BTI" in tags else {},
         "pmid": pmid,
         "url": pmid and f"https://pubmed.ncbi.nlm.nih.gov/{pmid}/",
         "title": take_one(tags, "TI", "BTI", "TT"),
@@ -30,7 +43,12 @@ def _to_row(wrapped: Tags) -> Row:
         "doi": next((value for value in tags.get("AID", []) + tags.get("LID", []) if value.endswith("[doi]")), ""),
         "keywords": take(tags, "OT"),
     }
-    return row | leftovers(tags, _EXTRAS) | copies(tags, _COPIES)
+    return row | details(tags)
+
+
+def details(tags: Tags) -> Row:
+    """The tags that none of a paper's own fields takes. PL is a book's place, but a journal's country."""
+    return named(tags, _TAG_NAMES | ({"PL": "place"} if "PB" in tags else {}))
 
 
 def _authors(tags: Tags) -> list[Any]:

@@ -4,34 +4,35 @@ import re
 from collections.abc import Iterator
 
 from explorer.formats.records.author_lists import from_endnote
-from explorer.formats.records.citation import usual_kind
+from explorer.formats.records.citation import type_named, usual_type
 from explorer.formats.records.dates import as_year
 from explorer.formats.records.references import identifiers_in, times_cited
 from explorer.formats.records.remainder import with_remainder
 from explorer.formats.source import Item, Row, Source
-from explorer.formats.tagged.lines import Tags, copies, dates_in, leftovers, read_tagged, split_lines, take, take_one
+from explorer.formats.tagged.lines import Tags, dates_in, named, read_tagged, split_lines, take, take_one
 from explorer.identity.identifiers import parse_identifier
 
 _LINE = re.compile(  # a word processor turns the hyphen into a dash
     r"[ \t]*+(?=[A-Z][A-Z0-9](?:\s{1,3}[-–](?:\s|$)|\s\s-|-\s)|[A-Za-z]\w  -|ER\s*+-?\s*+$)(\w\w)\s*[-–]?(.*)"
 )
-EXTRAS = {"VL": "volume", "IS": "issue", "SP": "pages", "PB": "publisher", "SN": "issn", "LA": "language", "N1": "note"}
-TYPES = {
-    "article": "JOUR",
-    "inproceedings": "CPAPER",
-    "misc": "GEN",
-    "book": "BOOK",
-    "incollection": "CHAP",
-    "phdthesis": "THES",
-    "techreport": "RPRT",
+TAG_NAMES = {
+    "M3": "publication type",
+    "VL": "volume",
+    "IS": "issue",
+    "SP": "pages",
+    "C7": "article number",
+    "PB": "publisher",
+    "CY": "place",
+    "SN": "issn",
+    "LA": "language",
+    "N1": "note",
 }
-"""By BibTeX's name for them."""
 REMAINDER = "paper-explorer "
 
-_COPIES = {"M3": "publication type", "C7": "article number"}
+# RefWorks' tagged text has some of its own.
+_REFWORKS_NAMES = {"RT": "type", "VO": "volume", "ED": "edition", "PP": "place", "A2": "editor", "NO": "note"}
 _YEARS = ("PY", "Y1", "DA", "YR")
 _LABELLED_PMID = re.compile(r"(?:PMID: ?|PUBMED )(\d+)(?:$|,(?!PUBMED))")
-_ISBN = re.compile(r"(?<![\d-])(?:97[89]-?)?(?:\d-?){9}[\dX](?![\d-])")
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -42,6 +43,8 @@ def to_row(tags: Tags) -> Row:
     ours = [value for value in tags.get("C8", []) if value.startswith(REMAINDER)]
     tags["C8"] = [value for value in tags.get("C8", []) if value not in ours]
     dates, notes = dates_in(tags, *_YEARS, "FD"), tags.get("N1", [])
+    if tags.get("TY") == ["EDBOOK"] and not any(map(tags.get, ("ED", "A2", "A3"))):
+        tags["ED"] = take(tags, "AU", "A1")
     row: Row = {
         "id": take_one(tags, "ID"),
         "title": " ".join(dict.fromkeys(take(tags, "TI", "T1", "CT", "BT"))),
@@ -56,14 +59,35 @@ def to_row(tags: Tags) -> Row:
         "references": identifiers_in(" ".join(note for note in notes if note.startswith("References:"))),
         "citation_count": times_cited(" ".join(notes)),
     }
-    if tags.get("SP") and tags.get("EP"):
-        tags["SP"] = [f"{take(tags, 'SP')[0]}-{take(tags, 'EP')[0]}"]
-    if tags.get("TY") == [TYPES[usual_kind(row["venue"])]] and not (tags["TY"] == ["JOUR"] and "C3" in tags):
+    return with_remainder(row | dates | details(tags, row["venue"]), "".join(ours).removeprefix(REMAINDER))
+
+
+def details(tags: Tags, venue: str) -> Row:
+    """The tags that none of a paper's own fields takes. What some of them mean depends on the type of work."""
+    work = type_named(" ".join(tags.get("TY", ())))
+    citation: Row = {}
+    if work:
         del tags["TY"]
-    row |= dates | leftovers(tags, EXTRAS) | copies(tags, _COPIES)
-    row["extra.isbn"] = "; ".join(_ISBN.findall(" ".join(tags.get("SN", []))))
-    row["extra.edition"] = next((text for text in tags.get("ET", []) if not as_year(text)), "")  # or EndNote's e-date
-    return with_remainder(row, "".join(ours).removeprefix(REMAINDER))
+        # M3 would otherwise decide, and Embase has "Conference Paper" there for an article in a journal.
+        if work != usual_type(venue) or type_named("".join(tags.get("M3", ())).partition(";")[0]) not in ("", work):
+            citation["type"] = work
+    names = TAG_NAMES | (_REFWORKS_NAMES if "RT" in tags else {"ED": "editor"})
+    if tags.get("SP") and (last := take(tags, "EP", *["OP"] * ("RT" in tags))):
+        tags["SP"] = [f"{tags['SP'][0]}-{last[0]}"]
+    if not as_year(tags.get("ET")):  # EndNote puts the day that an article went online there
+        names["ET"] = "edition"
+    if work and not work.startswith("article"):  # Ovid fills an article's A2 with the authors that it cites
+        editors = next((tag for tag in ("ED", *["A3"] * (work == "book"), "A2") if tags.get(tag)), "")
+        names |= {"A4": "translator", "T3": "series"}
+        if work != "thesis":  # where they are its advisers
+            names[editors] = "editor"
+    if work == "book" and not tags.get("T3"):
+        citation["collection-title"] = venue  # which is what T2 holds for a book
+    if work in ("report", "patent", "standard"):
+        names["M1"] = "number"
+    if work in ("webpage", "post-weblog"):
+        citation["accessed"] = take_one(tags, "Y2")
+    return {"citation": citation} | named(tags, names)
 
 
 def _authors(names: list[str]) -> list[str] | str:

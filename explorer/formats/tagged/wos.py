@@ -7,12 +7,24 @@ from explorer.formats.records.author_lists import split_authors
 from explorer.formats.records.references import identifiers_in
 from explorer.formats.records.values import as_text
 from explorer.formats.source import Item, Row, Source
-from explorer.formats.tagged.lines import Tags, copies, dates_in, leftovers, read_tagged, take_one
+from explorer.formats.tagged.lines import Tags, dates_in, named, read_tagged, take_one
 
 _LINE = re.compile(r"(?!FN |VR \d)([A-Z][A-Z0-9])(?: (.*)|$)")  # those two open the file
 _ONE_A_LINE = {"AU", "AF", "BA", "BF", "BE", "CA", "GP", "C1", "CR"}
-_EXTRAS = {"VL": "volume", "IS": "issue", "SN": "issn", "PU": "publisher", "LA": "language", "ID": "keywords plus"}
-_COPIES = {"DT": "publication type", "BN": "isbn", "AR": "article number"}
+_TAG_NAMES = {
+    "DT": "publication type",
+    "VL": "volume",
+    "IS": "issue",
+    "BP": "start page",
+    "EP": "end page",
+    "AR": "article number",
+    "SE": "series",
+    "PU": "publisher",
+    "SN": "issn",
+    "BN": "isbn",
+    "LA": "language",
+    "ID": "keywords plus",
+}
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -52,6 +64,11 @@ def to_row(record: Mapping[str, str]) -> Row:
         "keywords": take_one(tags, "DE"),
         "references": identifiers_in(as_text(tags.get("CR"))),
         "citation_count": as_text(tags.get("TC")),
-        "extra.pages": "-".join(as_text(tags[tag]) for tag in ("BP", "EP") if tag in tags),
     }
-    return row | dates | leftovers(tags, _EXTRAS) | copies(tags, _COPIES)
+    return row | dates | details(tags)
+
+
+def details(tags: Tags) -> Row:
+    """The tags that none of a paper's own fields takes. The editors stand in one text, which `to_paper` divides."""
+    editors = as_text(take_one(tags, "BE"))
+    return named(tags, _TAG_NAMES) | {"extra.editor": editors and f"{editors};"}

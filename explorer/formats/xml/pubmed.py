@@ -41,6 +41,7 @@ def article_to_row(element: Element) -> Row:
         "mesh": texts_at(element, "*/MeshHeadingList/MeshHeading/DescriptorName"),
         "references": _references(element),
         "publication type": "; ".join(texts_at(work, ".//PublicationType")),
+        "citation": _book_details(work),
         "edition": text_at(work, "Book/Edition"),
         "isbn": "; ".join(texts_at(work, "Book/Isbn")),
         "publisher": text_at(work, "Book/Publisher/PublisherName"),
@@ -58,7 +59,7 @@ def _date(work: Element) -> str:
     return next((date for path in _DATES if (date := as_date(texts_at(work, f"{path}[1]/*")))), "")
 
 
-def _authors(work: Element, path: str) -> list[Row]:
+def _authors(work: Element, path: str, *, editors: bool = False) -> list[Row]:
     return [
         {
             "family": text_at(person, "LastName", "CollectiveName"),
@@ -66,15 +67,26 @@ def _authors(work: Element, path: str) -> list[Row]:
             "suffix": text_at(person, "Suffix"),
         }
         for group in work.iterfind(path)
-        if group.get("Type") != "editors"
+        if (group.get("Type") == "editors") == editors
         for person in group
         if person.get("ValidYN") != "N"  # a misspelling, which stands beside its correction
-    ]
+    ] + [{"literal": "others"}] * (not editors and work.find(f"{path}[@CompleteYN='N']") is not None)
+
+
+def _book_details(work: Element) -> Row:
+    if work.find("Book") is None:
+        return {}
+    return {
+        "type": "chapter" if text_at(work, "ArticleTitle") else "book",
+        "editor": _authors(work, "Book/AuthorList", editors=True),
+        "collection-title": text_at(work, "Book/CollectionTitle"),
+        "publisher-place": text_at(work, "Book/Publisher/PublisherLocation"),
+    }
 
 
 def _book_authors(work: Element) -> list[Row]:
     """The people, and then the bodies for which they wrote, in the order of NLM's citations."""
-    return sorted(_authors(work, "Book/AuthorList"), key=lambda author: not author["given"])
+    return sorted(_authors(work, "Book/AuthorList"), key=lambda author: not author.get("given"))
 
 
 def _references(article: Element) -> list[str]:

@@ -16,13 +16,12 @@ from explorer.notices import notice
 _KEY_IN_EXTRA = re.compile(r"^[ \t]*Citation Key:[ \t]*(\S+)[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _DATE = re.compile(r"(?!0000)\d{4}(?:-(?!00)\d\d(?:-(?!00)\d\d)?)?(?=[- ]|$)")
 _HOUSEKEEPING = {"accessDate", "libraryCatalog"}
+_ROLES = {"author": "author", "editor": "editor", "translator": "translator", "bookAuthor": "container-author"}
 _BLOCKS = {"p", "div", "br", "li", "tr", "blockquote", "pre", "h1", "h2", "h3", "h4", "h5", "h6"}
 
 
 def read(source: Source) -> Iterator[Row]:
-    path = Path(source.name)
-    is_plain_file = source.suffix == path.suffix[1:].lower() and path.is_file()  # neither a stream nor gzipped
-    library = read_library(path if is_plain_file else source.stream())
+    library = read_library(source.path or source.stream())
     return (SlottedRow(item_to_row(item), item.slot) for item in library.items)
 
 
@@ -48,7 +47,7 @@ def item_to_row(item: Item) -> Row:
     fields = {name: value for name, value in item.fields.items() if name not in _HOUSEKEEPING}
     citation_key = fields.pop("citationKey", "")
     day = _DATE.match(fields.pop("date", ""))  # "2013-03-00 03/2013": zeros for what is unknown, then what was typed
-    others = {role: "; ".join(map(_listed, people)) for role, people in item.creators.items() if role != "author"}
+    others = {role: "; ".join(map(_listed, people)) for role, people in item.creators.items() if role not in _ROLES}
     return {
         "id": citation_key or item.key,
         "aliases": [item.key] if citation_key else [],
@@ -65,6 +64,7 @@ def item_to_row(item: Item) -> Row:
         "keywords": item.tags,
         "collections": [collection.name for collection in item.collections],
         "note": "\n\n".join(filter(None, map(_note_text, item.notes))),
+        "citation": {field: item.creators.get(role, []) for role, field in _ROLES.items() if role != "author"},
         "extra": {"itemType": item.kind, **fields, **others, "is_retracted": item.retracted or None},
     }
 

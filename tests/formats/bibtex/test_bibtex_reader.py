@@ -66,7 +66,7 @@ def test_an_arxiv_id_is_found_where_people_put_it(read, field):
 def test_an_entry_without_a_key_lends_nothing_to_the_others(read):
     first, _ = read("@book{a, title={Reefs}}\n@misc{, title={Home page}, year={2023}, publisher={A Press}}")
 
-    assert (first.year, first.venue, first.extra) == (None, "", {"entrytype": "book"})
+    assert (first.year, first.venue, first.citation) == (None, "", {"type": "book"})
 
 
 def test_fields_are_inherited_through_xdata_and_crossref_but_not_what_identifies_the_whole(read):
@@ -79,7 +79,7 @@ def test_fields_are_inherited_through_xdata_and_crossref_but_not_what_identifies
         @misc{me, title={Loop}, crossref={me}, xdata={me}}
     """)
 
-    assert (book.date, book.extra["publisher"]) == ("2005-03", "A Press")
+    assert (book.date, book.citation["publisher"]) == ("2005-03", "A Press")
     assert (chapter.authors, chapter.venue, chapter.date, chapter.doi) == (("Wei Li",), "Glaciers", "2005-03", "")
     assert (dated.authors, dated.date) == (("Ada Okafor",), "2009")
     assert circle.title == "Loop"

@@ -72,8 +72,14 @@ def test_the_seed_lists_and_their_titles_name_the_same_38_papers():
     assert all(paper.title and paper.authors and paper.url for paper in table)
 
 
-def test_a_mostly_english_list_in_a_chinese_encoding_points_to_the_option_that_reads_it(read, caplog):
+def test_a_mostly_english_list_in_a_chinese_encoding_is_read_once_that_is_named(read):
     text = (SEEDS / "icml2025.txt").read_text(encoding="utf-8")
 
-    assert read(text.encode("gb18030")) == read(text) or "encoding=" in caplog.text
     assert read(text.encode("gb18030"), encoding="gb18030") == read(text)
+
+
+def test_an_encoding_that_was_guessed_is_named_with_the_option_that_overrules_it(read, caplog):
+    assert [
+        paper.abstract for paper in read("\n\n".join(ABSTRACTS).replace("We", "Müller’s team").encode("cp1252"))
+    ] == [abstract.replace("We", "Müller’s team") for abstract in ABSTRACTS]
+    assert "read as cp1252. If accents look wrong, read it with encoding=" in caplog.text

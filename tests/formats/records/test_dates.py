@@ -2,6 +2,7 @@ import datetime
 
 import pytest
 
+from explorer import Paper
 from explorer.formats.records.fields import to_paper
 
 
@@ -35,11 +36,12 @@ def test_a_date_is_kept_only_as_far_as_it_is_certain(date, known):
     assert to_paper({"date": date}).date == known
 
 
-def test_the_year_column_decides_and_the_date_column_stays_in_extra():
+def test_the_year_column_decides_and_a_date_that_says_more_stays_in_extra():
     assert to_paper({"Year": 2021, "Date": "2020-12-30"}).date == "2021"
     assert to_paper({"Year": 2021, "Month": "March"}).date == "2021-03"
-    paper = to_paper({"Year": 2021, "Date": "2021-03-14"})
-    assert (paper.date, paper.extra) == ("2021-03-14", {"Date": "2021-03-14"})
+    assert to_paper({"Year": 2021, "Date": "2021-03-14"}) == Paper(year=2021, date="2021-03-14")
+    for text in ("2020-12-30", "03/04/2021", "Jan-Feb 2021"):
+        assert to_paper({"Year": 2021, "Date": text}).extra == {"Date": text}
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from explorer.formats.records.names import author_fields, read_names
 
 def line(paper, format, opening):
     out = io.StringIO()
-    write_papers([paper], out, format, details=[{}])
+    write_papers([paper], out, format)
     return next(line for line in out.getvalue().splitlines() if line.startswith(opening)).removeprefix(opening)
 
 
@@ -31,11 +31,11 @@ def line(paper, format, opening):
         ("King, Jr., Martin", "Martin King Jr.", "King, Martin, Jr.", "King, Jr., Martin"),
         ("山田, 花子", "山田花子", "山田, 花子", ""),
         ({"family": "김", "given": "민수"}, "김민수", "김, 민수", ""),
-        ("司马 文", "司马 文", "司马 文", "{司马 文}"),
-        ("{Reef Watch}", "Reef Watch", "Reef Watch", "{Reef Watch}"),
-        ({"literal": "Reef Watch UK"}, "Reef Watch UK", "Reef Watch UK", "{Reef Watch UK}"),
-        ("Tide Study Group", "Tide Study Group", "Tide Study Group", "{Tide Study Group}"),
-        ("Group, Tide Study", "Tide Study Group", "Tide Study Group", "{Tide Study Group}"),
+        ("司马 文", "司马 文", "司马 文,", "{司马 文}"),
+        ("{Reef Watch}", "Reef Watch", "Reef Watch,", "{Reef Watch}"),
+        ({"literal": "Reef Watch UK"}, "Reef Watch UK", "Reef Watch UK,", "{Reef Watch UK}"),
+        ("Tide Study Group", "Tide Study Group", "Tide Study Group,", "{Tide Study Group}"),
+        ("Group, Tide Study", "Tide Study Group", "Tide Study Group,", "{Tide Study Group}"),
     ],
 )
 def test_a_name_keeps_its_structure_from_the_file_to_the_export(written, author, in_ris, in_bibtex):
@@ -112,3 +112,55 @@ def test_the_shortcut_for_ordinary_names_gives_what_the_rules_give(people):
     fields = author_fields(people)
 
     assert read_names(fields["authors"], fields.get("citation_names", ())) == read_names(people)
+
+
+@pytest.mark.parametrize(
+    ("written", "in_bibtex"),
+    [
+        ("Quell N, Brekke IL.", "Quell, N. and Brekke, I.L."),
+        ("Brekke IL.", "Brekke, I.L."),
+        ("Harlow PT, Li X; Tide Study Group.", "Harlow, P.T. and Li, X. and {Tide Study Group}"),
+        ("Harlow PT; TIDE-2.", "Harlow, P.T. and TIDE-2"),
+        (
+            "Group on Tides, Reefs, and Sand; Li X, Vance A.",
+            "{Group on Tides, Reefs, and Sand} and Li, X. and Vance, A.",
+        ),
+        ("Lamkin DM, Garland T Jr.", "Lamkin, D.M. and Garland, Jr, T."),
+        (
+            "Vance AB 3rd, van den Eng HLAM, Paz Soldan A.",
+            "Vance, 3rd, A.B. and van den Eng, H.L.A.M. and Paz Soldan, A.",
+        ),
+        ("Li X, Vance A, et al.", "Li, X. and Vance, A. and others"),
+        ("Li X, Ravi, Vance A.", "Li, X. and Ravi and Vance, A."),
+        ("Li X., Vance A.B.", "Li, X. and Vance, A.B."),
+        ("Smith J.van Eng K.L.O'Neill X.", "Smith, J. and van Eng, K.L. and O'Neill, X."),
+        ("Smith, J.Jones, K. L.", "Smith, J. and Jones, K. L."),
+        ("Van Eck, N J", "Van Eck, N J"),
+    ],
+)
+def test_a_list_as_pubmed_prints_it_gives_each_family_name(written, in_bibtex):
+    assert line(to_paper({"title": "A", "authors": written}), "bibtex", "  author = ") == f"{{{in_bibtex}}}"
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Harlow, Peter and others",
+        "Peter Harlow et al.",
+        "Harlow, Peter, et al.",
+        "Harlow, Peter; et al",
+        "Peter Harlow, …",
+        "Peter Harlow...",
+        "Harlow, Peter u. a.",
+        ["Peter Harlow", "others"],
+        ["Peter Harlow and others"],
+        ["Harlow, Peter", "et al.,"],
+        [{"family": "Harlow", "given": "Peter"}, {"literal": "others"}],
+        [{"family": "Harlow", "given": "Peter"}, {"family": "et al."}],
+    ],
+)
+def test_a_list_that_is_cut_stays_cut(written):
+    paper = to_paper({"title": "A", "authors": written})
+
+    assert (paper.authors, paper.has_more_authors, tidy(paper)) == (("Peter Harlow",), True, paper)
+    assert line(paper, "bibtex", "  author = ") == "{Harlow, Peter and others}"

@@ -46,26 +46,26 @@ def test_every_format_that_has_them_gives_references_and_a_count(read, content):
     assert (paper.references, paper.citation_count) == (DOIS, 0)
 
 
-def test_a_dict_brings_the_users_fields_and_they_are_still_in_extra():
+def test_a_dict_brings_the_users_fields_and_no_copy_of_them_stays():
     given = {"note": "Read *twice*.\nAsk Ada.", "collections": ["a, b", "c"], "citation_count": 3}
 
     paper = to_paper({"title": "A"} | given)
 
     assert (paper.note, paper.collections, paper.citation_count) == (given["note"], ("a, b", "c"), 3)
-    assert paper.extra == given
+    assert paper.extra == {}
 
 
 @pytest.mark.parametrize(
     "content",
     [
-        "@misc{a, title={A}, note={In Dutch}}",
-        "TY  - JOUR\nTI  - A\nN1  - In Dutch\nER  - ",
-        '[{"title": "A", "type": "book", "author": [{"family": "Li"}], "note": "In Dutch"}]',
-        "<xml><record><title>A</title><notes>In Dutch</notes></record></xml>",
+        "@misc{a, title={A}, note={Seen at Leith}}",
+        "TY  - JOUR\nTI  - A\nN1  - Seen at Leith\nER  - ",
+        '[{"title": "A", "type": "book", "author": [{"family": "Li"}], "note": "Seen at Leith"}]',
+        "<xml><record><title>A</title><notes>Seen at Leith</notes></record></xml>",
     ],
     ids=["BibTeX", "RIS", "CSL", "EndNote"],
 )
-def test_a_citations_note_is_not_the_users(read, content):
+def test_a_reference_managers_note_is_kept_apart_from_the_users(read, content):
     [paper] = read(content)
 
-    assert (paper.note, paper.extra["note"]) == ("", "In Dutch")
+    assert (paper.note, paper.extra["note"]) == ("", "Seen at Leith")

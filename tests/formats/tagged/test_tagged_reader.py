@@ -70,7 +70,7 @@ def test_what_tells_works_apart_has_the_same_names_in_every_format(read):
         "PMID- 1\nTI  - A\nVI  - 2\nPG  - 3-9\nISBN- 9781234567897\nPT  - Erratum",
         "PT J\nTI A\nVL 2\nBP 3\nEP 9\nBN 9781234567897\nDT Erratum\nER",
     )
-    details = {"volume": "2", "pages": "3-9", "isbn": "9781234567897", "publication type": "Erratum"}
 
-    for content in files:
-        assert details.items() <= read(content)[0].extra.items()
+    for [paper] in map(read, files):
+        assert {"volume": "2", "page": "3-9", "ISBN": "9781234567897"}.items() <= paper.citation.items()
+        assert {name: value for name, value in paper.extra.items() if name != "PT"} == {"publication type": "Erratum"}

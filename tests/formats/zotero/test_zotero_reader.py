@@ -64,7 +64,7 @@ def test_each_type_of_item_gives_its_venue_and_ids(zotero):
 
     talk, preprint, book = papers(zotero).values()
 
-    assert (talk.venue, talk.year, talk.date, talk.extra["volume"]) == ("ICML", 2025, "2025", "267")
+    assert (talk.venue, talk.year, talk.date, talk.citation["volume"]) == ("ICML", 2025, "2025", "267")
     assert (preprint.venue, preprint.arxiv_id) == ("arXiv", "1706.03762")
     assert (book.title, book.year, book.doi, book.pmid) == ("1984", None, "10.1234/book", "9997")
 
@@ -77,7 +77,7 @@ def test_names_keep_their_parts_and_editors_are_not_authors(zotero):
 
     assert paper.authors == ("Ana Olmedo Quintanar", "Bee Study Group")
     assert paper.citation_names == ("Olmedo Quintanar, Ana", "{Bee Study Group}")
-    assert paper.extra["editor"] == "Ito, Ken"
+    assert paper.citation["editor"] == "Ito, Ken"
 
 
 def test_tags_and_notes_come_as_text(zotero):
