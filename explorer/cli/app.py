@@ -16,7 +16,7 @@ from explorer.errors import ExplorerError
 
 _COMMANDS = {
     "Find": {"search": "find", "similar": "find", "recommend": "recommend", "related": "find"},
-    "Keep": {"add": "add", "fetch": "fetch", "mark": "edit", "collect": "edit", "export": "export"},
+    "Keep": {"add": "add", "fetch": "fetch", "mark": "edit", "collect": "edit", "cite": "cite", "export": "export"},
     "Look": {"show": "look", "list": "look", "info": "look"},
     "Explore": {
         "survey": "survey",
