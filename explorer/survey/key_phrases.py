@@ -10,7 +10,6 @@ from functools import cached_property
 from itertools import islice
 
 import numpy as np
-from numpy.typing import NDArray
 
 from explorer.storage.searchable import SearchView
 from explorer.storage.sql.database import chunks
@@ -18,7 +17,7 @@ from explorer.text.terms import terms_of
 from explorer.text.wordlists import BREAKS
 from explorer.vectors.arrays import Keys
 
-WEIGHTS = {"nearest": 2.8, "nearest_titles": 2.0, "titles": 2.1, "several_words": 1.5, "common": -16.8, "rare": -0.62}
+WEIGHTS = {"nearest": 2.8, "nearest_titles": 2.0, "titles": 2.1, "several_words": 1.5, "echo": 0, "common": -16.8, "rare": -0.62}
 """Of the features in `Usage.features`. `benchmarks/surveying.py fit` prints them."""
 LONGEST_NAME = 6
 """A query with more terms describes its subject, and no paper is expected to have them all."""
@@ -62,7 +61,7 @@ class KeyPhrase:
         return np.array([key for key, text in texts if any(map(self.occurs_in, text))], np.int64)
 
     def spelled_as_in(self, texts: Sequence[Text]) -> str:
-        """The commonest spelling. Abstracts come first, since titles capitalise every word."""
+        """The commonest spelling, from abstracts if it can be, since titles capitalise every word."""
         for part in (1, 0):
             uses = Counter(use for text in texts for use in re.findall(rf"(?i)\b{self._pattern}", text[part]))
             if self.words and uses:
@@ -84,6 +83,8 @@ class Usage:
     """The share of those that have it in their title."""
     is_typed: bool
     """Whether it is the whole query."""
+    echoes: float
+    """The share of its terms that the query has."""
 
     def features(self, index_size: int) -> dict[str, float]:
         """What was typed may be as common or as rare as it likes. A guess should be neither."""
@@ -93,16 +94,14 @@ class Usage:
             "nearest_titles": self.in_nearest_titles * idf,
             "titles": math.log(self.in_titles),
             "several_words": self.phrase.length > 1,
+            "echo": is_guess * self.echoes,
             "common": is_guess / idf,
             "rare": is_guess * math.sqrt(min(index_size / 100, _USUAL_SIZE) / self.papers),
         }
 
-
-def probabilities(usages: Sequence[Usage], index_size: int) -> NDArray[np.float64]:
-    """For each phrase, the chance that it is the subject's name."""
-    scores = np.array([sum(WEIGHTS[name] * x for name, x in each.features(index_size).items()) for each in usages])
-    odds: NDArray[np.float64] = np.exp(scores - scores.max())
-    return odds / odds.sum()
+    def score(self, index_size: int) -> float:
+        """The higher, the likelier it is that the phrase names the subject."""
+        return sum(WEIGHTS[name] * value for name, value in self.features(index_size).items())
 
 
 def candidates(view: SearchView, nearest: Mapping[int, float], typed: Sequence[str]) -> list[Usage]:
@@ -124,7 +123,8 @@ def candidates(view: SearchView, nearest: Mapping[int, float], typed: Sequence[s
         if papers := max(papers, len(keys := users(phrase))):
             titled = [key for key in keys if phrase.occurs_in(texts[key][0])]
             shares = (sum(nearest[key] for key in each) / total for each in (keys, titled))
-            usages.append(Usage(phrase, *shares, papers, in_titles, is_typed=set() < set(typed) == set(phrase.terms)))
+            echoes = sum(term in typed for term in phrase.terms) / len(phrase.terms)
+            usages.append(Usage(phrase, *shares, papers, in_titles, set(typed) == set(phrase.terms), echoes))
     return usages
 
 

@@ -12,60 +12,48 @@ from itertools import islice
 import numpy as np
 
 from explorer.notices import notice
-from explorer.search.background import background, unrelated_cosine
+from explorer.search.background import background
 from explorer.search.off_topic import JUDGED, best_similarity, paper_is_far, text_is_far
 from explorer.search.query import Query
 from explorer.search.ranking import Mode, Scope, ranking, to_hits
 from explorer.storage.searchable import SearchView
-from explorer.survey.key_phrases import Usage, candidates, probabilities
-from explorer.vectors.arrays import Scores, Vectors, unit
+from explorer.survey.key_phrases import LONGEST_NAME, candidates
+from explorer.vectors.arrays import Keys, Scores, unit
+
+FEW = 10
+"""With fewer papers than this, the user is told that a subject is small."""
 
 _NEAREST = 40
 _TEMPERATURES: dict[Mode, float] = {"hybrid": 0.15, "dense": 0.09}
-_UNLIKELY = 0.1  # a phrase's chance, over the likeliest's
-_IN_PASSING = 0.25
-"""A paper that uses the key phrase is left out if it is less typical than this."""
-_WITHOUT_THE_PHRASE = 1.25
-"""A paper that does not use it must be this typical."""
-_LEAST_SPREAD = 0.15  # of the model's range of cosines
+_IN_PASSING = 0.2
+"""A paper that has the key phrase is left out if it is less typical than this."""
+_WITHOUT_THE_PHRASE = 0.75
+"""A paper that lacks it must be more typical than this share of those that have it."""
 
 
 @dataclass(frozen=True)
 class Subject:
-    """`typicality` has each of the subject's papers, by key: 1 is usual for the subject, and 0 for the whole index.
-
-    `key_phrase` is empty if the nearest papers share none. `nearest` are the papers that rank first, in order.
-    """
+    """`typicality` has each of the subject's papers, by key: 1 is usual for the subject, and 0 for the whole index."""
 
     typicality: dict[int, float]
     key_phrase: str = ""
-    nearest: Sequence[int] = ()
+    """Empty if the nearest papers share none."""
 
 
 def find_subject(view: SearchView, query: Query, examples: Sequence[int] = ()) -> Subject:
     """The subject of a query, in the whole index. `examples` are the keys of the papers that the query is made of."""
-    if is_off_topic(view, query):
+    if is_off_topic(view, query) or not (nearest := nearest_papers(view, query)):
         return Subject({})
-    nearest = nearest_papers(view, query)
     usages = candidates(view, nearest, query.subjects)
-    if usages:
-        key_phrase, chances = _by_key_phrase(view, usages, list(nearest), query)
-    else:
-        key_phrase, chances = "", {key: weight / max(nearest.values()) for key, weight in nearest.items()}
-    core = [key for key, chance in chances.items() if chance > 0.5]
-    if not core:
-        return Subject({})
-
-    vectors = view.db.vectors(core)
-    around = view.dense.search(unit(vectors.sum(axis=0))[None], len(core) + _NEAREST)[0][0]
-    keys = sorted({*chances, *around[around >= 0].tolist(), *examples})
-    typicality = dict(zip(keys, _typicality(view, view.db.vectors(keys), vectors).tolist(), strict=True))
-
-    def belongs(key: int) -> bool:
-        least = _IN_PASSING if chances.get(key, 0) > 0.5 else _WITHOUT_THE_PHRASE
-        return typicality[key] >= least or key in examples
-
-    return Subject({key: typicality[key] for key in keys if belongs(key)}, key_phrase, list(nearest))
+    if not usages:
+        closest = [key for key, weight in nearest.items() if 2 * weight > max(nearest.values())]
+        return Subject(dict.fromkeys([*examples, *closest], 1))
+    best = max(usages, key=lambda usage: usage.score(view.keyword.paper_count))
+    users = best.phrase.users(view)
+    key_phrase = best.phrase.spelled_as_in(list(view.db.texts(nearest).values()))
+    if not best.is_typed and 0 < len(query.subjects) <= LONGEST_NAME:
+        _note_other_words(view, query, key_phrase)
+    return Subject(_members(view, users, examples), key_phrase)
 
 
 def nearest_papers(view: SearchView, query: Query) -> dict[int, float]:
@@ -89,28 +77,33 @@ def weights_by_score(scores: Scores, temperature: float) -> Scores:
     return weights
 
 
-def _by_key_phrase(
-    view: SearchView, usages: Sequence[Usage], nearest: Sequence[int], query: Query
-) -> tuple[str, dict[int, float]]:
-    """The likeliest phrase, and for each paper the chance that it has the right one."""
-    likely = probabilities(usages, view.keyword.paper_count)
-    likely[likely < _UNLIKELY * likely.max()] = 0
-    chances: dict[int, float] = defaultdict(float)
-    for usage, chance in zip(usages, (likely / likely.sum()).tolist(), strict=True):
-        for key in usage.phrase.users(view).tolist() if chance else ():
-            chances[key] += chance
-    best, most = usages[int(likely.argmax())], max(chances.values())
-    spelled = best.phrase.spelled_as_in(list(view.db.texts(nearest).values()))
-    return spelled, {key: chance / most for key, chance in chances.items()}
+def _members(view: SearchView, users: Keys, examples: Sequence[int]) -> dict[int, float]:
+    """The papers that use the key phrase, less those that are far from the rest, and with others that are central."""
+    vectors = view.db.vectors(users)
+    embedded = vectors.any(axis=1)
+    if not embedded.any():
+        return dict.fromkeys([*examples, *users.tolist()], 1)
+    # What all the index's papers have in common is taken out, unless they are nearly all on this subject.
+    common = background(view).centre * (1 - len(users) / view.keyword.paper_count)
+    centre = unit(unit(vectors[embedded] - common).sum(axis=0))
+    cosines = unit(vectors - common) @ centre
+    usual, high = cosines[embedded].mean(), np.quantile(cosines[embedded], _WITHOUT_THE_PHRASE)
+    own = np.where(embedded, cosines / usual, 1)
+    members = {key: value for key, value in zip(users.tolist(), own.tolist(), strict=True) if value >= _IN_PASSING}
+
+    around = view.dense.search(centre[None], len(users) + _NEAREST)[0][0]
+    others = np.setdiff1d(around[around >= 0], users)
+    cosines = unit(view.db.vectors(others) - common) @ centre
+    members |= zip(others[cosines > high].tolist(), (cosines[cosines > high] / usual).tolist(), strict=True)
+    return members | dict.fromkeys(examples, 1.0)
 
 
-def _typicality(view: SearchView, vectors: Vectors, core: Vectors) -> Scores:
-    """Closeness to the centre of `core`. A paper that waits for its vector is taken to be typical."""
-    centre = unit(core.sum(axis=0))
-    usual = float((core @ centre).sum()) / max(int(core.any(axis=1).sum()), 1)
-    # In an index that is all on one subject, the usual paper is as close as the subject's own.
-    spread = max(usual - float(background(view).centre @ centre), _LEAST_SPREAD * (1 - unrelated_cosine(view)))
-    return np.where(vectors.any(axis=1), 1 + (vectors @ centre - usual) / spread, 1).astype(np.float32)
+def _note_other_words(view: SearchView, query: Query, key_phrase: str) -> None:
+    """A rare subject must not silently pass for the wider one around it."""
+    if (count := len(view.keyword.having(query.subjects))) < FEW:
+        papers = {0: "No paper has", 1: "Only 1 paper has"}.get(count, f"Only {count} papers have")
+        text = f"{papers} all of your words, so the nearest subject is taken in their place: “{key_phrase}”."
+        notice("nearest_subject", text, count=count, key_phrase=key_phrase)
 
 
 def is_off_topic(view: SearchView, query: Query) -> bool:

@@ -22,13 +22,12 @@ from explorer.survey.foundations import find_foundations, is_review
 from explorer.survey.key_phrases import LONGEST_NAME
 from explorer.survey.people import Conflicts, People, rank_people
 from explorer.survey.results import Survey, SurveyHit
-from explorer.survey.subject import Subject, find_subject, is_off_topic, weights_by_score
+from explorer.survey.subject import FEW, Subject, find_subject, is_off_topic, weights_by_score
 from explorer.survey.subtopics import count_years, divide
 
 Question = str | Sequence[Example]
 """A text, or some papers."""
 
-_FEW = 10  # papers
 _FOUNDATIONS = 10
 _PEOPLE = 10
 _VOTERS = 200
@@ -48,7 +47,7 @@ def survey(store: Searchable, question: Question, request: Request) -> Survey:
         subject = find_subject(view, query, _keys(question))
         if not (keys := _passing(view, subject, scope)):
             return Survey(title, subject.key_phrase)
-        if len(keys) < _FEW:
+        if len(keys) < FEW:
             text = f"Only {len(keys)} {'paper is' if len(keys) == 1 else 'papers are'} on this subject"
             notice("few_papers", f"{text}: too few to show how it divides or grew.", count=len(keys))
         ranked = sorted(scored(view, query, np.array(keys, np.int64)), key=lambda each: -each.score)

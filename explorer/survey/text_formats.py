@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from explorer.formats.documents import markdown
-from explorer.formats.documents.markdown import _escape as escape
-from explorer.formats.tables.csv_writer import _cell as as_text
+from explorer.formats.documents.markdown import escape
+from explorer.formats.tables.csv_writer import safe_cell
 from explorer.paper import Paper
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def people_markdown(people: People) -> str:
 
 def people_csv(people: People) -> str:
     out = io.StringIO()
-    rows = ((as_text(each.name), round(each.score, 6), as_text("; ".join(each.paper_ids))) for each in people)
+    rows = ((safe_cell(each.name), round(each.score, 6), safe_cell("; ".join(each.paper_ids))) for each in people)
     csv.writer(out).writerows([("name", "score", "paper_ids"), *rows])
     return out.getvalue()
 
