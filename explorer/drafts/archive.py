@@ -56,11 +56,11 @@ class Archive(Mapping[str, bytes]):
             raise UnreadableFile(
                 f"{self._name} is packed in an unusual way. Unpack it, and give the draft's main file."
             )
-        self._room -= member.file_size
-        if self._room < 0:
+        if member.file_size > self._room:
             raise UnreadableFile(
                 f"{self._name} unpacks to over {LARGEST_UNPACKED // 10**6} MB of text. Give one chapter at a time."
             )
+        self._room -= member.file_size
         try:
             with self._zip.open(member) as file:
                 return file.read(member.file_size)  # and no more, if that size is a lie

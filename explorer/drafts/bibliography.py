@@ -1,29 +1,55 @@
-"""The entries of the bibliographies that a draft names or carries."""
+"""The entries of the bibliographies that a draft names, carries or lies beside."""
 
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from explorer.drafts.draft import Draft
 from explorer.drafts.project import Project
 from explorer.errors import UnreadableFile
-from explorer.formats.reading import read_papers
+from explorer.formats.read_papers import read_papers
 from explorer.notices import notice
 from explorer.paper import Paper, Record
 
+_LISTS = (".bib", ".bibtex", ".biblatex", ".ris", ".nbib", ".enw", ".ciw", ".medline")
+_KEYED = (".bib", ".bibtex", ".json", ".yml", ".yaml")
+# These hold a study's data as often as its references.
+_MAYBE_LISTS = (".json", ".jsonl", ".yml", ".yaml", ".xml", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".txt")
+_MOST_TRIED, _LARGEST_TRIED = 20, 20_000_000
 
-def named_entries(draft: Draft) -> Iterator[Paper]:
-    """A file that cannot be read is reported, and the others still count."""
+
+def named_entries(draft: Draft) -> dict[Path, list[Paper]]:
+    """The entries of each file. One that cannot be read is reported, and the others still count.
+
+    Failing those, a file nearby that has the draft's keys counts: pandoc may be told of it on its command line.
+    """
+    found: dict[Path, list[Paper]] = {}
+    if (project := draft.project) is None:
+        return found
     for name in draft.bibliographies:
         try:
-            if draft.project is None or not (file := draft.project.find([name])):
+            if not (file := project.find([name])):
                 raise UnreadableFile(f"There is no file {name}.")
-            yield from _hayagriva_entries(draft.project, file) or entries_in(draft.project.stream(file))
+            if project.identity(file) not in map(project.identity, found):
+                found[file] = list(entries_in(project.stream(file)))
         except UnreadableFile as error:
             text = f"Going on without a bibliography that the draft names. {error}"
             notice("bibliography_unreadable", text, remedy="Pass another as cited=.", file=str(name))
+    return found if found or draft.entries or not draft.keys else _nearby_entries(project, draft.keys)
+
+
+def is_bibliography(project: Project, file: Path) -> bool:
+    """Whether a file that came with a draft is a list of papers, in any format."""
+    suffix = Path(file.name.lower().removesuffix(".gz")).suffix
+    if suffix in _LISTS or suffix not in _MAYBE_LISTS:
+        return suffix in _LISTS
+    papers = list(islice(_papers_if_any(project, file), _MOST_TRIED))
+    is_named_so = suffix != ".txt" and re.search(r"(?i)ref|bib|librar|cit", file.stem)
+    return 2 * sum(bool(each.title and (is_named_so or each.authors or each.doi)) for each in papers) > len(papers)
 
 
 def entries_in(stream: io.BytesIO) -> Iterator[Paper]:
@@ -51,15 +77,28 @@ def csl_entries(items: Iterable[Mapping[str, Any]], name: str) -> tuple[Paper, .
     return embedded_entries(json.dumps(rows).encode(), name) if rows else ()
 
 
-def load_yaml(text: str) -> Mapping[str, Any] | None:
-    """The mapping in `text`, built of nothing but strings, lists and mappings. None if it is not valid YAML."""
-    import yaml
+def _nearby_entries(project: Project, keys: frozenset[str]) -> dict[Path, list[Paper]]:
+    """The file that has the most of the keys, if that is half of them. Only the likeliest is parsed."""
 
+    def mentions(file: Path) -> int:
+        try:
+            words = re.findall(rb"[^\s,{}\"']+", project.data(file)[:_LARGEST_TRIED])
+        except UnreadableFile:
+            return 0
+        return len({key.encode(errors="replace") for key in keys} & {word.rstrip(b":") for word in words})
+
+    files = [file for suffix in _KEYED for file in project.listing if file.suffix.lower() == suffix]
+    counts = {file: mentions(file) for file in files[:_MOST_TRIED]}
+    best = max(counts, key=counts.__getitem__, default=None)
+    papers = list(_papers_if_any(project, best)) if best and counts[best] else []
+    return {best: papers} if best and 2 * len(keys & {each.id for each in papers}) >= len(keys) else {}
+
+
+def _papers_if_any(project: Project, file: Path) -> Iterator[Paper]:
     try:
-        fields = yaml.load(text, yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError, ValueError):
-        return None
-    return fields if isinstance(fields, dict) else {}
+        yield from (each.paper for each in read_papers(project.stream(file)).records() if isinstance(each, Record))
+    except UnreadableFile:
+        return
 
 
 def _identifying(item: Mapping[str, Any]) -> dict[str, Any]:
@@ -71,24 +110,9 @@ def _identifying(item: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _name(person: object) -> str:
+    """CSL, Paperpile, Citavi and Word each have their own words for the parts of a name."""
     if not isinstance(person, dict):
         return person if isinstance(person, str) else ""
-    parts = (person.get(part) for part in ("family", "name", "literal", "given", "given-name"))
-    return ", ".join(part for part in parts if isinstance(part, str) and part)
-
-
-def _hayagriva_entries(project: Project, file: Path) -> tuple[Paper, ...]:
-    """Typst's own format: YAML that maps each cite key to its entry. Nothing if the file is something else."""
-    if file.suffix.lower() not in (".yml", ".yaml"):
-        return ()
-    items = []
-    for key, entry in (load_yaml(project.text(file)) or {}).items():
-        if isinstance(entry, dict) and "title" in entry:
-            numbers = found if isinstance(found := entry.get("serial-number"), dict) else {}
-            title, url = (
-                each.get("value") if isinstance(each := entry.get(name), dict) else each for name in ("title", "url")
-            )
-            link = f"https://arxiv.org/abs/{arxiv}" if isinstance(arxiv := numbers.get("arxiv"), str) else url
-            ids = {"DOI": numbers.get("doi", entry.get("doi")), "PMID": numbers.get("pmid"), "URL": link}
-            items.append({"id": key, "title": title, "author": entry.get("author")} | ids)
-    return csl_entries(items, str(file))
+    parts = {name.lower(): part for name, part in person.items() if isinstance(part, str) and part}
+    order = ("family", "last", "lastname", "name", "literal", "given", "first", "firstname")
+    return ", ".join(parts[name] for name in order if name in parts)

@@ -12,7 +12,7 @@ from explorer.drafts.limits import within_limit
 from explorer.drafts.prose import read_prose
 from explorer.errors import UnreadableFile
 from explorer.formats.documents.pdf import page_texts
-from explorer.formats.reading import read_papers
+from explorer.formats.read_papers import read_papers
 
 # In the left margin, in the right one, or inside a word that was broken over two lines and has been joined again.
 _MARGIN = re.compile(r"^(\d{1,5})(?: |$)|(?<=[a-z])- (\d{1,5})\n| (\d{1,5})$|(?<=[^\W\d])-?(\d{1,5}) ", re.MULTILINE)

@@ -5,10 +5,14 @@ import os
 import posixpath
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
 
 from explorer.drafts.limits import DEEPEST_INCLUDE, LARGEST_FILE, LARGEST_SOURCE, MOST_INCLUDES
+from explorer.drafts.sources import NO_DRAFT
 from explorer.errors import UnreadableFile
 from explorer.formats.decoding import decode
 from explorer.notices import notice
@@ -16,6 +20,7 @@ from explorer.notices import notice
 SUPPORTED = "Give the draft as LaTeX, Word (.docx), Typst, Markdown, plain text, PDF or a project's .zip."
 
 _PROJECT_MARKS = ("_quarto.yml", "_quarto.yaml", "typst.toml", "latexmkrc", ".latexmkrc", ".git")
+_DEEPEST_LISTED, _MOST_LISTED = 3, 5000  # a draft may lie in the home folder
 
 
 class Project(ABC):
@@ -23,7 +28,13 @@ class Project(ABC):
 
     def __init__(self, main: Path, root: Path) -> None:
         self.main, self.root = main, root
-        self._included_size = self._included_count = 0
+        self.included: list[Path] = []
+        self._included_size = 0
+
+    @property
+    @abstractmethod
+    def listing(self) -> list[Path]:
+        """The files around the draft, less those that only tools use."""
 
     @abstractmethod
     def find(self, candidates: Iterable[Path]) -> Path | None:
@@ -33,8 +44,12 @@ class Project(ABC):
     def data(self, file: Path) -> bytes:
         """The content of `main`, or of a file that `find` gave."""
 
-    def _identity(self, file: Path) -> str:
+    def identity(self, file: Path) -> str:
         """The same for every name of one file."""
+        return posixpath.normpath(file.as_posix())
+
+    def name_of(self, file: Path) -> str:
+        """For messages. On disk it starts from the main file's folder."""
         return file.as_posix()
 
     def text(self, file: Path) -> str:
@@ -48,16 +63,16 @@ class Project(ABC):
 
     def include(self, file: Path, within: Sequence[Path]) -> str:
         """The text of a file that the files `within` include, one in the other. A file never includes itself."""
-        if self._identity(file) in map(self._identity, within):
+        if self.identity(file) in map(self.identity, within):
             return ""
         text = self.text(file)
         self._included_size += len(text)
-        self._included_count += 1
+        self.included.append(file)
         if self._included_size > LARGEST_SOURCE:
             raise UnreadableFile(
                 f"With {file.name}, the draft is over {LARGEST_SOURCE:,} characters. Give one chapter."
             )
-        if self._included_count > MOST_INCLUDES or len(within) > DEEPEST_INCLUDE:
+        if len(self.included) > MOST_INCLUDES or len(within) > DEEPEST_INCLUDE:
             raise UnreadableFile(
                 f"With {file.name}, the draft includes over {MOST_INCLUDES:,} files, "
                 f"or nests them over {DEEPEST_INCLUDE} deep."
@@ -69,10 +84,10 @@ class Project(ABC):
         return self.root / name.lstrip("/") if name.startswith("/") else beside.parent / name
 
     def report_missing(self, names: Iterable[str]) -> None:
-        if missing := list(dict.fromkeys(names))[:10]:
+        if missing := list(dict.fromkeys(names)):
             advice = " Give the draft as a file to include them." if isinstance(self, BareText) else ""
-            text = f"Left out, because not found: {', '.join(map(repr, missing))}.{advice}"
-            notice("draft_files_missing", text, files=missing)
+            text = f"Left out, because not found: {some_of(list(map(repr, missing)))}.{advice}"
+            notice("draft_files_missing", text, files=missing[:MOST_INCLUDES])
 
 
 class Folder(Project):
@@ -87,8 +102,22 @@ class Folder(Project):
         # Unlike Path.is_file, this does not raise for a name that is too long or in a closed folder.
         return next(filter(os.path.isfile, map(_from_home, candidates)), None)
 
-    def _identity(self, file: Path) -> str:
+    def identity(self, file: Path) -> str:
         return os.path.realpath(file)
+
+    def name_of(self, file: Path) -> str:
+        return (file.relative_to(self.main.parent) if file.is_relative_to(self.main.parent) else file).as_posix()
+
+    @cached_property
+    def listing(self) -> list[Path]:
+        found: list[Path] = []
+        folders = [self.main.parent]
+        for _ in range(_DEEPEST_LISTED):
+            inside = islice(chain.from_iterable(map(_entries, folders)), max(0, _MOST_LISTED - len(found)))
+            entries = sorted(each for each in inside if not NO_DRAFT.search(f"{each.name}/"))
+            found += filter(os.path.isfile, entries)
+            folders = list(filter(os.path.isdir, entries))
+        return found
 
     def data(self, file: Path) -> bytes:
         try:
@@ -107,15 +136,22 @@ class Bundle(Project):
     """Files in memory or in an archive, by name. Nothing here touches the disk."""
 
     def __init__(self, files: Mapping[str, bytes], main: str) -> None:
-        super().__init__(Path(main), Path())
+        marked = (each for each in Path(main).parents if any((each / x).as_posix() in files for x in _PROJECT_MARKS))
+        super().__init__(Path(main), next(marked, Path()))
         self._files = files
         self._spellings = {Path(name): name for name in files}  # Path drops the "./" of "./main.tex"
+        self._in_any_case = {name.lower(): name for name in files}  # as on the Mac or Windows where it was written
         self._is_flat = not any("/" in name for name in files)
+
+    @cached_property
+    def listing(self) -> list[Path]:
+        return [Path(name) for name in sorted(self._files) if not NO_DRAFT.search(name)]
 
     def find(self, candidates: Iterable[Path]) -> Path | None:
         # Files that were picked one by one have lost their folders.
-        names = (file.name if self._is_flat else posixpath.normpath(file.as_posix()) for file in candidates)
-        return next((Path(name) for name in names if name in self._files), None)
+        names = (file.name if self._is_flat else self.identity(file) for file in candidates)
+        found = (name if name in self._files else self._in_any_case.get(name.lower()) for name in names)
+        return next(map(Path, filter(None, found)), None)
 
     def data(self, file: Path) -> bytes:
         return self._files[self._spellings[file]]
@@ -139,6 +175,16 @@ def as_text(data: bytes, file: Path) -> str:
 
 def with_unix_lines(text: str) -> str:
     return re.sub(r"\r\n?", "\n", text)
+
+
+def some_of(names: Sequence[str]) -> str:
+    """A list that fits in a message."""
+    return ", ".join(names[:12]) + (f" and {len(names) - 12:,} more" if len(names) > 12 else "")
+
+
+def _entries(folder: Path) -> Iterator[Path]:
+    with suppress(OSError), os.scandir(folder) as entries:
+        yield from (folder / entry.name for entry in entries)
 
 
 def _from_home(file: Path) -> Path:

@@ -5,14 +5,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from explorer.drafts.draft import Draft, links_in, outline
+from explorer.drafts.citations import links_in, possible_keys
+from explorer.drafts.draft import Draft
 from explorer.drafts.limits import LARGEST_SOURCE
+from explorer.drafts.outline import heading_mark, marked_blocks, outline
 from explorer.drafts.project import Project
+from explorer.drafts.text_kinds import sentence_count
 from explorer.errors import UnreadableFile
+from explorer.notices import notice
 
-_LABEL = r"[\w-]+(?:[.:]+[\w-]+)*"
+_LABEL = r"[\w-]++(?:[.:]++[\w-]++)*+"
 _COMMENT = r"(?P<comment>//[^\n]*)|(?P<block>/\*)"
-_RAW_OR_MATH = r"(?P<silent>(?P<fence>`{3,})(?s:.*?)(?:(?P=fence)|\Z)|`[^`]*(?:`|\Z)|\$(?:\\.|[^$\\])*+(?:\$|\Z))"
+_RAW_OR_MATH = r"(?P<silent>(?P<fence>`{3,})(?s:.*?)(?:(?P=fence)|\Z)|`[^`]*(?:`|\Z)|\$(?:\\(?s:.)?|[^$\\])*+(?:\$|\Z))"
 _MARKUP = re.compile(
     rf"(?P<link>https?://[^\s\[\]<>\"]+)|{_COMMENT}|{_RAW_OR_MATH}|\\(?P<escaped>\S)|<(?P<label>{_LABEL})>"
     rf"|@(?P<reference>{_LABEL})|(?P<hash>#)|(?P<open>\[)|(?P<close>\])|(?P<heading>^[ \t]*=+[ \t]+)|(?P<newline>\n)"
@@ -20,16 +24,18 @@ _MARKUP = re.compile(
     re.MULTILINE,
 )
 _CODE = re.compile(
-    rf"{_COMMENT}|{_RAW_OR_MATH}|\"(?P<string>(?:\\.|[^\"\\])*+)\"|<(?P<label>{_LABEL})>"
+    rf"{_COMMENT}|{_RAW_OR_MATH}|\"(?P<string>(?:\\(?s:.)?|[^\"\\])*+)(?:\"|\Z)|<(?P<label>{_LABEL})>"
     r"|(?<![\w-])(?P<argument>[\w-]+):"
     r"|(?P<name>[^\W\d][\w-]*)|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<comma>,)|(?P<end>[;\n])"
 )
 _NAME = re.compile(r"[^\W\d][\w-]*(?:\.[^\W\d][\w-]*)*")
-_PLAIN_LET = re.compile(r" +([\w-]+) *=")
+_PLAIN_LET = re.compile(r" +([\w-]+)(?:\(\))? *=")
 _STATEMENTS = ("let", "set", "show", "import")
 _CONTROL = ("if", "for", "while", "context")
 _NOT_PROSE = {"table", "tablex", "image", "raw", "outline", "bibliography", "metadata", "hide", "proof", "ref", "cite"}
-_LEFT_BY_CITATIONS = re.compile(r"(?<=\w)\s+(?=[.,;](?:\s|$)|\))| ?\([ ,;]*\)")
+_NOT_BODY = {"title", "abstract", "authors", "thanks", "acknowledgements", "acknowledgments", "header", "footer", "alt"}
+_SAMPLE = 2000  # characters in which a sentence is looked for
+_LEFT_BY_CITATIONS = re.compile(r"(?<=\w)\s++(?=[.,;](?:[\s\0]|$)|\))| ?\([ ,;]*\)")
 _CROSS_REFERENCE = re.compile(r"(?:fig|sec|tbl|tab|eqt?|thm|lst|alg|app|ch)[-:]")
 
 
@@ -52,6 +58,8 @@ class _Findings:
     labels: set[str] = field(default_factory=set)
     bibliographies: list[Path] = field(default_factory=list)
     cites_all: bool = False
+    code: list[str] = field(default_factory=list)
+    """Strings, labels and formulas, in which a function of the author's may be given a cite key."""
     links: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     room: int = LARGEST_SOURCE
@@ -65,14 +73,15 @@ def read_typst(source: str, project: Project) -> Draft:
     except RecursionError:
         raise UnreadableFile("The draft's brackets are nested too deeply. Is one of them never closed?") from None
     project.report_missing(found.missing)
-    parts = ["", *_LEFT_BY_CITATIONS.sub("", text).split("\0")]
-    paragraphs = [("Abstract", _LEFT_BY_CITATIONS.sub("", found.front.get("abstract", "")).replace("\0", " "))]
-    for section, prose in zip(parts[::2], parts[1::2], strict=False):
-        paragraphs += [(section, paragraph) for paragraph in re.split(r"\n[ \t]*\n", prose)]
+    title, abstract = (re.sub("[\0\1]", " ", found.front.get(name, "")) for name in ("title", "abstract"))
+    opening = heading_mark("Abstract") + abstract + heading_mark("") if abstract else ""
+    blocks = marked_blocks(_LEFT_BY_CITATIONS.sub("", opening + text))
     # `@name` cites a work or points to a label in the draft.
     keys = frozenset(key for key in found.references - found.labels if not _CROSS_REFERENCE.match(key))
     return replace(
-        outline(found.front.get("title", "").replace("\0", " "), paragraphs),
+        outline(title, blocks),
+        possible_keys=(possible_keys(text, "\n".join(found.code)) | found.references) - found.labels,
+        files=tuple(project.included),
         keys=None if found.cites_all or not (keys or found.bibliographies) else keys,
         bibliographies=tuple(dict.fromkeys(found.bibliographies)),
         links=links_in(" ".join(found.links) + " " + text),
@@ -80,11 +89,12 @@ def read_typst(source: str, project: Project) -> Draft:
 
 
 class _Scanner:
-    """Reads one file, switching between Typst's markup and its code. Headings come out between two NULs."""
+    """Reads one file, switching between Typst's markup and its code. Headings come out as `heading_mark` has them."""
 
     def __init__(self, source: str, found: _Findings, within: tuple[Path, ...]) -> None:
-        self._text, self._at = source.replace("\0", ""), 0
+        self._text, self._at = re.sub("[\0\1]", "", source), 0
         self._found, self._within = found, within
+        self._is_reported = False
 
     def markup(self, *, in_brackets: bool = False) -> str:
         pieces, depth, in_heading = [], 0, False
@@ -97,7 +107,7 @@ class _Scanner:
                 case "open" | "close":
                     depth += 1 if kind == "open" else -1
                 case "heading" | "newline":
-                    pieces.append("\0" if in_heading or kind == "heading" else "\n")
+                    pieces.append("\0" + "\1" * token[0].count("=") if in_heading or kind == "heading" else "\n")
                     in_heading = kind == "heading"
                 case "hash":
                     pieces.append(self._embedded())
@@ -113,7 +123,10 @@ class _Scanner:
         match token.lastgroup:
             case "escaped":
                 return token["escaped"]
-            case "space" | "silent":
+            case "space":
+                return " "
+            case "silent":
+                self._note_silent(token)
                 return " "
             case "link":
                 self._found.links.append(token[0])
@@ -133,13 +146,13 @@ class _Scanner:
             return _content(self._code(until="close")) if self._take("(") or self._take("{") else ""
         self._at = name.end()
         if name[0] in _STATEMENTS:
-            self._statement(name[0])
-            return ""
+            return self._statement(name[0])
         if name[0] in _CONTROL:
             return _content(self._code(until="block"))
         return _content([self._expression(name[0])])
 
-    def _statement(self, keyword: str) -> None:
+    def _statement(self, keyword: str) -> str:
+        """A template prints what it is given, such as an appendix."""
         variable = _PLAIN_LET.match(self._text, self._at) if keyword == "let" else None
         self._at = variable.end() if variable else self._at
         values = self._code(until="end")
@@ -150,11 +163,12 @@ class _Scanner:
             front = dict(self._found.front)
             self._included(values[0].text)
             self._found.front = front
+        return _content(values) if keyword == "show" and _has_sentence(_content(values)) else ""
 
     def _code(self, *, until: str) -> list[_Value]:
         """The values up to the "close" of a bracket, the "end" of a statement, or the last "block" of an `if`."""
         values: list[_Value] = []
-        argument = ""
+        argument, start = "", self._at
         while token := _CODE.search(self._text, self._at):
             self._at, kind = token.end(), token.lastgroup
             if kind == "close" or (kind == "end" and until != "close"):
@@ -167,15 +181,23 @@ class _Scanner:
             is_block = token[0] in ("[", "{")
             if until == "block" and is_block and not self._text[self._at : self._at + 20].lstrip().startswith("else"):
                 return values
+        if until == "close":
+            self._report_open(start - 1)
         self._at = len(self._text)
         return values
 
     def _value(self, token: re.Match[str]) -> _Value | None:
         match token.lastgroup:
             case "string":
+                self._found.code.append(token[0])
+                if token.end("string") == token.end():
+                    self._report_open(token.start())
                 return _Value("string", token["string"].replace('\\"', '"'))
             case "label":
+                self._found.code.append(token[0])
                 return _Value("string", token["label"])
+            case "silent":
+                self._note_silent(token)
             case "name":
                 return self._expression(token["name"])
             case "open" if token[0] == "[":
@@ -190,9 +212,9 @@ class _Scanner:
 
     def _expression(self, name: str) -> _Value:
         if name == "include":
-            path = re.compile(r'[ (]*"([^"\n]*)"\)?').match(self._text, self._at)
+            path = re.compile(r' *+(\()? *+"([^"\n]*)"(?(1)\)?)').match(self._text, self._at)
             self._at = path.end() if path else self._at
-            return _Value("content", f"\n\n{self._included(path[1])}\n\n" if path else "")
+            return _Value("content", f"\n\n{self._included(path[2])}\n\n" if path else "")
         if self._text[self._at : self._at + 1] not in ("(", "["):
             return self._variable(name)
         listing = self._at
@@ -202,6 +224,7 @@ class _Scanner:
         if name not in ("yaml", "read"):  # these load data
             self._note_bibliographies(values)
         if name == "bibliography":
+            self._note_bibliographies([each for each in values if not each.argument], suffix=r"\w+")
             self._found.cites_all |= bool(re.search(r"\bfull: *true", self._text[listing : self._at]))
         return self._call(name, values)
 
@@ -220,7 +243,7 @@ class _Scanner:
             case "link":
                 self._found.links += strings
             case "heading":
-                return _Value("content", f"\0{_content(values).replace(chr(0), ' ')}\0")
+                return _Value("content", heading_mark(_content(values).replace("\0", " ")))
             case "title" | "abstract":
                 self._found.front.setdefault(name, _content(values))
                 return _Value("content", "")
@@ -228,17 +251,19 @@ class _Scanner:
                 return _Value("content", f"\n\n{named.get('caption', '')}\n\n")
             case "footnote":
                 return _Value("content", f" {_content(values)} ")
+        if not values and name not in _NOT_PROSE:
+            return self._variable(name)
         return _Value("content", "" if name in _NOT_PROSE else _content(values))
 
     def _variable(self, name: str) -> _Value:
-        value = self._found.variables.get(name)
+        value = self._found.variables.get(name.rpartition(".")[2])  # it may be a module's
         self._found.room -= len(value.text) if value else 0
         return value._replace(kind="content") if value and self._found.room > 0 else _Value("name", "")
 
-    def _note_bibliographies(self, values: list[_Value]) -> None:
+    def _note_bibliographies(self, values: list[_Value], suffix: str = "bib|ya?ml") -> None:
         """Templates take the file's name under many names, so any that is passed to anything counts."""
         for value in values:
-            if value.kind == "string" and re.search(r"\w\.(?:bib|ya?ml)$", value.text):
+            if value.kind == "string" and re.search(rf"\w\.(?:{suffix})$", value.text):
                 self._found.bibliographies.append(self._found.project.place_of(value.text, self._within[-1]))
 
     def _included(self, name: str) -> str:
@@ -247,6 +272,21 @@ class _Scanner:
             return _Scanner(project.include(file, self._within), self._found, (*self._within, file)).markup()
         self._found.missing.append(name)
         return ""
+
+    def _note_silent(self, token: re.Match[str]) -> None:
+        """A formula or a listing."""
+        if token[0].startswith("$"):
+            self._found.code.append(token[0])
+        if len(token[0]) > 1 and token[0][-1] != token[0][0]:
+            self._report_open(token.start())
+
+    def _report_open(self, position: int) -> None:
+        """Typst would refuse the file. Of several things left open, one in the other, one is enough to name."""
+        if not self._is_reported:
+            self._is_reported = True
+            name, line = self._found.project.name_of(self._within[-1]), self._text.count("\n", 0, position) + 1
+            text = f"The {self._text[position]} on line {line} of {name} is never closed, so the rest was not read."
+            notice("draft_cut_short", text, file=name, line=line)
 
     def _take(self, character: str) -> bool:
         taken = self._text.startswith(character, self._at)
@@ -261,9 +301,20 @@ class _Scanner:
             if not depth:
                 self._at = mark.end()
                 return
+        self._report_open(self._at - 1)
         self._at = len(self._text)
 
 
+def _has_sentence(text: str) -> bool:
+    return sentence_count(" ".join(text[:_SAMPLE].split())) > 0
+
+
 def _content(values: list[_Value]) -> str:
-    """What is passed by name sets a look, such as a colour, and what is passed by position is shown."""
-    return " ".join(value.text for value in values if value.kind == "content" and value.text and not value.argument)
+    """Content that is passed by position is shown. A string or a named value sets a look, unless it has a sentence."""
+    shown = []
+    for kind, text, argument in values:
+        if kind == "content" and not argument:
+            shown.append(text)
+        elif argument not in _NOT_BODY and _has_sentence(text):
+            shown.append(f"\n\n{text}\n\n")
+    return " ".join(filter(None, shown))

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 
+from explorer.drafts.account import report_reading, report_unread_citations
 from explorer.drafts.bibliography import named_entries
 from explorer.drafts.draft import Draft
 from explorer.drafts.references import ReferenceList
-from explorer.identity.clues import clues_of, id_clue
+from explorer.identity.blocking import blocking_keys_of, id_blocking_key
 from explorer.identity.comparing import compare
 from explorer.identity.identifiers import parse_identifier
 from explorer.ingest.lookup import versions
 from explorer.notices import notice
 from explorer.paper import Paper
-from explorer.storage.sql.database import Database, chunks
-from explorer.storage.store import View
+from explorer.storage.searchable import DatabaseReader, SearchView
+from explorer.storage.sql.database import chunks
 from explorer.text.terms import terms_of
 from explorer.vectors.arrays import Vectors
 
@@ -27,30 +29,37 @@ class Citations:
     cite_keys: set[str]
 
 
-def find_citations(db: Database, draft: Draft, bibliography: Iterable[Paper] | None, *, own: set[int]) -> Citations:
+def find_citations(
+    db: DatabaseReader, draft: Draft, bibliography: Iterable[Paper] | None, *, own: set[int]
+) -> Citations:
     """Match the draft's references in the index, and say how that went. `bibliography` defaults to its own."""
-    entries = [*draft.entries, *(named_entries(draft) if bibliography is None else bibliography)]
+    files = named_entries(draft) if bibliography is None else {}
+    entries = [*draft.entries, *(bibliography or ()), *chain.from_iterable(files.values())]
+    defined = {name for entry in entries for name in _names(entry)}
+    likely = defined & {key.casefold() for key in draft.possible_keys}
     # Whoever gives a bibliography for a draft that cites nothing by key means all of it.
-    keys = _keys_that_count(draft, entries) if draft.keys or bibliography is None else None
+    keys = _keys_that_count(draft, defined, likely) if draft.keys or likely or bibliography is None else None
     cited: set[int] = set()
     shelved: dict[int, str] = {}
-    matched = []
-    for entry in entries:
+    matched: dict[str | int, bool] = {}  # two files may have the same key
+    for place, entry in enumerate(entries):
         found = versions(db, entry)
         if keys is None or not entry.id or keys & _names(entry):
             cited |= found
-            matched.append(bool(found))
+            matched[entry.id or place] = bool(found) or matched.get(entry.id or place, False)
         else:
             shelved |= dict.fromkeys(found, entry.id)
     listed = _listed(db, draft) - cited - own  # a preprint bears its own arXiv id
-    _report(matched, len(listed), has_list=bool(draft.references), has_entries=bool(entries))
+    report_reading(draft, list(files), len(matched))
+    report_unread_citations(draft, has_works=bool(matched), is_listed=bool(bibliography) and keys is None)
+    _report(list(matched.values()), len(listed), draft, has_entries=bool(entries))
     return Citations(cited | listed, shelved, {entry.id for entry in entries if entry.id} | set(draft.keys or ()))
 
 
-def own_versions(view: View, draft: Draft, vector: Vectors) -> set[int]:
+def own_versions(view: SearchView, draft: Draft, vector: Vectors) -> set[int]:
     """Papers with the draft's title, or with much the same abstract. `vector` is that of its title and abstract."""
     itself = Paper(title=draft.title, abstract=draft.abstract)
-    candidates = view.db.papers_by_key(view.db.keys_with(clues_of(itself)))
+    candidates = view.db.papers_by_key(view.db.keys_with(blocking_keys_of(itself)))
     same = {key for key, paper in candidates.items() if compare(paper, itself).kind != "different"}  # drafts change
     keys, cosines = view.dense.search(vector[None], 5)
     ours = set(terms_of(f"{draft.title} {draft.abstract}"))
@@ -61,8 +70,9 @@ def own_versions(view: View, draft: Draft, vector: Vectors) -> set[int]:
     return same
 
 
-def _report(matched: list[bool], listed: int, *, has_list: bool, has_entries: bool) -> None:
+def _report(matched: list[bool], listed: int, draft: Draft, *, has_entries: bool) -> None:
     """`matched` tells for each cited entry whether the index has it. `listed` more were found in the draft's text."""
+    has_list = bool(draft.references)
     if matched:
         text = f"Matched {sum(matched)} of {len(matched)} cited references in this index."
         notice("references_matched", text, matched=sum(matched), cited=len(matched))
@@ -74,23 +84,23 @@ def _report(matched: list[bool], listed: int, *, has_list: bool, has_entries: bo
     if has_entries:
         notice("nothing_cited", "The draft cites none of its bibliography. No paper is left out as cited.")
     else:
-        notice("no_bibliography", "Found no references. No paper is left out as cited.", remedy="Pass them as cited=.")
+        lack = "Found no bibliography for the draft's cite keys." if draft.keys else "Found no references."
+        notice("no_bibliography", f"{lack} No paper is left out as cited.", remedy="Pass them as cited=.")
 
 
-def _keys_that_count(draft: Draft, entries: list[Paper]) -> set[str] | None:
-    """None if every entry counts as cited."""
+def _keys_that_count(draft: Draft, defined: set[str], likely: set[str]) -> set[str] | None:
+    """None if every entry counts as cited. `likely` are the `defined` keys that stand anywhere in the source."""
     if draft.keys is None:
         return None
-    defined = {name for entry in entries for name in _names(entry)}
     undefined = sorted(key for key in draft.keys if key.casefold() not in defined)
-    if entries and undefined and len(undefined) == len(draft.keys):
+    if defined and undefined and len(undefined) == len(draft.keys) and not likely:
         # A RIS or CSV export of the same references has ids of its own.
         notice("cite_keys_unknown", "The bibliography has none of the draft's cite keys, so all of it counts as cited.")
         return None
-    if entries and undefined:
+    if defined and undefined:
         text = f"Cited but not in the bibliography ({len(undefined)}): {', '.join(map(repr, undefined[:8]))}"
         notice("cite_keys_missing", text, keys=undefined[:100])
-    return {key.casefold() for key in draft.keys}
+    return {key.casefold() for key in draft.keys} | likely
 
 
 def _names(entry: Paper) -> set[str]:
@@ -98,9 +108,9 @@ def _names(entry: Paper) -> set[str]:
     return {name.strip().casefold() for name in (entry.id, *entry.aliases, *str(entry.extra.get("ids", "")).split(","))}
 
 
-def _listed(db: Database, draft: Draft) -> set[int]:
+def _listed(db: DatabaseReader, draft: Draft) -> set[int]:
     """Papers whose id is anywhere in the draft, or whose title is in its own reference list."""
-    clues = {id_clue(str(each)) for each in map(parse_identifier, draft.links) if each}
+    clues = {id_blocking_key(str(each)) for each in map(parse_identifier, draft.links) if each}
     found = {key for clue in clues for key in db.keys_with([clue])}
     if draft.references:
         references = ReferenceList(draft.references)

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer.drafts.draft import PASSAGE
 from explorer.drafts.limits import LARGEST_SOURCE
 from explorer.drafts.manuscript import read_draft
+from explorer.drafts.outline import PASSAGE
 from explorer.errors import UnreadableFile
 
 COMMANDS = r"""

@@ -38,7 +38,7 @@ def prose(draft):
 
 
 def entry_ids(draft):
-    return [each.id for each in named_entries(draft)]
+    return [each.id for entries in named_entries(draft).values() for each in entries]
 
 
 @pytest.mark.parametrize("way", ["text", "files", "zip"])

@@ -93,7 +93,11 @@ hive:
 """
     draft = read_draft({"main.typ": b'Bees dance @ruiz.\n#bibliography("works.yml")', "works.yml": works.encode()})
 
-    assert [(each.id, each.title, each.authors, each.doi or each.arxiv_id) for each in named_entries(draft)] == [
+    assert [
+        (each.id, each.title, each.authors, each.doi or each.arxiv_id)
+        for entries in named_entries(draft).values()
+        for each in entries
+    ] == [
         ("ruiz", "Decoding the waggle dance", ("Ana Ruiz", "Wei Li"), "10.1000/dance"),
         ("hive", "Cameras in the hive", ("Tom Berg",), "2401.00001"),
     ]
@@ -119,3 +123,11 @@ def test_variables_that_double_stay_bounded():
 def test_endless_nesting_is_explained():
     with pytest.raises(UnreadableFile, match="nested too deeply"):
         read_draft("= Bees\n" + "#emph[" * 5000)
+
+
+@pytest.mark.parametrize("opening", ["$x", "#f(", "/* so", "`raw", '#f("a'])
+def test_what_is_left_open_is_named_since_it_hides_the_rest(opening):
+    with collecting() as notices:
+        read_draft({"main.typ": f"= Bees\nBees dance.\n{opening}\nWasps sting.".encode()})
+
+    assert [(each.kind, each.facts["line"]) for each in notices] == [("draft_cut_short", 3)]

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import zipfile
+import zlib
 from xml.sax.saxutils import escape, quoteattr
 
 import pytest
@@ -31,6 +32,18 @@ ENDNOTE = (
     "<titles><title>Decoding the waggle dance</title><secondary-title>Bees &amp; Wasps</secondary-title></titles>"
     "<electronic-resource-num>10.1000/dance</electronic-resource-num></record></Cite></EndNote>"
 )
+SOURCES = (
+    '<Sources xmlns="http://schemas.openxmlformats.org/officeDocument/2006/bibliography">'
+    "<Source><Tag>Rui19</Tag><Title>Decoding the waggle dance</Title><DOI>10.1000/dance</DOI><Author><Author><NameList>"
+    "<Person><Last>Ruiz</Last><First>Ana</First></Person></NameList></Author></Author></Source>"
+    "<Source><Tag>Li20</Tag><Title>Never cited</Title></Source></Sources>"
+)
+PAPERPILE = [{"title": ITEM["title"], "doi": ITEM["DOI"], "author": [{"first": "Ana", "last": "Ruiz"}]}]
+CITAVI = {"Title": ITEM["title"], "Doi": ITEM["DOI"], "Authors": [{"FirstName": "Ana", "LastName": "Ruiz"}]}
+
+
+def encoded(value, pack=bytes):
+    return base64.b64encode(pack(json.dumps(value).encode())).decode().rstrip("=")
 
 
 def run(text, look=""):
@@ -58,13 +71,24 @@ def field(code, shown):
     return mark("begin") + instruction(code) + mark("separate") + run(shown) + mark("end")
 
 
-def word(*body, namespace=TRANSITIONAL, **parts):
+def word(*body, **parts):
+    return read_draft({"draft.docx": docx(*body, **parts)})
+
+
+def docx(*body, namespace=TRANSITIONAL, **parts):
+    record = f"ZOTERO_ITEM CSL_CITATION {CSL}"
+    properties = "".join(
+        f'<property name="ZOTERO_BREF_a1_{at // 20 + 1}"><lpwstr>{escape(record[at : at + 20])}</lpwstr></property>'
+        for at in reversed(range(0, len(record), 20))
+    )
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("[Content_Types].xml", "<Types/>")
+        archive.writestr("docProps/custom.xml", f"<Properties>{properties}</Properties>")
+        archive.writestr("customXml/item1.xml", SOURCES)
         for name, content in {"document": f"<w:body>{''.join(body)}</w:body>", **parts}.items():
             archive.writestr(f"word/{name}.xml", f'<w:{name} xmlns:w="{namespace}">{content}</w:{name}>')
-    return read_draft({"draft.docx": data.getvalue()})
+    return data.getvalue()
 
 
 def passages(draft):
@@ -72,6 +96,13 @@ def passages(draft):
 
 
 CITATIONS = {
+    "a bookmark": f'<w:bookmarkStart w:id="1" w:name="ZOTERO_BREF_a1"/>{run("[1]")}<w:bookmarkEnd w:id="1"/>',
+    "Zotero's text for another word processor": run(f"ITEM CSL_CITATION {CSL}"),
+    "Word": field(r" CITATION Rui19 \l 1033 ", "[1]"),
+    "Paperpile": field(f"ADDIN paperpile_citation <id>A1</id><data>{encoded(PAPERPILE, zlib.compress)}</data>", "[1]"),
+    "Citavi": '<w:sdt><w:sdtPr><w:tag w:val="CitaviPlaceholder#1"/></w:sdtPr><w:sdtContent>'
+    + field(f"ADDIN CitaviPlaceholder{{{encoded({'Entries': [{'Reference': CITAVI}]})}}}", "[1]")
+    + "</w:sdtContent></w:sdt>",
     "Zotero": field(f" ADDIN ZOTERO_ITEM CSL_CITATION {CSL} ", "(Ruiz, 2019)"),
     "Zotero through LibreOffice": field(f"ADDIN ZOTERO_ITEM CSL_CITATION {CSL} RNDa81Kq", "[1]"),
     "Mendeley Desktop": field(f"ADDIN CSL_CITATION {CSL}", "[1]"),
@@ -92,12 +123,14 @@ CITATIONS = {
 
 @pytest.mark.parametrize("citation", CITATIONS.values(), ids=CITATIONS)
 def test_a_citation_field_gives_its_work_and_is_no_prose(citation):
-    draft = word(paragraph(f"{BEES} ", citation, ". They do it in the dark ", citation, "."))
+    draft = word(
+        paragraph(f"{BEES} ", citation, ". They do it in the dark ", "" if "bookmark" in citation else citation, ".")
+    )
 
     assert [(each.title, each.doi, each.authors) for each in draft.entries] == [
         ("Decoding the waggle dance", "10.1000/dance", ("Ana Ruiz",))
     ]
-    assert passages(draft) == [("", f"{BEES}. They do it in the dark.")]
+    assert (passages(draft), draft.unread_citations) == ([("", f"{BEES}. They do it in the dark.")], ())
 
 
 def test_a_damaged_field_is_reported_and_the_others_count():
@@ -195,3 +228,77 @@ def test_a_file_that_pandoc_wrote(tmp_path):
     assert passages(draft) == [("Abstract", "We count bees."), ("Dances", f"{BEES}, as we knew.")]
     assert "Decoding the waggle dance" in ReferenceList(draft.references)
     assert "https://arxiv.org/abs/2401.00001" in draft.links
+
+
+def bold(text):
+    return paragraph(run(text, "<w:b/>"))
+
+
+WASPS = "Wasps raid the hive in autumn, when the colony is too weak to keep them out."
+BYLINE = (
+    paragraph("Ana Ruiz1*, Wei Li2 and Tom van der Berg1")
+    + paragraph("1 School of Nursing, University Hospital, Leith; 2 Laboratoire d'écologie végétale, Lyon")
+    + paragraph("*To whom correspondence should be addressed. These authors contributed equally to the work.")
+)
+OPENINGS = {
+    "no heading": BYLINE + paragraph(f"{BEES}. {WASPS}"),
+    "bold names": bold("Ana Ruiz, Wei Li") + paragraph("Dept. of Zoology, Lund") + paragraph(f"{BEES}. {WASPS}"),
+    "parts": BYLINE + bold("Abstract") + bold("Aims") + paragraph(f"{BEES}.") + bold("Findings") + paragraph(WASPS),
+    "parts that open as the paper does": bold("ABSTRACT:")
+    + bold("Introduction")
+    + paragraph(f"{BEES}.")
+    + bold("Conclusions")
+    + paragraph(WASPS),
+    "summary": BYLINE + bold("Summary") + bold("Background") + paragraph(f"{BEES}. {WASPS}"),
+    "keywords": BYLINE + paragraph(f"Abstract: {BEES}.") + paragraph(WASPS) + paragraph("Keywords: bees, wasps"),
+    "heading's style": BYLINE + bold("Abstract") + paragraph(f"{BEES}. {WASPS}", style="Heading2"),
+    "in a table": f"{BYLINE}<w:tbl><w:tc>{bold('Abstract')}{paragraph(f'{BEES}. {WASPS}')}</w:tc></w:tbl>",
+}
+
+
+@pytest.mark.parametrize("opening", OPENINGS.values(), ids=OPENINGS)
+def test_the_abstract_is_found_and_names_and_addresses_are_no_prose(opening):
+    title = paragraph("Original Article") + bold("Counting the bees of a hive")
+
+    draft = word(title, opening, bold("Introduction"), paragraph("Hives are busy."))
+
+    assert (draft.title, draft.abstract) == ("Counting the bees of a hive", f"{BEES}. {WASPS}")
+    assert passages(draft)[-1] == ("Introduction", "Hives are busy.")
+    assert not any(name in str(draft.passages) for name in ("Ruiz", "Nursing", "Lund", "equally"))
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        paragraph("References") + paragraph("Ruiz, A. (2019). Decoding the waggle dance."),
+        bold("Funding") + paragraph("None."),
+        bold("Contents"),
+        paragraph(BEES, mark("begin"), instruction(f"ADDIN CSL_CITATION {CSL}"), mark("separate"), "[1]"),
+        paragraph(mark("begin"), instruction("TOC"), mark("separate"), "Bees 1"),
+    ],
+    ids=["references", "formality", "contents", "citation left open", "contents left open"],
+)
+def test_prose_is_not_lost_to_what_stands_before_it(before):
+    assert WASPS in str(word(paragraph(f"{BEES}."), before, paragraph(WASPS)).passages)
+
+
+@pytest.mark.parametrize("name", ["Zotero", "Mendeley Cite", "a simple field", "a bookmark"])
+def test_a_citation_whose_text_was_deleted_does_not_count(name):
+    deleted = CITATIONS[name].replace(run("[1]"), "<w:del/>").replace(run("(Ruiz, 2019)"), "<w:del/>")
+
+    assert word(paragraph(BEES, deleted)).entries == ()
+
+
+@pytest.mark.parametrize(
+    ("citation", "form"),
+    [
+        (field("ADDIN RW.CITE{{12 Ruiz,Ana 2019}}", "[1]"), "RefWorks"),
+        (field("ADDIN NE.Ref.{0A1B}", "[1]"), "a citation manager"),
+        (field('ADDIN ZOTERO_ITEM CSL_CITATION {"citationItems": [{"id": 3}]}', "[1]"), "Zotero"),
+        (field('HYPERLINK "https://www.zotero.org/google-docs/?a1B2c3"', "[1]"), "Google Docs"),
+    ],
+)
+def test_citations_without_a_record_are_counted(citation, form):
+    [(found, count)] = word(paragraph(BEES, citation, citation)).unread_citations
+
+    assert (form in found, count) == (True, 2)

@@ -11,10 +11,15 @@ from explorer.drafts.limits import LARGEST_SOURCE
 from explorer.drafts.project import Project
 
 _PASSES = 3
-_INPUT = re.compile(
-    r"\\(?:input|include|subfile|(?:sub)?import\*?\s*\{(?P<folder>[^{}]*)\})\s*\{(?P<name>[^{}#]+)\}"
-    r"|\\input[ \t]+(?P<bare>[^\s{}\\]+)"
+INPUT = re.compile(
+    r"\\(?:@?input|include|subfile(?:include)?|InputIfFileExists"
+    r"|(?:sub)?(?:import|inputfrom|includefrom)\*?\s*+\{(?P<folder>[^{}]*+)\})\s*+\{(?P<name>[^{}#]++)\}"
+    r"|\\input[ \t]++(?P<bare>[^\s{}\\]++)"
 )
+_SEARCH_PATH = re.compile(r"\\input@path\}?\s*+\{((?:\{[^{}]*+\}){1,20})\}")
+_SUBFIX = re.compile(r"\\subfix\s*+\{([^{}]*+)\}")
+_CHUNK = re.compile(r"(?ms)^<<([^\n]{0,1000})>>=(?:(?!^<<).)*?^@")  # of knitr and Sweave
+_FILE_MARK = re.compile("\2(\\d+)\2")  # stands where a file was included, to tell later whether a switch hid it
 _DEFINITION = re.compile(
     r"\\(?:(?:re)?newcommand|providecommand|DeclareRobustCommand|NewDocumentCommand|[egx]?def)\*?"
     r"\s*(?:\{\s*)?\\(?P<name>[a-zA-Z@]+)\s*(?:\}\s*)?"
@@ -24,15 +29,31 @@ _STRUCTURE = re.compile(r"(?:sub)*section|chapter|paragraph|title|abstract|bibli
 _COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
 
 
-def expanded(source: str, project: Project) -> str:
+def expanded(source: str, project: Project) -> tuple[str, list[Path], list[str]]:
+    """The text, the files that it includes, and the names of those that were not found."""
     macros, flags = _Macros(), {"true": True, "false": False}
-    text = without_comments(source)
-    # Overleaf compiles from the project's root, wherever the main file is.
-    folders = project.main.parent, project.root
+    text = _live(source)
     for _ in range(_PASSES):  # a macro may include a file, which may define another
-        text = macros.put_in(switched(_with_inputs(text, project, (project.main,), folders), flags))
-    project.report_missing(map(_file_name, _INPUT.finditer(text)))
-    return _INPUT.sub(" ", switched(text, flags))
+        # Overleaf compiles from the project's root, wherever the main file is.
+        searched = re.findall(r"\{([^{}]*)\}", "".join(_SEARCH_PATH.findall(text)[:1]))
+        folders = project.main.parent, project.root, *(project.main.parent / name for name in searched)
+        text = macros.put_in(switched(_with_inputs(_SUBFIX.sub(r"\1", text), project, (project.main,), folders), flags))
+    text = switched(text, flags)
+    files = [
+        project.included[int(number)] for number in _FILE_MARK.findall(text) if int(number) < len(project.included)
+    ]
+    missing = [_file_name(command) for command in INPUT.finditer(text) if "IfFileExists" not in command[0]]
+    return INPUT.sub(" ", _FILE_MARK.sub("", text)), files, missing
+
+
+def _live(source: str) -> str:
+    """Of a chunk of R, what counts is its caption or its child document."""
+
+    def chunk(match: re.Match[str]) -> str:
+        options = dict(re.findall(r"(child|fig\.cap) ?= ?[\"']([^\"']*)", match[1].replace("\\\\", "\\")))
+        return f"\\input{{{options['child']}}}" if "child" in options else f"\n\n{options.get('fig.cap', '')}\n\n"
+
+    return without_comments(_CHUNK.sub(chunk, re.sub("[\0-\2]", "", source)))
 
 
 def _with_inputs(text: str, project: Project, within: tuple[Path, ...], folders: tuple[Path, ...]) -> str:
@@ -45,12 +66,15 @@ def _with_inputs(text: str, project: Project, within: tuple[Path, ...], folders:
             return match[0]
         if file.suffix in (".pgf", ".tikz", ".sty", ".pdf_tex"):
             return " "
-        # A subfile is a document of its own. Names are relative to the main file, except under \import.
-        content = document_of(without_comments(project.include(file, within)).partition("\\endinput")[0])
+        content = _live(project.include(file, within)).partition("\\endinput")[0]
+        mark = f"\2{len(project.included) - 1}\2" if content else ""
+        if "\\documentclass" in content and re.search(r"\\end\s*+\{document\}", content):  # a subfile
+            content = document_of(content)
+        # Names are relative to the main file, except under \import.
         inner = (*folders, file.parent) if match["folder"] is None else (file.parent, *folders)
-        return f" {_with_inputs(content, project, (*within, file), inner)} "
+        return f" {mark}{_with_inputs(content, project, (*within, file), inner)} "
 
-    return _INPUT.sub(include, text)
+    return INPUT.sub(include, text)
 
 
 class _Macros:

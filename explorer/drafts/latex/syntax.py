@@ -8,7 +8,7 @@ _UNSEEN = re.compile(
     r"|%[^\n]*(?:\n[ \t]*(?=\S))?"
     r"|\\(?:verb\*?|lstinline)(?P<fence>[^a-zA-Z\s{\[]).{0,200}?(?P=fence)"
     r"|\\begin\s*\{(?P<block>comment|[vV]erbatim|lstlisting|minted|filecontents)\*?\}"
-    r"(?s:.*?)(?:\\end\s*\{(?P=block)\*?\}|\Z)"
+    r"(?P<options>\[[^\[\]]*+\])?(?s:.*?)(?:\\end\s*\{(?P=block)\*?\}|\Z)"
 )
 _CONDITIONAL = re.compile(
     r"\\(?:newif\s*\{?\\if(?P<new>[a-zA-Z]+)\}?|let\s*\\(?:if)?(?P<let>[a-zA-Z]+)[\s=]*\\if(?P<to>true|false)"
@@ -73,8 +73,13 @@ def arguments_of(names: str, text: str) -> list[str]:
 
 
 def without_comments(source: str) -> str:
-    """Code listings go too."""
-    return _UNSEEN.sub(lambda match: match["keep"] or "", source)
+    """Code listings go too, but for their captions."""
+
+    def kept(match: re.Match[str]) -> str:
+        is_captioned = match["block"] == "lstlisting" and "caption" in (match["options"] or "")
+        return f"\\lstset{{{match['options']}}}" if is_captioned else match["keep"] or ""
+
+    return _UNSEEN.sub(kept, source)
 
 
 def document_of(text: str) -> str:
