@@ -2,6 +2,7 @@ import textwrap
 
 import pytest
 
+from explorer import Paper
 from explorer.formats.documents.pdf import page_texts
 from tests.formats.library import ABSTRACTS
 
@@ -15,17 +16,20 @@ ABSTRACT = [(10, line) for line in textwrap.wrap(ABSTRACTS[0])]
 BODY = [(12, "1 Introduction"), *((11, line) for line in textwrap.wrap(ABSTRACTS[1]))]
 
 
-def pdf(*pages, title="Microsoft Word - draft7.doc"):
-    """A PDF whose pages are lists of lines, each with its type size."""
+def pdf(*pages, title="Microsoft Word - draft7.doc", author=""):
+    """A PDF whose pages are lists of lines, each with its type size and any operators that change its look."""
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
     parts = [
         "<</Type/Catalog/Pages 2 0 R>>",
         f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>",
-        f"<</Title({title})>>",
+        f"<</Title({title})/Author({author})>>",
     ]
     for lines in pages:
-        text = "".join(f"BT /F {size} Tf 50 {750 - 22 * n} Td ({line}) Tj ET\n" for n, (size, line) in enumerate(lines))
+        text = "".join(
+            f"q BT /F {size} Tf 50 {750 - 22 * n} Td {' '.join(look)} ({line}) Tj ET Q\n"
+            for n, (size, line, *look) in enumerate(lines)
+        )
         parts.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources{font}/Contents {len(parts) + 2} 0 R>>")
         parts.append(f"<</Length {len(text)}>>\nstream\n{text}endstream")
     objects = "".join(f"{number} 0 obj\n{part}\nendobj\n" for number, part in enumerate(parts, 1))
@@ -83,3 +87,62 @@ def test_a_review_copys_line_numbers_are_not_read_as_text(read, first):
     [paper] = read(pdf([(size, f"{number}    {line}") for number, (size, line) in enumerate(lines, first)]))
 
     assert (paper.title, paper.abstract) == ("Coral reefs recover faster near seagrass", ABSTRACTS[0])
+
+
+TITLE = "Coral reefs recover faster near seagrass"
+TEXT = [(12, "Abstract"), *ABSTRACT, *BODY]
+COVER = [(24, "Harbour Research Online"), (10, "This is the accepted manuscript of an article that"), (10, "appeared.")]
+PAGES = {
+    "a figure's label": [[*FRONT, *TEXT, (30, "Dead Coral In The Bay")]],
+    "a figure above the abstract": [[*FRONT, (9, "Okafor, A. 2021"), (24, "Reef Map"), *TEXT]],
+    "a footer that is not painted": [[*FRONT, *TEXT, (30, "Typeset by the publisher", "3 Tr")]],
+    "white text": [[(30, "Typeset by the publisher", "1 g"), *FRONT, *TEXT]],
+    "text off the page": [[(30, "Typeset by the publisher", "0 200 Td"), *FRONT, *TEXT]],
+    "a cover sheet": [COVER, [*FRONT, *TEXT]],
+    "a cover sheet that does not say so": [[(26, "Papers of the Harbour Trust")], [*FRONT, *TEXT]],
+    "a title page": [FRONT, TEXT],
+    "the article's kind": [[(18, "Research Article"), *FRONT[1:], *TEXT]],
+    "the journal's name": [
+        [(8, "Marine Ecology Letters 12 (2021) 1-9"), (20, "Marine Ecology Letters"), *FRONT[1:], *TEXT]
+    ],
+    "a scan's hidden text": [[(*line, "3 Tr") for line in [*FRONT, *TEXT]]],
+    "one size of type": [[(10, line) for _, line in [(0, TITLE), *FRONT[3:], *TEXT]]],
+    "a smaller body and no heading": [[*FRONT, (12, "Abstract"), *ABSTRACT, *((9.5, line) for _, line in BODY[1:])]],
+    "another language": [[*FRONT, (10, "ZUSAMMENFASSUNG"), *ABSTRACT, *BODY]],
+}
+
+
+@pytest.mark.parametrize("pages", PAGES.values(), ids=PAGES)
+def test_nothing_else_on_the_first_pages_is_taken_for_the_title_or_the_abstract(read, pages):
+    [paper] = read(pdf(*pages))
+
+    assert (paper.title, paper.abstract) == (TITLE, ABSTRACTS[0])
+
+
+@pytest.mark.parametrize(
+    ("claimed", "authors"),
+    [("Ada Okafor", ()), ("Ada Okafor et al.", ()), ("Tom Berg", ()), ("Ada Okafor; Wei Li", ("Ada Okafor", "Wei Li"))],
+)
+def test_the_authors_in_the_metadata_count_only_if_they_are_all_there_are(read, claimed, authors):
+    assert read(pdf([*FRONT, (11, "University of Leith"), *TEXT], author=claimed))[0].authors == authors
+
+
+def test_what_cannot_be_told_is_left_empty_or_marked_as_cut(read):
+    endless = [(10, "Abstract"), *ABSTRACT * 7]
+
+    assert read(pdf([*FRONT, *BODY]))[0].abstract == ""
+    assert read(pdf(TEXT))[0].title == ""
+    assert read(pdf([*FRONT, *endless], ABSTRACT * 9))[0].abstract.endswith("…")
+
+
+@pytest.mark.parametrize("front", [FRONT, [], [(18, "Coral reefs recover"), (11, "Ada Okafor")]], ids=str)
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_fuller_record_with_the_same_doi_completes_it(index, tmp_path, front, order):
+    page = [*front, (12, "Abstract"), *ABSTRACT[:3], (8, "* Corresponding author"), (8, "doi:10.1234/reef")]
+    (tmp_path / "a.pdf").write_bytes(pdf(page, author="Ada Okafor"))
+    full = Paper(title=TITLE, abstract=ABSTRACTS[0], authors=("Ada Okafor", "Wei Li"), doi="10.1234/reef")
+
+    for source in [tmp_path / "a.pdf", [full]][::order]:
+        index.add(source)
+
+    assert [(each.title, each.abstract, each.authors) for each in index] == [(TITLE, full.abstract, full.authors)]
