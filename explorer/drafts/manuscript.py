@@ -105,7 +105,7 @@ def _from_text(text: str, project: Project) -> Draft:
         case "markdown":
             from explorer.drafts.markdown.document import read_markdown as read
         case "typst":
-            from explorer.drafts.typst import read_typst as read
+            from explorer.drafts.typst.document import read_typst as read
         case _:
             return replace(read_prose(text), files=(project.main,), project=project)
     return _with_files(read(text, project), project)

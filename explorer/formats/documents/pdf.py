@@ -10,8 +10,8 @@ from typing import IO, Any
 import pypdfium2
 
 from explorer.errors import UnreadableFile
-from explorer.formats.documents.pdf_doi import own_doi
 from explorer.formats.documents.pdf_abstract import abstract_in, heading_of, opens_body
+from explorer.formats.documents.pdf_doi import own_doi
 from explorer.formats.documents.pdf_lines import Line, lines_of, with_accents
 from explorer.formats.documents.pdf_title import Title, body_size, title_on, whole_authors
 from explorer.formats.source import Item, Source
@@ -21,7 +21,7 @@ _FIRST_PAGES = 3
 _SCAN = "it has no text, so it is probably a scan. Run OCR on it first, for example with ocrmypdf."
 _COVER = re.compile(
     r"(?i)(?:accepted|author['’]?s?|peer[- ]reviewed|published) (?:manuscript|version)|post-?print|repository"
-    r"|to cite this|(?:recommended|suggested) citation|citation for|downloaded from|take-?down|terms (?:of use|and cond)"
+    r"|to cite this|(?:recommended|suggested) citation|citation for|downloaded from|take-?down|terms (?:of|and) [uc]"
     r"|researchgate|jstor|hal id|journal pre-proof|manuscript (?:id|number|draft)|general rights"
 )
 _FULL_PAGE = 25  # lines of prose, which no cover sheet has

@@ -16,8 +16,8 @@ _HEADING = re.compile(
     rf"[\[【]?(?i:{_SPACED})(?:[\]】]? ?[.:：—–-]+ ?|[\]】] ?|$| ?(?=[A-Z\u3040-\ud7a3][^ ]| ?[AI] ))"
 )
 _OPENS_BODY = re.compile(
-    r"(?:(?:1|I)\.? *)?(?=[A-ZВ引])(?i:I ?ntrodu\w+|Einleitung|Введение|引言)\W*$|(?:1|I)\.? +[A-Z][\w -]{3,40}$|Contents$"
-    r"|1\.? +(?i:introduction)\b"
+    r"(?:(?:1|I)\.? *)?(?=[A-ZВ引])(?i:I ?ntrodu\w+|Einleitung|Введение|引言)\W*$"
+    r"|(?:1|I)\.? +[A-Z][\w -]{3,40}$|Contents$|1\.? +(?i:introduction)\b"
 )
 _AFTER = re.compile(
     r"(?=[^a-z])(?i:(?:additional )?key ?-?words?|index terms|ccs concepts|categories and subject|acm reference"

@@ -25,7 +25,10 @@ _INSTITUTION = re.compile(
     r"(?i)\b(?:universi|univ\b|departm|dept|in?stitut[eo]?\b|school|college|facult|laborato|labs?\b|hospital"
     r"|cent(?:re|er)\b|academy|inc\b|library|repository)|@|大学"
 )
-_NAME_WORDS = frozenset("and van von der den de del da di la le bin al by et y und member senior fellow ieee".split())
+_NAME_WORDS = {
+    *("and", "et", "y", "und", "by", "member", "senior", "fellow", "ieee"),
+    *("van", "von", "der", "den", "de", "del", "da", "di", "la", "le", "bin", "al"),
+}
 _SURE = 1.0  # the score of a candidate that has more for it than against it
 
 
@@ -120,7 +123,7 @@ def _may_be_a_title(text: str) -> bool:
 
 
 def _score(run: list[Line], text: str, below: list[Line], page: list[Line], body: float) -> float:
-    """A title is large, has several words, and has names under it. It is in no figure, and is not the journal's name."""
+    """A title is large, has several words and has names under it. It is in no figure, and does not name the journal."""
     first, letters = run[0], _squeezed(text)
     to_names = _lines_to_names(first, below)
     names_above = sum(line.top < first.top and _is_list_of_names(line.text) for line in page)

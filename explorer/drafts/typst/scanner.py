@@ -1,42 +1,23 @@
-"""A Typst draft. Nothing is compiled: that would run the draft's code, and download the packages that it imports."""
+"""Following Typst's markup and code through a draft's files, for the prose that they would print."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from explorer.drafts.citations import links_in, possible_keys
-from explorer.drafts.draft import Draft
 from explorer.drafts.limits import LARGEST_SOURCE
-from explorer.drafts.outline import heading_mark, marked_blocks, outline
+from explorer.drafts.outline import heading_mark
 from explorer.drafts.project import Project
 from explorer.drafts.text_kinds import sentence_count
-from explorer.errors import UnreadableFile
+from explorer.drafts.typst.tokens import CODE, MARKUP, NAME
 from explorer.notices import notice
 
-_LABEL = r"[\w-]++(?:[.:]++[\w-]++)*+"
-_COMMENT = r"(?P<comment>//[^\n]*)|(?P<block>/\*)"
-_RAW_OR_MATH = r"(?P<silent>(?P<fence>`{3,})(?s:.*?)(?:(?P=fence)|\Z)|`[^`]*(?:`|\Z)|\$(?:\\(?s:.)?|[^$\\])*+(?:\$|\Z))"
-_MARKUP = re.compile(
-    rf"(?P<link>https?://[^\s\[\]<>\"]+)|{_COMMENT}|{_RAW_OR_MATH}|\\(?P<escaped>\S)|<(?P<label>{_LABEL})>"
-    rf"|@(?P<reference>{_LABEL})|(?P<hash>#)|(?P<open>\[)|(?P<close>\])|(?P<heading>^[ \t]*=+[ \t]+)|(?P<newline>\n)"
-    r"|(?P<space>^[ \t]*(?:[-+/]|\d+\.)[ \t]|[~\\])|(?P<emphasis>(?<![^\W_])[*_]|[*_](?![^\W_]))",
-    re.MULTILINE,
-)
-_CODE = re.compile(
-    rf"{_COMMENT}|{_RAW_OR_MATH}|\"(?P<string>(?:\\(?s:.)?|[^\"\\])*+)(?:\"|\Z)|<(?P<label>{_LABEL})>"
-    r"|(?<![\w-])(?P<argument>[\w-]+):"
-    r"|(?P<name>[^\W\d][\w-]*)|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<comma>,)|(?P<end>[;\n])"
-)
-_NAME = re.compile(r"[^\W\d][\w-]*(?:\.[^\W\d][\w-]*)*")
 _PLAIN_LET = re.compile(r" +([\w-]+)(?:\(\))? *=")
 _STATEMENTS = ("let", "set", "show", "import")
 _CONTROL = ("if", "for", "while", "context")
 _NOT_PROSE = {"table", "tablex", "image", "raw", "outline", "bibliography", "metadata", "hide", "proof", "ref", "cite"}
 _NOT_BODY = {"title", "abstract", "authors", "thanks", "acknowledgements", "acknowledgments", "header", "footer", "alt"}
 _SAMPLE = 2000  # characters in which a sentence is looked for
-_LEFT_BY_CITATIONS = re.compile(r"(?<=\w)\s++(?=[.,;](?:[\s\0]|$)|\))| ?\([ ,;]*\)")
-_CROSS_REFERENCE = re.compile(r"(?:fig|sec|tbl|tab|eqt?|thm|lst|alg|app|ch)[-:]")
 
 
 class _Value(NamedTuple):
@@ -48,7 +29,7 @@ class _Value(NamedTuple):
 
 
 @dataclass
-class _Findings:
+class Findings:
     """What all of a draft's files have given so far."""
 
     project: Project
@@ -66,39 +47,17 @@ class _Findings:
     """Characters that variables may still add."""
 
 
-def read_typst(source: str, project: Project) -> Draft:
-    found = _Findings(project)
-    try:
-        text = _Scanner(source, found, (project.main,)).markup()
-    except RecursionError:
-        raise UnreadableFile("The draft's brackets are nested too deeply. Is one of them never closed?") from None
-    project.report_missing(found.missing)
-    title, abstract = (re.sub("[\0\1]", " ", found.front.get(name, "")) for name in ("title", "abstract"))
-    opening = heading_mark("Abstract") + abstract + heading_mark("") if abstract else ""
-    blocks = marked_blocks(_LEFT_BY_CITATIONS.sub("", opening + text))
-    # `@name` cites a work or points to a label in the draft.
-    keys = frozenset(key for key in found.references - found.labels if not _CROSS_REFERENCE.match(key))
-    return replace(
-        outline(title, blocks),
-        possible_keys=(possible_keys(text, "\n".join(found.code)) | found.references) - found.labels,
-        files=tuple(project.included),
-        keys=None if found.cites_all or not (keys or found.bibliographies) else keys,
-        bibliographies=tuple(dict.fromkeys(found.bibliographies)),
-        links=links_in(" ".join(found.links) + " " + text),
-    )
-
-
-class _Scanner:
+class Scanner:
     """Reads one file, switching between Typst's markup and its code. Headings come out as `heading_mark` has them."""
 
-    def __init__(self, source: str, found: _Findings, within: tuple[Path, ...]) -> None:
+    def __init__(self, source: str, found: Findings, within: tuple[Path, ...]) -> None:
         self._text, self._at = re.sub("[\0\1]", "", source), 0
         self._found, self._within = found, within
         self._is_reported = False
 
     def markup(self, *, in_brackets: bool = False) -> str:
         pieces, depth, in_heading = [], 0, False
-        while token := _MARKUP.search(self._text, self._at):
+        while token := MARKUP.search(self._text, self._at):
             pieces.append(self._text[self._at : token.start()])
             self._at = token.end()
             match kind := token.lastgroup:
@@ -142,7 +101,7 @@ class _Scanner:
 
     def _embedded(self) -> str:
         """The prose of the expression after a #."""
-        if not (name := _NAME.match(self._text, self._at)):
+        if not (name := NAME.match(self._text, self._at)):
             return _content(self._code(until="close")) if self._take("(") or self._take("{") else ""
         self._at = name.end()
         if name[0] in _STATEMENTS:
@@ -169,7 +128,7 @@ class _Scanner:
         """The values up to the "close" of a bracket, the "end" of a statement, or the last "block" of an `if`."""
         values: list[_Value] = []
         argument, start = "", self._at
-        while token := _CODE.search(self._text, self._at):
+        while token := CODE.search(self._text, self._at):
             self._at, kind = token.end(), token.lastgroup
             if kind == "close" or (kind == "end" and until != "close"):
                 self._at -= kind == "close" and until != "close"  # it closes what the statement stands in
@@ -269,7 +228,7 @@ class _Scanner:
     def _included(self, name: str) -> str:
         project = self._found.project
         if file := project.find([project.place_of(name, self._within[-1])]):
-            return _Scanner(project.include(file, self._within), self._found, (*self._within, file)).markup()
+            return Scanner(project.include(file, self._within), self._found, (*self._within, file)).markup()
         self._found.missing.append(name)
         return ""
 
