@@ -22,6 +22,7 @@ _KEYWORDS = re.compile(r"(?i)(?:key ?words?|index terms|mots[- ]cl[eé]s|关键�
 _OPENS_BODY = re.compile(r"(?i)(?:\d|[IVX]+\.)|(?:chapter|introduction|main(?: text)?)\b")
 _CLOSES_ABSTRACT = re.compile(r"(?i)conclusion|interpretation")
 _PART_LABEL = re.compile(r"[A-Z][\w ,/&]{2,40}[:.] ")
+_KIND_OF_SOURCE = re.compile(r"(?i)\b(?:sources|literature|books|articles|archives|websites)$")
 _FORMAL_WORDS = re.compile(r"(?i)thank|grat[ei]|acknowledg|\bfund|\bgrant|support|declare|\bauthors?\b|availab|approv")
 
 
@@ -77,7 +78,10 @@ def _sections(blocks: list[Block]) -> tuple[list[_Section], list[str], int]:
     is_opening = False
     for position, (text, kind, level) in enumerate(blocks, 1):
         section = sections[-1]
-        if kind == "heading" and not kinds.is_too_long_for_a_heading(text):
+        is_empty = all(each.kind == "heading" and each.level <= level for each in blocks[position : position + 1])
+        if kind == "heading" and not (kinds.is_too_long_for_a_heading(text) or (is_empty and _is_long(text))):
+            if kinds.looks_like(section.heading, kinds.REFERENCES) and _KIND_OF_SOURCE.search(text):
+                continue
             sections.append(_Section("Abstract" if kinds.ABSTRACT.fullmatch(text) else text, level))
             is_opening = True
             continue
@@ -102,6 +106,11 @@ def _sections(blocks: list[Block]) -> tuple[list[_Section], list[str], int]:
     return sections, references, count
 
 
+def _is_long(heading: str) -> bool:
+    """With nothing under it, such a heading is more likely a paragraph in the wrong style."""
+    return kinds.sentence_count(f"{heading}.") > 0
+
+
 def _join_abstract(sections: list[_Section]) -> None:
     """Put the parts of a structured abstract under its heading, and what follows the abstract outside it."""
     headings = [each.heading.lower() for each in sections[:_TITLE_PAGE]]
@@ -113,6 +122,7 @@ def _join_abstract(sections: list[_Section]) -> None:
     abstract = sections[start]
     end = start + 1 + _count_parts(abstract, sections[start + 1 : start + _TITLE_PAGE])
     texts = [text for each in sections[start:end] for text in each.paragraphs]
+    texts[1:] = [text for text in texts[1:] if _KEYWORDS.match(text) or not kinds.is_byline(text)]
     size, count = 0, 0
     for text in texts:
         size += len(text)
@@ -136,7 +146,12 @@ def _count_parts(abstract: _Section, following: list[_Section]) -> int:
         opens_body = _OPENS_BODY.match(name) and (count or not (is_deeper or {name, "background"} & {*names[1:]}))
         has_ended = name in names[:count] or (count and _CLOSES_ABSTRACT.match(names[count - 1]))
         is_outside = abstract.paragraphs or has_ended or following[0].level > section.level > 0
-        if not is_short or opens_body or _KEYWORDS.match(name) or (is_outside and not (is_deeper and not has_ended)):
+        if (
+            not (is_short and name)
+            or opens_body
+            or _KEYWORDS.match(name)
+            or (is_outside and not (is_deeper and not has_ended))
+        ):
             return count
     return len(following)
 
@@ -149,7 +164,7 @@ def _without_title_page(sections: list[_Section]) -> Iterator[Passage]:
     for place, section in enumerate(sections):
         heading = section.heading
         has_begun |= kinds.opens_usual_section(heading) and not (heading == "Abstract" and place == 1)
-        if not has_begun and re.search(r"[,\d*†].", heading[2:]) and kinds.is_byline(heading):  # names in bold
+        if not has_begun and kinds.is_byline_in_bold(heading):
             heading = ""
         for text in section.paragraphs:
             if has_begun or heading == "Abstract":

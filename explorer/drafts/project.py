@@ -16,6 +16,7 @@ from explorer.drafts.sources import NO_DRAFT
 from explorer.errors import UnreadableFile
 from explorer.formats.decoding import decode
 from explorer.notices import notice
+from explorer.text.unicode import without_surrogates
 
 SUPPORTED = "Give the draft as LaTeX, Word (.docx), Typst, Markdown, plain text, PDF or a project's .zip."
 
@@ -106,7 +107,8 @@ class Folder(Project):
         return os.path.realpath(file)
 
     def name_of(self, file: Path) -> str:
-        return (file.relative_to(self.main.parent) if file.is_relative_to(self.main.parent) else file).as_posix()
+        folder = self.main.parent
+        return without_surrogates((file.relative_to(folder) if file.is_relative_to(folder) else file).as_posix())
 
     @cached_property
     def listing(self) -> list[Path]:

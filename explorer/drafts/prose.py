@@ -53,7 +53,7 @@ def read_prose(source: str, *, title: str | None = None) -> Draft:
 
 
 def _opens_with_title(lines: list[str]) -> bool:
-    if len(lines) < 2 or len(lines[0]) >= 200 or lines[0].endswith(".") or is_heading(lines[0]):
+    if len(lines) < 2 or len(lines[0]) >= 200 or lines[0].endswith((".", "--")) or is_heading(lines[0]):
         return False
     return not lines[1] or is_heading(lines[1]) or len(lines[1]) > 2 * len(lines[0]) or is_byline(lines[1])
 

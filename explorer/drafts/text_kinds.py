@@ -48,7 +48,7 @@ _INSTITUTION = re.compile(
     r"|academy|observator|университет|институт)|大学|学院|研究[所院]|대학교"
 )
 _LINKING_WORDS = frozenset(["and", "of", "for", "the", "in", "at", "by", "de", "di", "du", "la", "van", "von", "und"])
-_WORD = re.compile(r"[^\W\d_]{2,}")
+_WORD = re.compile(r"[^\W\d_]{2,}|[A-Z]\.")
 _IDEOGRAPH = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 
 
@@ -76,7 +76,7 @@ def looks_like(line: str, *patterns: re.Pattern[str]) -> bool:
 
 
 def is_too_long_for_a_heading(text: str) -> bool:
-    return word_count(text) > 40 or (text.rstrip('"”’)').endswith((".", "。")) and sentence_count(text) > 0)
+    return word_count(text) > 40 or (sentence_count(text) > 0 and (len(text) > 160 or _closing(text) in ".。"))
 
 
 def is_formality(heading: str) -> bool:
@@ -84,7 +84,16 @@ def is_formality(heading: str) -> bool:
 
 
 def is_reference(text: str) -> bool:
-    return bool(_ENTRY.match(text))
+    """A sentence can open like an entry, as with "Vitamin D, which", but it goes on in plain words."""
+    if not (entry := _ENTRY.match(text)):
+        return False
+    opening = re.split(r"[.“\"‘]", entry[0])[0]
+    return sum(word.islower() and word not in _LINKING_WORDS for word in opening.split()) < 5
+
+
+def is_byline_in_bold(heading: str) -> bool:
+    """Capitals alone do not tell, since headings have them too."""
+    return is_byline(heading) and bool(re.search(r"[,\d*†].", heading[2:]) or _INSTITUTION.search(heading))
 
 
 def is_byline(text: str) -> bool:
@@ -99,11 +108,16 @@ def is_byline(text: str) -> bool:
     return share >= 0.75 and sum(word[0].isupper() for word in words) >= 2
 
 
+def _closing(text: str) -> str:
+    """The last sign before any quotation mark or numbered citation."""
+    return text.rstrip('"”’)]0123456789,–-[ ')[-1:] or " "
+
+
 def _is_sentence(text: str) -> bool:
     words = text.split()
     if len(_IDEOGRAPH.findall(text)) >= 15:
         return text.endswith(("。", "！", "？", "."))
     plain = [word for word in words if (bare := word.strip(",.;:()")).isalpha() and not bare[0].isupper()]
     telling = sum(word not in _LINKING_WORDS for word in plain)
-    is_closed = text.rstrip('"”’)]0123456789,–-[ ').endswith((".", "!", "?"))
+    is_closed = _closing(text) in ".!?"
     return len(words) >= (10 if is_closed else 20) and 3 * telling >= len(words)

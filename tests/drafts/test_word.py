@@ -181,6 +181,9 @@ def test_headings_are_told_by_style_in_any_language_or_by_bold_type():
     [
         paragraph("REFERENCES:") + paragraph("Decoding the waggle dance, by Ana Ruiz"),
         paragraph("Literaturverzeichnis") + f"<w:tbl><w:tc>{paragraph('Decoding the waggle dance')}</w:tc></w:tbl>",
+        paragraph("Bibliography")
+        + paragraph(run("Printed sources", "<w:b/>"))
+        + paragraph("Decoding the waggle dance"),
         paragraph("Ruiz, A. (2019). Decoding the waggle dance. Bees, 3, 1-9."),
         paragraph("12. Ruiz A, Li W. Decoding the waggle dance. Bees. 2019;3:1-9."),
         paragraph("[1] A. Ruiz, “Decoding the waggle dance,” Bees, 2019."),
@@ -199,6 +202,17 @@ def test_a_sentence_that_opens_with_a_name_and_has_a_year_is_prose():
     text = f"In the UK, beekeepers lost a third of their hives in 2013. {BEES}."
 
     assert passages(word(paragraph(text))) == [("", text)]
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        paragraph("Vitamin D, which the skin makes in sunlight, falls in the winter (2019), and so does our mood."),
+        paragraph("Small loans let smallholder farmers buy drip irrigation kits for the first time", style="Heading2"),
+    ],
+)
+def test_a_last_paragraph_that_looks_like_a_reference_or_a_heading_is_prose(last):
+    assert len(word(paragraph(f"{BEES}."), last).passages) == 2
 
 
 def test_a_table_of_figures_is_no_prose_but_the_box_of_a_form_is():
@@ -252,6 +266,7 @@ OPENINGS = {
     "summary": BYLINE + bold("Summary") + bold("Background") + paragraph(f"{BEES}. {WASPS}"),
     "keywords": BYLINE + paragraph(f"Abstract: {BEES}.") + paragraph(WASPS) + paragraph("Keywords: bees, wasps"),
     "heading's style": BYLINE + bold("Abstract") + paragraph(f"{BEES}. {WASPS}", style="Heading2"),
+    "addresses below it": bold("Abstract") + paragraph(f"{BEES}. {WASPS}") + BYLINE,
     "in a table": f"{BYLINE}<w:tbl><w:tc>{bold('Abstract')}{paragraph(f'{BEES}. {WASPS}')}</w:tc></w:tbl>",
 }
 

@@ -91,7 +91,7 @@ def _take_title(body: list[Paragraph]) -> str:
     for position, paragraph in enumerate(body[:20]):
         is_label = _ABOVE_TITLE.fullmatch(paragraph.text)
         if _TITLE_STYLE.fullmatch(paragraph.style.name) and len(paragraph.text) < 400 and not is_label:
-            return body.pop(position).text
+            return _with_subtitle(body.pop(position).text, body, position)
     position = next((place for place, each in enumerate(body[:5]) if not _ABOVE_TITLE.fullmatch(each.text)), 0)
     opening = re.sub(r"(?i)^(?:full )?title ?: ?", "", body[position].text) if len(body) > position + 1 else ""
     is_sentence = opening.endswith((".", "。")) and not body[position].is_bold
@@ -100,7 +100,12 @@ def _take_title(body: list[Paragraph]) -> str:
     if is_sentence or is_heading(opening):
         return ""
     del body[: position + 1]
-    return opening
+    return _with_subtitle(opening, body, 0)
+
+
+def _with_subtitle(title: str, body: list[Paragraph], position: int) -> str:
+    goes_on = title.endswith(":") and position < len(body) and len(body[position].text) < 200
+    return f"{title} {body.pop(position).text}" if goes_on and not is_heading(body[position].text) else title
 
 
 def _blocks(body: list[Paragraph]) -> Iterator[Block]:
