@@ -46,6 +46,14 @@ _SEMANTIC_SCHOLAR = lazy_pattern(
     r"([0-9a-f]{40}|\d{1,12})/?(?:[?#]\S*)?",
     re.ASCII | re.IGNORECASE,
 )
+# A library's proxy either wraps a link, or puts the site's name, with dots or hyphens, in front of its own.
+_WRAPPED = lazy_pattern(r"https?://[^?\s]+\?(?:[^&\s]*&)*?q?url=(?P<link>https?(?::|%3a)\S+)", re.IGNORECASE)
+_PROXIED = lazy_pattern(
+    r"(?:https?://)?(?:0-)?(?P<site>(?:[a-z]+[.-])*?"
+    r"(?:(?:doi|arxiv)[.-]org|nih[.-]gov|springer[.-]com|openreview[.-]net))"
+    r"(?:[.-][\w.-]+)?(?::\d+)?(?P<path>/\S*)|https?://[^/\s]+(?P<doi>/10\.\d{4,9}(?:/|%2f)\S+)",
+    re.ASCII | re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -70,6 +78,8 @@ def parse_identifier(text: str, *, bare_pmid: bool = False) -> Identifier | None
         text = text[1:-1]
     if len(text) > _LONGEST or not text.isprintable():
         return None
+    if "/" in text:
+        text = _without_proxy(text)
     if "10." in text and (match := _DOI.fullmatch(text)):
         doi = unquote(re.split("[?#](?=.)", match["doi"])[0] if match["link"] else match["doi"]).lower().rstrip("/.,;")
         if doi.startswith("10.48550/arxiv."):
@@ -82,6 +92,14 @@ def parse_identifier(text: str, *, bare_pmid: bool = False) -> Identifier | None
     if match := _OPENREVIEW.fullmatch(text):
         return Identifier("openreview", match[1])
     return _catalogue_id(text, bare=bare_pmid)
+
+
+def _without_proxy(text: str) -> str:
+    if wrapped := _WRAPPED.fullmatch(text):
+        text = wrapped["link"] if "://" in wrapped["link"] else unquote(wrapped["link"].partition("&")[0])
+    if not (link := _PROXIED.fullmatch(text)):
+        return text
+    return f"https://doi.org{link['doi']}" if link["doi"] else f"https://{link['site'].replace('-', '.')}{link['path']}"
 
 
 def _catalogue_id(text: str, *, bare: bool = False) -> Identifier | None:

@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any
 
 from explorer.formats.records.fields import tidy
-from explorer.formats.xml.reading import parse_xml
+from explorer.formats.xml.xml_reader import parse_xml
 from explorer.identity.identifiers import Identifier
 from explorer.notices import notice
 from explorer.paper import Paper

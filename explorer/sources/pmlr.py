@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from explorer.errors import FetchFailed, InvalidArgument
-from explorer.formats.reading import read_papers
+from explorer.formats.read_papers import read_papers
 from explorer.paper import Record, Skipped
 from explorer.sources.client import Client, Refused, Service
 from explorer.sources.page import Order, Page, wanted

@@ -5,7 +5,7 @@ from functools import partial
 
 from explorer.errors import FetchFailed
 from explorer.formats.xml.pubmed import article_to_paper
-from explorer.formats.xml.reading import parse_xml
+from explorer.formats.xml.xml_reader import parse_xml
 from explorer.identity.identifiers import Identifier
 from explorer.notices import notice
 from explorer.paper import Paper

@@ -1,5 +1,6 @@
 """A `zotero.sqlite`, as rows."""
 
+import json
 import re
 import sqlite3
 from collections.abc import Iterator
@@ -18,6 +19,9 @@ _DATE = re.compile(r"(?!0000)\d{4}(?:-(?!00)\d\d(?:-(?!00)\d\d)?)?(?=[- ]|$)")
 _HOUSEKEEPING = {"accessDate", "libraryCatalog"}
 _ROLES = {"author": "author", "editor": "editor", "translator": "translator", "bookAuthor": "container-author"}
 _BLOCKS = {"p", "div", "br", "li", "tr", "blockquote", "pre", "h1", "h2", "h3", "h4", "h5", "h6"}
+
+_CitationKeys = dict[tuple[int, str], str]
+"""By library and item."""
 
 
 def read(source: Source) -> Iterator[Row]:
@@ -73,19 +77,28 @@ def _listed(person: dict[str, str]) -> str:
     return ", ".join(filter(None, person.values()))
 
 
-def _better_bibtex_keys(folder: Path) -> dict[tuple[int, str], str]:
-    """Citation keys by library and item."""
-    path = folder / "better-bibtex.sqlite"
-    if not path.is_file():
-        return {}
-    try:
-        with open_copy(path) as connection:
-            rows = connection.execute("SELECT libraryID, itemKey, citationKey FROM citationkey")
-            return {(library, item): key for library, item, key in rows}
-    except (sqlite3.DatabaseError, UnreadableFile, OSError):
-        text = f"Cannot read Better BibTeX's citation keys from {path}. Updating Better BibTeX should mend that."
-        notice("citation_keys_unread", text, path=str(path))
-        return {}
+def _better_bibtex_keys(folder: Path) -> _CitationKeys:
+    """It has a database from before 2026, and a file for read-only groups, whose items it cannot change."""
+    readers = {"better-bibtex.sqlite": _keys_in_table, "better-bibtex/read-only.json": _keys_in_json}
+    keys: _CitationKeys = {}
+    for name, read_keys in readers.items():
+        if (path := folder / name).is_file():
+            try:
+                keys |= read_keys(path)
+            except (sqlite3.DatabaseError, UnreadableFile, OSError, ValueError, TypeError, KeyError):
+                text = f"Cannot read Better BibTeX's citation keys from {path}. Updating it should mend that."
+                notice("citation_keys_unread", text, path=str(path))
+    return keys
+
+
+def _keys_in_table(path: Path) -> _CitationKeys:
+    with open_copy(path) as connection:
+        rows = connection.execute("SELECT libraryID, itemKey, citationKey FROM citationkey")
+        return {(library, item): key for library, item, key in rows}
+
+
+def _keys_in_json(path: Path) -> _CitationKeys:
+    return {(row["libraryID"], row["itemKey"]): row["citationKey"] for row in json.loads(path.read_bytes())}
 
 
 class _NoteParser(HTMLParser):

@@ -11,7 +11,7 @@ from pathlib import Path
 from explorer.errors import InvalidArgument, UnreadableFile
 from explorer.formats.zotero.library import Collection, Item, Library
 from explorer.formats.zotero.locating import find_library
-from explorer.formats.zotero.reading import item_to_row, read_library
+from explorer.formats.zotero.zotero_reader import item_to_row, read_library
 from explorer.ingest.adding import BATCH_RECORDS, Batch, Target, add_batches
 from explorer.ingest.batch.storing import NO_TEXT
 from explorer.ingest.embedding import Embedding

@@ -142,6 +142,18 @@ def test_citation_keys_come_from_the_field_then_better_bibtex_then_extra(zotero)
     ]
 
 
+@pytest.mark.parametrize(
+    ("content", "expected"), [('[{"libraryID": 1, "itemKey": "A", "citationKey": "inFile"}]', "inFile"), ("[{", "A")]
+)
+def test_a_read_only_groups_citation_keys_come_from_better_bibtexs_file(zotero, caplog, content, expected):
+    zotero.do(item("A", title="A"))
+    (folder := zotero.path.with_name("better-bibtex")).mkdir()
+    (folder / "read-only.json").write_text(content)
+
+    assert [paper.id for paper in papers(zotero).values()] == [expected]
+    assert ("Cannot read" in caplog.text) == (expected == "A")
+
+
 def test_a_locked_library_is_read_with_the_rows_in_its_log_and_left_untouched(zotero):
     zotero.do(item("A", title="Old"), item("B", title="Just trashed"))
 
