@@ -13,7 +13,7 @@ from explorer.text.terms import terms_of
 
 _WORD = re.compile(r"[^\W_]+")
 _AROUND_A_NAME = re.compile(r"(?i)(?:\b(?:(?:papers?|works?|articles?) )?(?:by|from) )?\0(?:['’]s\b| et al\b\.?)?")
-_LONGEST_QUERY = 20  # words; a name in a longer text is a citation, not a request
+_FADED_AT = 30  # words; the longer a text, the likelier that a name in it is a citation and not a request
 _MOST_PAPERS = 2000
 
 
@@ -23,12 +23,14 @@ class _Name(NamedTuple):
     start: int
     end: int
     keys: set[int]
+    uses_as_words: int
+    """How many papers have these words in their text."""
 
 
 def split_authors(view: SearchView, text: str) -> tuple[str, Evidence]:
-    """The query's topic, without the names, and how many of the named authors each paper has."""
+    """The query's topic, without the names, and for each of their papers, how surely the query asks for it."""
     words = list(_WORD.finditer(text))
-    if len(words) > _LONGEST_QUERY:
+    if len(words) >= _FADED_AT:
         return text, Evidence()
     typed = [word[0] for word in words]
     names = list(_full_names(view, typed))
@@ -36,15 +38,16 @@ def split_authors(view: SearchView, text: str) -> tuple[str, Evidence]:
     names += _family_names(view, {position: word for position, word in enumerate(typed) if position not in taken})
     topic = text
     named: dict[int, list[str]] = defaultdict(list)
+    values: dict[int, float] = defaultdict(float)
     for name in sorted(names, key=lambda name: -name.start):
         start, end = words[name.start].start(), words[name.end - 1].end()
         for key in name.keys:
             named[key].insert(0, text[start:end])
-        if name.end - name.start > 1 or not _papers_with(view, text[start:end]):  # one word may be meant both ways
+            values[key] += len(name.keys) / (len(name.keys) + name.uses_as_words) * (1 - len(words) / _FADED_AT)
+        if name.end - name.start > 1 or not name.uses_as_words:  # one word may be meant both ways
             topic = f"{topic[:start]}\0{topic[end:]}"
     topic = " ".join(_AROUND_A_NAME.sub(" ", topic).split()).strip(" ,:;")
-    counts = {key: len(each) for key, each in named.items()}
-    return topic if names and terms_of(topic) else text, Evidence(counts, lambda key: f"By {' and '.join(named[key])}.")
+    return topic if names and terms_of(topic) else text, Evidence(values, lambda key: f"By {' and '.join(named[key])}.")
 
 
 def _full_names(view: SearchView, typed: Sequence[str]) -> Iterator[_Name]:
@@ -63,9 +66,11 @@ def _full_names(view: SearchView, typed: Sequence[str]) -> Iterator[_Name]:
     taken: set[int] = set()
     for start, end in sorted(runs, key=lambda run: (run[0] - run[1], -len(runs[run]))):
         keys = runs[start, end]
-        if taken.isdisjoint(range(start, end)) and len(keys) > len(view.keyword.containing(" ".join(typed[start:end]))):
+        if not taken.isdisjoint(range(start, end)):
+            continue
+        if len(keys) > (as_words := len(view.keyword.containing(" ".join(typed[start:end])))):
             taken.update(range(start, end))
-            yield _Name(start, end, keys)
+            yield _Name(start, end, keys, as_words)
 
 
 def _runs(typed: Sequence[str], words: Sequence[str], parts: list[str]) -> Iterator[tuple[int, int]]:
@@ -83,19 +88,15 @@ def _family_names(view: SearchView, typed: dict[int, str]) -> Iterator[_Name]:
     for position, word in typed.items():
         if len(word) < 2 or not word.isalpha() or not terms_of(word):
             continue
-        as_word = _papers_with(view, word)
+        as_word = sum(view.keyword.frequencies(terms_of(word)).values())
         if as_word >= _MOST_PAPERS or (as_word and not word.istitle()):
             continue
         folded = _folded(word)
         found = view.db.authors_with([[folded]], _MOST_PAPERS)
         keys = {key for key, authors in found.items() if any(name.split()[-1:] == [folded] for name in authors)}
         if len(keys) > as_word and len(found) < _MOST_PAPERS:
-            yield _Name(position, position + 1, keys)
+            yield _Name(position, position + 1, keys, as_word)
 
 
 def _folded(word: str) -> str:
     return fold(word).replace(" ", "")  # a character such as ¼ unfolds into several words
-
-
-def _papers_with(view: SearchView, word: str) -> int:
-    return sum(view.keyword.frequencies(terms_of(word)).values())

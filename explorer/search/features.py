@@ -60,7 +60,7 @@ def title(query: Query, papers: Candidates) -> Scores:
 
 
 def author(query: Query, papers: Candidates) -> Scores:
-    """How many of the people that the query names wrote the paper."""
+    """Being by someone whom the query names: up to 1 for each name, and less where it may be meant as a word."""
     return _values(query.authors, papers)
 
 
