@@ -1,4 +1,4 @@
-"""Several processes on one index."""
+"""Sharing an index: between processes, and with another person."""
 
 import os
 import subprocess
@@ -6,6 +6,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pyarrow.parquet
 
 from explorer import PaperIndex
 from tests.conftest import ROOT
@@ -77,3 +78,27 @@ def test_papers_are_found_by_their_words_before_the_writer_has_indexed_them(inde
     with index.store.writing(), PaperIndex.open("mine") as reader:
         assert matching_ids(reader, "quasar") == ["p19", "p20"]
         assert sorted(matching_ids(reader, "reef")) == sorted(f"p{n}" for n in range(1, 19))
+
+
+def test_papers_and_vectors_can_be_given_to_someone_else_with_nothing_private(index, tmp_path):
+    library = tmp_path / "zyzzyva.bib"
+    library.write_text(
+        """@article{ruiz24, title = {Recovery of coral reefs}, author = {Ruiz, Ana}, journal = {Seas}, volume = {7},
+        annote = {zyzzyva}, groups = {zyzzyva}, keywords = {zyzzyva}, file = {/home/zyzzyva/reefs.pdf}}
+        @article{berg20, title = {Distant quasars}, comment = {zyzzyva}}"""
+    )
+    index.add(library)
+    index.mark("ruiz24", "disliked")
+    index.edit("berg20", note="A zyzzyva.")
+    index.collect("For the zyzzyva", "berg20")
+
+    index.export(tmp_path / "shared.parquet", private=False)
+
+    with PaperIndex.open("theirs", create=True) as theirs:
+        assert theirs.add(tmp_path / "shared.parquet").embedded == 0
+        assert np.array_equal(theirs.vectors(), index.vectors())
+        assert [(paper.title, paper.citation, paper.mark) for paper in theirs] == [
+            (paper.title, paper.citation, None) for paper in index
+        ]
+    assert b"zyzzyva" not in (theirs.path / "papers.sqlite").read_bytes()
+    assert "zyzzyva" not in str(pyarrow.parquet.read_table(tmp_path / "shared.parquet").to_pylist())

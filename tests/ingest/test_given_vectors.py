@@ -45,3 +45,6 @@ def test_another_model_s_vectors_do_not_pass_for_ours_in_a_second_index(index, s
 
     with index.open(tmp_path / "second", create=True) as second:
         assert second.add(index.path).embedded == 8
+        second.undo()
+        index.export(tmp_path / "all.parquet")
+        assert second.add(tmp_path / "all.parquet").embedded == 8

@@ -100,7 +100,7 @@ def test_a_correction_can_part_a_record_from_the_paper_that_it_had_joined(index)
 
     add(index, REPORTS[0] | {"id": "k21", "volume": "8"})
 
-    assert [(paper.id, paper.extra["volume"]) for paper in index] == [("k20", "7"), ("k21", "8")]
+    assert [(paper.id, paper.citation["volume"]) for paper in index] == [("k20", "7"), ("k21", "8")]
 
 
 def test_a_dry_run_gives_the_report_and_changes_nothing(index):

@@ -6,6 +6,7 @@ Every later release must open them whole, so never make them again.
 import json
 import shutil
 import sqlite3
+import zlib
 from contextlib import closing
 from dataclasses import replace
 
@@ -87,11 +88,20 @@ def test_an_older_index_that_is_only_a_source_stays_as_it_is(folder, index):
     assert (index.get("reefs-preprint").mark, (folder / "papers.sqlite").read_bytes()) == ("liked", before)
 
 
+def holds(results, then):
+    """Whether each has all the values that it had. One from `extra` may have moved to a field or to `citation`."""
+    for old, result in zip(then, results, strict=True):
+        new = result.to_dict()
+        moved = new | new.get("citation", {}) | new.get("extra", {})
+        assert {name: new[name] for name in old if name != "extra"} == {
+            name: old[name] for name in old if name != "extra"
+        }
+        assert all(value in moved.values() for value in old.get("extra", {}).values())
+    return True
+
+
 def test_format_version_2_opens_whole_with_its_history(tmp_path):
     expected = json.loads((FIXTURES / "format-2.json").read_text(encoding="utf-8"))
-
-    def holds(papers, then):
-        return all(old.items() <= new.to_dict().items() for old, new in zip(then, papers, strict=True))
 
     with PaperIndex.open(shutil.copytree(FIXTURES / "format-2", tmp_path / "old")) as index:
         assert holds(index, expected["papers"])
@@ -101,6 +111,8 @@ def test_format_version_2_opens_whole_with_its_history(tmp_path):
         assert ids(index.papers(cites="pub", collection="thesis", published="2020-03")) == ["far"]
         assert index.store.db.slots("library:") == {"library:1": 5}
         assert matching_ids(index, "quasar") == ["far"]
+        assert (index.get("far").extra, index.get("k20").extra) == ({}, {})
+        assert index.get("k20").citation == {"volume": "8", "page": "31-38"}
         assert index.check() == []
         for papers in expected["papers after each undo"]:
             index.undo()
@@ -114,6 +126,7 @@ def format_2(tmp_path):
 
 def change(folder, sql):
     with closing(sqlite3.connect(folder / "papers.sqlite", isolation_level=None)) as connection:
+        connection.create_function("crc32", 1, zlib.crc32)
         connection.execute(sql)
 
 
@@ -163,3 +176,19 @@ def test_a_damaged_history_does_not_stop_the_upgrade(format_2):
         with pytest.raises(StorageFailed, match="is damaged"):
             index.undo()
         assert list(index) == papers
+
+
+def test_the_upgrade_drops_the_copy_of_a_note_that_was_erased(format_2):
+    record = json.dumps([[{"edits": {"note": ""}}, [0, 0, "", {"note": "A zyzzyva."}]]])
+    details = json.dumps({"extra": {"note": "A zyzzyva.", "shelf": "B4"}})
+    change(format_2, f"UPDATE papers SET details = '{details}' WHERE id = 'yeast'")
+    change(
+        format_2,
+        f"""REPLACE INTO records SELECT key, records, {schema.CHECKSUM}
+        FROM papers, (SELECT '{record}' AS records) WHERE id = 'yeast'""",
+    )
+
+    with PaperIndex.open(format_2) as index:
+        assert (index.get("yeast").note, index.get("yeast").extra) == ("", {"shelf": "B4"})
+        index.history(clear=True)
+        assert b"zyzzyva" not in (format_2 / "papers.sqlite").read_bytes()

@@ -1,16 +1,12 @@
 """Writing papers together with their records."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from explorer.storage.entry import Entry, Version
 from explorer.storage.sql.database import Database
 from explorer.storage.sql.rows import encode_records
 from explorer.storage.sql.schema import CHECKSUM
 from explorer.text.unicode import without_surrogates
-
-
-def read_entries(db: Database, keys: Iterable[int]) -> dict[int, Entry]:
-    return db.entries(keys)
 
 
 def write_entries(
