@@ -1,4 +1,4 @@
-"""The parameters that the ranking tools share, as the assistant sees them."""
+"""The parameters that the tools share, as the assistant sees them."""
 
 import inspect
 from typing import Annotated, Any
@@ -26,12 +26,9 @@ INDEX_AND_FILTERS = (
     inspect.Parameter("index", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=IndexNames),
     *(_filter(name, offered) for name, offered in FILTER_OPTIONS.items()),
 )
-PAGING = (
-    _parameter("k", int, "How many.", 10, ge=1, le=100),
+COUNT = _parameter("k", int, "How many.", 10, ge=1, le=100)
+RANKING = (
+    COUNT,
     _parameter("offset", int, "How many of the best to skip.", 0, ge=0, le=1000),
-)
-SHARED = (
-    *PAGING,
-    *INDEX_AND_FILTERS,
     _parameter("min_similarity", float | None, "The least cosine similarity.", ge=-1, le=1),
 )

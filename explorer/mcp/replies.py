@@ -14,12 +14,15 @@ from explorer.paper import Paper
 if TYPE_CHECKING:
     from explorer.search.hit import Hit
     from explorer.storage.info import Info
+    from explorer.survey.people import People
+    from explorer.survey.results import Survey
 
 Entry = dict[str, Any]
 
 _AUTHORS = 3
 _LONGEST_TEXT = 400
 _MOST_NOTICES = 8
+_PAPERS_NAMED = 3  # for each subtopic or person
 
 
 def hit_entry(hit: Hit) -> Entry:
@@ -43,6 +46,41 @@ def index_entry(name: str, info: Info) -> Entry:
         "collections": "; ".join(info.collections),
     }
     return _clipped(details, _LONGEST_TEXT)
+
+
+def survey_entry(survey: Survey) -> Entry:
+    """Without the list of all its papers, which `search` can give page by page."""
+    subtopics = [
+        {"label": each.label, "size": each.size, "new": each.new, "read_first": _named(each.papers[:_PAPERS_NAMED])}
+        for each in survey.subtopics
+    ]
+    return {
+        "subject": survey.subject[:_LONGEST_TEXT],
+        "summary": survey.summary,
+        "subtopics": subtopics,
+        "years": survey.years,
+        "shares": {year: round(share, 4) for year, share in survey.shares.items()},
+        "foundations": _named(hit.paper for hit in survey.foundations),
+        "surveys": _named(hit.paper for hit in survey.surveys),
+    } | people_entry(survey.people, papers=1)
+
+
+def people_entry(people: People, *, papers: int = _PAPERS_NAMED) -> Entry:
+    entries = [
+        {"name": each.name[:_LONGEST_TEXT], "score": round(each.score, 2), "papers": _named(each.papers[:papers])}
+        for each in people
+    ]
+    return {"people": entries, "caveat": people.CAVEAT}
+
+
+def outline(entry: Entry, notices: Iterable[Notice], most: int) -> str:
+    """An entry with several lists, of which the longest loses its last items until all fits in `most` characters."""
+    given, lists = _notice_entries(notices), [each for each in entry.values() if isinstance(each, list)]
+    cut = {"kind": "cut_short", "text": "The lists were shortened to fit in a reply."}
+    while len(text := _json(entry | {"notices": given})) >= most and any(lists):
+        max(filter(None, lists), key=lambda each: len(_json(each))).pop()
+        given = given if cut in given else [*given, cut]
+    return text
 
 
 def listing(name: str, entries: Sequence[Entry], notices: Iterable[Notice], most: int) -> str:
@@ -80,6 +118,10 @@ def whole_paper(paper: Paper, notices: Iterable[Notice], most: int) -> str:
         if len(text) < most or longest < 50:
             return text
         longest = longest * 3 // 4
+
+
+def _named(papers: Iterable[Paper]) -> list[Entry]:
+    return [_clipped({"id": paper.id, "title": paper.label, "year": paper.year}, _LONGEST_TEXT) for paper in papers]
 
 
 def _citation(paper: Paper, authors: int) -> Entry:

@@ -1,8 +1,8 @@
-"""Six read-only tools, over standard input and output."""
+"""Read-only tools, over standard input and output."""
 
 import inspect
 from collections.abc import Callable, Sequence
-from functools import wraps
+from functools import update_wrapper, wraps
 from typing import TYPE_CHECKING, Annotated, Any
 
 from mcp.server import MCPServer
@@ -14,7 +14,7 @@ from explorer import __version__
 from explorer.errors import ExplorerError
 from explorer.index import PaperIndex, import_model_libraries
 from explorer.mcp import replies
-from explorer.mcp.parameters import SHARED, IndexNames, Texts
+from explorer.mcp.parameters import COUNT, INDEX_AND_FILTERS, RANKING, IndexNames, Texts
 from explorer.mcp.served import Served
 from explorer.notices import collecting
 
@@ -29,6 +29,8 @@ _INSTRUCTIONS = (
 _READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 
 Prior = Annotated[bool, Field(description="Rank the earlier work that the nearest papers cite.")]
+Subject = Annotated[str | None, Field(description="The subject in words. Give this or `like`.")]
+Like = Annotated[Texts, Field(description="Ids, DOIs or titles of papers on the subject.")]
 
 
 def search(index: PaperIndex, text: str, prior: Prior = False, **options: Any) -> "Hits":
@@ -65,6 +67,24 @@ def recommend(
     return index.recommend(like_collection=like_collection, **options)
 
 
+def survey(index: PaperIndex, text: Subject = None, like: Like = None, **options: Any) -> replies.Entry:
+    """Outline a subject: its size, subtopics with papers to read first, growth, foundations, surveys and people."""
+    return replies.survey_entry(index.survey(text or None, like=like or (), offline=True, **options))
+
+
+def people(
+    index: PaperIndex,
+    text: Subject = None,
+    like: Like = None,
+    reviewers: Annotated[bool, Field(description="Leave out those papers' authors and their co-authors.")] = False,
+    conflict: Annotated[Texts, Field(description="Other people to leave out.")] = None,
+    **options: Any,
+) -> replies.Entry:
+    """Rank the authors who work on a subject, each with the papers that show why."""
+    found = index.people(text or None, like=like or (), reviewers=reviewers, conflict=conflict, offline=True, **options)
+    return replies.people_entry(found)
+
+
 class _Server(MCPServer):
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
         """The SDK ignores an argument that it does not know, so a misspelt filter would silently not apply."""
@@ -92,25 +112,41 @@ def create_server(names: Sequence[str], *, most_characters: int) -> MCPServer:
         return replies.listing("indexes", entries, notices, most_characters)
 
     server = _Server("paper-explorer", instructions=_INSTRUCTIONS, version=__version__, log_level="ERROR")
-    rankings = [_as_tool(rank, served, most_characters) for rank in (search, similar, related, recommend)]
-    tools: list[Callable[..., str]] = [*rankings, show, indexes]
+    rankings = [_ranking_tool(rank, served, most_characters) for rank in (search, similar, related, recommend)]
+    outlines = [_outline_tool(survey, served, most_characters), _outline_tool(people, served, most_characters, COUNT)]
+    tools: list[Callable[..., str]] = [*rankings, *outlines, show, indexes]
     for tool in tools:
         server.add_tool(_with_clear_errors(tool), annotations=_READ_ONLY, structured_output=False)
     return server
 
 
-def _as_tool(rank: Callable[..., "Hits"], served: Served, most_characters: int) -> Callable[..., str]:
-    """A ranking function as a tool, which takes its own parameters and then the shared ones."""
-
-    @wraps(rank)
+def _ranking_tool(rank: Callable[..., "Hits"], served: Served, most_characters: int) -> Callable[..., str]:
     def tool(*, index: Texts, k: int, offset: int, **options: Any) -> str:
         with collecting() as notices:
             hits = rank(served.open(index), k=offset + k, **options)
         return replies.listing("papers", [replies.hit_entry(hit) for hit in hits[offset:]], notices, most_characters)
 
-    _, *own, _ = inspect.signature(rank).parameters.values()
-    tool.__signature__ = inspect.Signature([*own, *SHARED], return_annotation=str)  # type: ignore[attr-defined]
-    tool.__annotations__ = {}
+    return _described_as(rank, tool, RANKING)
+
+
+def _outline_tool(
+    outline: Callable[..., replies.Entry], served: Served, most_characters: int, *shared: inspect.Parameter
+) -> Callable[..., str]:
+    def tool(*, index: Texts, **options: Any) -> str:
+        with collecting() as notices:
+            return replies.outline(outline(served.open(index), **options), notices, most_characters)
+
+    return _described_as(outline, tool, shared)
+
+
+def _described_as(
+    function: Callable[..., object], tool: Callable[..., str], shared: Sequence[inspect.Parameter]
+) -> Callable[..., str]:
+    """Give a tool a function's name, description and own parameters, followed by the shared ones."""
+    update_wrapper(tool, function)
+    _, *own, _ = inspect.signature(function).parameters.values()
+    signature = inspect.Signature([*own, *shared, *INDEX_AND_FILTERS], return_annotation=str)
+    tool.__signature__, tool.__annotations__ = signature, {}  # type: ignore[attr-defined]
     return tool
 
 

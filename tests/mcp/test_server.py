@@ -32,6 +32,7 @@ def environment(tmp_path_factory, seeds_folder):
     with PaperIndex.open(seeds_folder) as seeds, PaperIndex.open(home / "conferences", create=True) as conferences:
         conferences.add(list(seeds), vectors=seeds.vectors())
         conferences.mark("icml2025-08", "liked")
+        conferences.edit("icml2025-08", note="Scoops us")
     with PaperIndex.open(home / "library", create=True) as library:
         library.add([LONG])
     return os.environ | {"PAPER_EXPLORER_HOME": str(home), "PYTHONPATH": str(ROOT)}
@@ -63,8 +64,9 @@ def ids(reply):
     return [paper["id"] for paper in reply["papers"]]
 
 
-def test_there_are_six_tools_and_all_only_read(call):
-    assert {tool.name for tool in call.tools} == {"search", "similar", "related", "recommend", "show", "indexes"}
+def test_all_tools_only_read(call):
+    names = {"search", "similar", "related", "recommend", "survey", "people", "show", "indexes"}
+    assert {tool.name for tool in call.tools} == names
     assert all(tool.annotations.read_only_hint and not tool.annotations.open_world_hint for tool in call.tools)
 
 
@@ -90,6 +92,35 @@ def test_the_tools_agree_with_the_library_and_take_its_filters(call, seeds):
     assert ids(call("related", text=draft, **shared)) == expected(seeds.related(draft, 3))
     assert ids(call("recommend", **shared)) == expected(seeds.recommend(k=3))
     assert ids(call("search", text="alignment", collection="thesis")) == ["long"]
+
+
+def test_a_survey_and_its_people_are_those_of_the_library(call, seeds):
+    survey = call("survey", text="language model alignment", index="conferences", like="")
+    people = call("people", like="icml2025-10", reviewers=True, k=3, index="conferences")
+
+    expected = seeds.survey("language model alignment")
+    assert survey["years"] == {"2025": len(expected.papers)}
+    assert [each["read_first"][0]["id"] for each in survey["subtopics"]] == [
+        each.paper_ids[0] for each in expected.subtopics
+    ]
+    reviewers = seeds.people(like="icml2025-10", reviewers=True, k=3)
+    assert [each["name"] for each in people["people"]] == [each.name for each in reviewers] != []
+    assert "only a name" in people["caveat"]
+
+
+def test_a_long_outline_is_shortened(call):
+    reply = call("people", text="language models", k=100, index="")
+
+    assert 10 < len(reply["people"]) < 100
+    assert reply["notices"][-1]["kind"] == "cut_short"
+
+
+def test_a_citation_holds_nothing_private(call):
+    paper = call("show", id="icml2025-08")
+
+    assert (paper["mark"], paper["note"]) == ("liked", "Scoops us")
+    assert "liked" not in paper["bibtex"]
+    assert "Scoops" not in paper["bibtex"]
 
 
 def test_the_indexes_are_listed(call):
