@@ -15,22 +15,18 @@ from explorer.cli.terminal import notify
 from explorer.errors import ExplorerError
 
 _COMMANDS = {
-    "Find": {"search": "find", "similar": "find", "recommend": "recommend", "related": "find"},
-    "Keep": {"add": "add", "fetch": "fetch", "mark": "edit", "collect": "edit", "cite": "cite", "export": "export"},
-    "Look": {"show": "look", "list": "look", "info": "look"},
-    "Explore": {
-        "survey": "survey",
-        "people": "survey",
-        "topics": "topics",
-        "map": "explore",
-        "serve": "explore",
-        "mcp": "mcp",
-    },
+    "Start here": {"search": "find", "similar": "find", "add": "add", "fetch": "fetch", "serve": "explore"},
+    "Find more": {"related": "find", "recommend": "recommend", "survey": "survey", "people": "survey"},
+    "Keep and cite": {"mark": "edit", "collect": "edit", "cite": "cite", "export": "export"},
+    "Look": {"show": "look", "list": "look", "info": "look", "topics": "topics", "map": "explore"},
     "Correct": {"edit": "edit", "remove": "edit", "history": "history", "undo": "history", "redo": "history"},
     "Duplicates": {"duplicates": "duplicates", "merge": "duplicates", "split": "duplicates"},
-    "Maintain": {"check": "check", "reindex": "add", "evaluate": "evaluate"},
+    "Advanced": {"mcp": "mcp", "check": "check", "reindex": "add", "evaluate": "evaluate"},
 }
 """By panel of the help: each command, and the module in commands/ that has a function of its name."""
+
+_READ_FILES = ("add", "serve", "related", "evaluate")
+"""On Windows, Typer expands ~, variables and wildcards in all of a command's arguments, which would garble a query."""
 
 
 def build_app(wanted: str | None = None) -> typer.Typer:
@@ -72,7 +68,8 @@ def main() -> None:
     library.handlers, library.propagate = [NoticePrinter()], False
     try:
         try:
-            build_app(*sys.argv[1:2])(prog_name="paper-explorer")
+            command = sys.argv[1] if sys.argv[1:] else None
+            build_app(command)(prog_name="paper-explorer", windows_expand_args=command in _READ_FILES)
         finally:
             _flush_output()
     except BrokenPipeError:  # a reader such as `head` has had enough
