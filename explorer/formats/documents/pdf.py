@@ -72,7 +72,8 @@ def _title(pages: list[list[Line]], claimed: str, body: float) -> Title | None:
     first, *later = (title_on(page, claimed, body) for page in pages)
     is_cover = bool(later) and _is_cover(pages[0])
     for title in filter(None, later):
-        if is_cover or (title.has_names and not (first and first.has_names) and len(title.text.split()) > 2):
+        is_likelier = not (first and first.has_names) or (title is later[-1] and any(map(heading_of, pages[-1])))
+        if is_cover or (is_likelier and title.has_names and len(title.text.split()) > 2):
             return title
     return first if first and (first.has_names or not is_cover) else None
 

@@ -70,27 +70,34 @@ def abstract_in(lines: list[Line]) -> str:
 def _paragraphs(lines: list[Line], opening: str = "", *, is_headed: bool = True) -> str:
     kept = [opening] if opening else []
     size = len(opening)
-    first_break = 0
+    first_break = first_gap = 0  # how many lines come before a new paragraph, and before one with space above it
     for place in range(len(kept), len(lines)):
-        line = lines[place]
+        line, before = lines[place], lines[place - 1]
         is_after_sentence = bool(kept and _SENTENCE_END.search(kept[-1]))
-        if _AFTER.match(line.text) or (kept and heading_of(line) and is_after_sentence):
+        if _AFTER.match(line.text) or (heading_of(line) and is_after_sentence):
             return " ".join(kept)
-        if opens_body(line) and (kept or line.text[0] == "1"):  # a structured abstract may open with Introduction
+        is_section = opens_body(line) and (kept or line.text[0] == "1")  # an abstract may open with Introduction
+        if is_section and "ntrodu" in line.text.lower():
             return " ".join(kept)
+        if is_section or (is_after_sentence and _is_set_apart(lines, place)):
+            return _cut(kept[:first_gap]) if first_gap else " ".join(kept)  # an introduction may have no heading
         if _FOOTNOTE.match(line.text):
-            return " ".join(kept) + "…" * bool(kept and not is_after_sentence)
-        if is_after_sentence and _is_set_apart(lines, place):
-            return " ".join(kept)
-        if is_after_sentence and not first_break and _opens_paragraph(lines[place - 1], line):
-            first_break = len(kept)
+            return " ".join(kept) if is_after_sentence else _cut(kept)
+        if is_after_sentence and _opens_paragraph(before, line) and not _PART.match(line.text):
+            first_break = first_break or len(kept)
+            if place > 1 and line.top - before.bottom > before.top - lines[place - 2].bottom + line.size:
+                first_gap = first_gap or len(kept)
         if size > _LONGEST:
             break
         kept.append(line.text)
         size += len(line.text)
-    if is_headed and size <= _LONGEST and kept and _SENTENCE_END.search(kept[-1]):
+    if is_headed and size <= _LONGEST and not first_gap and kept and _SENTENCE_END.search(kept[-1]):
         return " ".join(kept)
-    return " ".join(kept[: first_break or len(kept)]).rstrip(".") + "…" * bool(kept)
+    return _cut(kept[: first_break or len(kept)])
+
+
+def _cut(lines: list[str]) -> str:
+    return " ".join(lines).rstrip(".") + "…" if lines else ""
 
 
 def _is_set_apart(lines: list[Line], place: int) -> bool:

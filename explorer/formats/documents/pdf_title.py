@@ -29,6 +29,7 @@ _NAME_WORDS = {
     *("and", "et", "y", "und", "by", "member", "senior", "fellow", "ieee"),
     *("van", "von", "der", "den", "de", "del", "da", "di", "la", "le", "bin", "al"),
 }
+_CAPTION = re.compile(r"(?i)fig(?:ure|\.) ?\d")
 _SURE = 1.0  # the score of a candidate that has more for it than against it
 
 
@@ -49,13 +50,15 @@ def title_on(page: list[Line], claimed: str, body: float) -> Title | None:
     end = _end_of_front(page)
     front = sorted((line for line in page if line.top < end), key=lambda line: round(line.top / 3))
     runs = islice(_runs([line for line in page if line.top < end], body), 100)
-    titles = []
+    titles, byline = [], math.inf
     for run in filter(None, (list(dropwhile(lambda line: _BANNER.search(line.text), run)) for run in runs)):
         text = " ".join(line.text for line in run)
         below = [line for line in front if line.top > run[-1].top + run[-1].size / 2]
         if _may_be_a_title(text) and not heading_of(run[0]):
-            confirmed, to_names = _as_claimed(text, below, claimed), _lines_to_names(run[0], below)
-            score = _score(run, text, below, page, body) + 1.5 * bool(confirmed)
+            confirmed, to_names = _as_claimed(text, below, claimed), _lines_to_names(run[0], below, body)
+            score = _score(run, text, below, page, body) + 1.5 * bool(confirmed) - 1.5 * (run[0].top > byline)
+            if to_names == 0 and score > 2 * _SURE and _word_count(text) > 3:
+                byline = min(byline, below[0].top)
             # A word or two may be any heading, and one with digits the paper's number.
             fewest = 1 if to_names < 3 and not re.search(r"\d{3}", text) else 2 if end < math.inf else 3
             if confirmed or _word_count(text) >= fewest:
@@ -125,8 +128,16 @@ def _may_be_a_title(text: str) -> bool:
 def _score(run: list[Line], text: str, below: list[Line], page: list[Line], body: float) -> float:
     """A title is large, has several words and has names under it. It is in no figure, and does not name the journal."""
     first, letters = run[0], _squeezed(text)
-    to_names = _lines_to_names(first, below)
-    names_above = sum(line.top < first.top and _is_list_of_names(line.text) for line in page)
+    to_names = _lines_to_names(first, below, body)
+    scale = max(first.size, 1) / max(body, 1)
+    has_caption = any(_CAPTION.match(line.text) for line in below[:2])
+    # A few words over a longer line in large type are a masthead or a label.
+    is_masthead = (
+        to_names > 0
+        and not text.endswith(":")
+        and any(line.size > 1.15 * body and _word_count(line.text) > max(3, _word_count(text)) for line in below[:1])
+        and _word_count(text) < 5
+    )
     is_journal = any(re.match(r"(?i)journal homepage", line.text) for line in below[:1]) or any(
         line.size < first.size
         and _squeezed(line.text).startswith(letters)
@@ -134,19 +145,19 @@ def _score(run: list[Line], text: str, below: list[Line], page: list[Line], body
         for line in page
     )
     return (
-        3 * math.log2(min(first.size / max(body, 1), 2.2) or 1)
+        2.5 * math.log2(min(scale, 1.6))  # much larger is little likelier
+        + 0.5 * math.log2(min(scale, 3))
         + 0.5 * first.is_bold
         + 0.3 * text.isupper()
         + {1: -1.0, 2: -0.5, 3: 0.0}.get(_word_count(text), 0.4)
         + {0: 1.0, 1: 0.7, 2: 0.4}.get(to_names, 0)
-        - 1.0 * min(names_above, 1)
-        - 1.5 * _is_list_of_names(text)
+        - 1.5 * (is_masthead or _is_list_of_names(text))
         - 2.0 * bool(_INSTITUTION.search(text) and (to_names > 0 or _word_count(text) < 6) and _word_count(text) < 9)
         - 2.0 * bool(re.match(r"\d[\d.)]* ", text) and to_names > 0)  # a section's heading
         - 1.0 * (text.endswith(".") and len(run) > 2)
         - 2.5 * (first.is_hidden and _is_rare(page, "is_hidden"))
         - 2.5 * (first.in_figure and _is_rare(page, "in_figure"))
-        - 2.5 * is_journal
+        - 2.5 * (is_journal or (has_caption and to_names > 0))
         - 3 * max(0, first.top / max(line.bottom for line in page) - 0.5)
     )
 
@@ -155,10 +166,15 @@ def _word_count(text: str) -> int:
     return len(text.split()) if text.isascii() or " " in text else len(text) // 2
 
 
-def _lines_to_names(title: Line, below: list[Line]) -> int:
+def _lines_to_names(title: Line, below: list[Line], body: float) -> int:
     """How many lines come between a title and the names of people, up to three."""
     lines = [line for line in below if title.in_figure or not line.in_figure][:3]
-    return next((place for place, line in enumerate(lines) if line.size <= title.size and _is_names(line.text)), 3)
+    for place, line in enumerate(lines):
+        is_large = line.size > 1.35 * body and not _is_list_of_names(line.text)  # a title in capitals, or a label
+        is_other = is_large and (line.size > 0.9 * title.size or _word_count(line.text) > 3)
+        if line.size <= title.size and _is_names(line.text) and not is_other:
+            return place
+    return 3
 
 
 def _with_subtitle(text: str, below: list[Line], body: float) -> str:

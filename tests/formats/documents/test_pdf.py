@@ -1,8 +1,10 @@
+import json
 import textwrap
+from pathlib import Path
 
 import pytest
 
-from explorer import Paper
+from explorer import Paper, read_papers
 from explorer.formats.documents.pdf import page_texts
 from tests.formats.library import ABSTRACTS
 
@@ -94,8 +96,10 @@ TEXT = [(12, "Abstract"), *ABSTRACT, *BODY]
 COVER = [(24, "Harbour Research Online"), (10, "This is the accepted manuscript of an article that"), (10, "appeared.")]
 PAGES = {
     "a figure's label": [[*FRONT, *TEXT, (30, "Dead Coral In The Bay")]],
-    "a figure above the abstract": [[*FRONT, (9, "Okafor, A. 2021"), (24, "Reef Map"), *TEXT]],
+    "a figure above the abstract": [[*FRONT, (9, "Okafor, A. 2021"), (24, "Map Of The Reef"), *TEXT]],
     "a footer that is not painted": [[*FRONT, *TEXT, (30, "Typeset by the publisher", "3 Tr")]],
+    "a label above the title": [[(30, "The Reef In Spring"), (10, "Figure 1: The site."), *FRONT[1:], *TEXT]],
+    "a masthead": [[(28, "Coastal Studies Quarterly"), (18, TITLE), *FRONT[3:], *TEXT]],
     "white text": [[(30, "Typeset by the publisher", "1 g"), *FRONT, *TEXT]],
     "text off the page": [[(30, "Typeset by the publisher", "0 200 Td"), *FRONT, *TEXT]],
     "a cover sheet": [COVER, [*FRONT, *TEXT]],
@@ -146,3 +150,22 @@ def test_a_fuller_record_with_the_same_doi_completes_it(index, tmp_path, front, 
         index.add(source)
 
     assert [(each.title, each.abstract, each.authors) for each in index] == [(TITLE, full.abstract, full.authors)]
+
+
+REAL = Path(__file__).parents[4] / "shared" / "real"
+EXPECTED = json.loads((REAL / "expected.json").read_text()) if REAL.is_dir() else {}
+
+
+@pytest.mark.skipif(not EXPECTED, reason="needs the real PDFs in ../shared/real")
+@pytest.mark.parametrize("name", [name for name in EXPECTED if name.endswith(".pdf")])
+def test_real_papers(name):
+    [paper], facts = read_papers(REAL / name), EXPECTED[name]
+
+    assert (paper.title, paper.doi, paper.year) == (
+        facts["title"],
+        facts.get("doi", paper.doi),
+        facts.get("year", paper.year),
+    )
+    assert paper.abstract.startswith(facts.get("abstract_starts", ""))
+    assert paper.abstract.endswith(facts.get("abstract_ends", "."))
+    assert len(paper.authors) in facts.get("author_count_one_of", [len(paper.authors)])
