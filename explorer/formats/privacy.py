@@ -27,7 +27,7 @@ def public_part(paper: Paper) -> Paper:
     return Paper(
         id="" if _is_file(paper.id) else paper.id,
         aliases=tuple(alias for alias in paper.aliases if not _is_file(alias)),
-        url=paper.url if re.match(r"(?i)(?:https?|ftp)://|www\.", paper.url) else "",
+        url=_public_url(paper),
         citation={name: value for name, value in citation.items() if not _LOCAL_PATH.search(value)},
         **{name: getattr(paper, name) for name in _PUBLIC},
     )
@@ -37,6 +37,12 @@ def has_notes(paper: Paper) -> bool:
     """Whether it has a note, or a comment that came with it. This only words a notice: it decides nothing."""
     is_ris_note = "RN" in paper.extra and "OWN" not in paper.extra  # in MEDLINE, RN lists substances
     return bool(paper.note) or is_ris_note or any(map(_is_note, paper.extra))
+
+
+def _public_url(paper: Paper) -> str:
+    """A link through a library's proxy opens only for its own readers, so the DOI takes its place."""
+    host = re.match(r"(?i)(?:(?:https?|ftp)://|(?=www\.))([^/]*)", paper.url)
+    return paper.url if host and not (paper.doi and re.search(r"proxy|\.idm\.oclc\.|openathens", host[1])) else ""
 
 
 def _is_file(name: str) -> bool:

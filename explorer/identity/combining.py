@@ -116,8 +116,8 @@ def _citation(issued: Paper, ranked: Sequence[Paper]) -> dict[str, str]:
             same_venue(each.venue, issued.venue) if each.venue else "type" not in each.citation
         )
         fits_time = each.year in (None, issued.year or each.year) and is_preprint(each) == is_preprint(issued)
-        volumes = {each.citation.get("volume"), citation.get("volume")} - {None}
-        if fits_venue and fits_time and len(volumes) < 2:
+        differs = any(len({each.citation.get(name), citation.get(name)} - {None}) > 1 for name in ("type", "volume"))
+        if fits_venue and fits_time and not differs:
             citation = {**each.citation, **citation}
     return citation
 

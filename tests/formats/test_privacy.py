@@ -146,3 +146,10 @@ def test_an_erased_note_is_in_no_export(index, tmp_path):
     for name in ("a.json", "a.csv", "a.bib", "a.ris"):
         index.export(tmp_path / name, private=True)
         assert SECRET not in (tmp_path / name).read_text("utf-8")
+
+
+@pytest.mark.parametrize("doi", ["10.1234/a", ""])
+def test_a_link_through_a_librarys_proxy_is_cited_only_where_there_is_no_doi(doi):
+    paper = Paper(title="Reefs", doi=doi, url="https://www-example-org.ezproxy.example.edu/reefs")
+
+    assert ("ezproxy" in written([paper], "bibtex")) == (not doi)

@@ -1,5 +1,6 @@
 """Real exports and corpora from ../shared, which is not part of the project."""
 
+import csv
 import json
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,8 @@ import numpy as np
 import pytest
 
 from explorer import read_papers
+from explorer.errors import UnreadableFile
+from explorer.formats.records.citation import names_in
 from explorer.paper import Record
 from explorer.storage.exporting import export_file
 from explorer.text.markup import clean
@@ -69,3 +72,22 @@ def test_the_noisy_corpus_goes_in_whole_and_its_placeholders_are_not_abstracts(i
     assert (report.read, report.added, len(index)) == (3341, 3341, 3341)
     assert report.without_abstract == 56  # 52 "Abstract Unavailable", a dash, and 3 of control codes alone
     assert not any("(cid:" in paper.text for paper in index)
+
+
+@pytest.mark.skipif(not (SHARED / "real").is_dir(), reason="../shared/real is absent")
+def test_each_name_in_pubmeds_table_is_divided_as_pubmed_prints_it():
+    path = SHARED / "real/failed/pubmed_summary.csv"
+    with path.open(encoding="utf-8-sig") as file:
+        printed = [row["Authors"].removesuffix(".").replace(";", ",") for row in csv.DictReader(file)]
+
+    lists = (names_in(paper, "author")[0] for paper in read_papers(path))
+
+    assert [", ".join(" ".join(name).replace(".", "").strip() for name in names) for names in lists] == printed
+
+
+@pytest.mark.skipif(not (SHARED / "real").is_dir(), reason="../shared/real is absent")
+def test_real_tagged_text_in_an_unknown_format_is_refused_and_hayagriva_is_read():
+    for name in ("copac.txt", "ovid_one_record.txt", "ovid_with_references.txt"):
+        with pytest.raises(UnreadableFile, match="unknown format"):
+            list(read_papers(SHARED / "real/failed" / name))
+    assert len(list(read_papers(SHARED / "real/failed/hayagriva_basic.yml"))) == 38

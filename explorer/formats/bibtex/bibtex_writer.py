@@ -16,7 +16,9 @@ from explorer.paper import Paper
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _IN_BOOKS = {"inproceedings", "incollection", "inbook", "bookinbook", "inreference"}
+_WITHOUT_VENUE = {"article": "misc", "incollection": "inbook"}
 _PUBLISHERS = {"phdthesis": "school", "mastersthesis": "school", "techreport": "institution"}
+_LISTS = ("publisher", "publisher-place", "authority")  # which BibLaTeX divides at each "and"
 _BELOW_DOCTORATE = re.compile(
     r"(?i)master|mestrado|maestr[ií]a|ma[iî]trise|magist|bachelor|undergrad|honou?rs|licen[cs]|diplom|硕士|修士|석사"
     r"|\b[MB]\.? ?(?:Sc|S|A|Phil|Eng|Res|Ed|Tech|FA|BA)\b"
@@ -52,7 +54,7 @@ def _entry_type(paper: Paper) -> str:
         return given
     if work == "thesis" and _BELOW_DOCTORATE.search(paper.citation.get("genre", "")):
         return "mastersthesis"
-    return "misc" if TYPES[work].bibtex == "article" and not paper.venue else TYPES[work].bibtex
+    return TYPES[work].bibtex if paper.venue else _WITHOUT_VENUE.get(TYPES[work].bibtex, TYPES[work].bibtex)
 
 
 def _citation_fields(paper: Paper, kind: str) -> dict[str, str]:
@@ -86,11 +88,13 @@ def _details(paper: Paper, kind: str) -> dict[str, str]:
     names[next((field for field in numbers if field in citation), "issue")] = "number"
     if kind in _PUBLISHERS and citation.get("genre", "").lower() != GENRES.get(kind, "").lower():
         names["genre"] = "type"  # which styles print in place of the entry type's own words
-    return {
-        name: join_names(*names_in(paper, field)) if field in NAME_FIELDS else escape(citation[field])
-        for field, name in names.items()
-        if field in citation
-    }
+
+    def written(field: str) -> str:
+        if field in NAME_FIELDS:
+            return join_names(*names_in(paper, field))
+        return escape(citation[field]).replace(" and ", " {and} ") if field in _LISTS else escape(citation[field])
+
+    return {name: written(field) for field, name in names.items() if field in citation}
 
 
 def _private_fields(paper: Paper) -> dict[str, str]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from urllib.parse import unquote
 
 from explorer.formats.bibtex.names import TIE, split_names
-from explorer.formats.records.citation import NAME_FIELDS, TYPES, usual_type
+from explorer.formats.records.citation import NAME_FIELDS, TYPES, type_named, usual_type
 from explorer.formats.records.columns import EXACT
 from explorer.formats.records.dates import as_year, fullest_date
 from explorer.formats.records.references import identifiers_in, times_cited
@@ -115,13 +115,14 @@ def to_row(kind: str, key: str, fields: Mapping[str, str]) -> Row:
 
 def take_bibtex_citation(kind: str, fields: dict[str, str], venue: str) -> Row:
     """Remove the fields that belong in a citation, and return them under CSL's names."""
-    work = ENTRY_TYPES.get(kind, "document")
+    named = ENTRY_TYPES.get(kind) or type_named(kind)  # Mendeley has @book_section and @web_page
+    work = named or "document"
     # A database's `type`, such as Scopus's "Conference paper", would otherwise be taken for the type of the entry.
     citation: Row = {"type": work} if work != usual_type(venue) or "type" in fields else {}
     is_implied = kind in (TYPES[work].bibtex, *_SYNONYMS) or (kind == "mastersthesis" and "type" not in fields)
     if kind in ENTRY_TYPES and not is_implied:
         citation["entry-type"] = kind
-    elif kind not in ENTRY_TYPES:
+    elif not named:
         fields["entrytype"] = kind
     if work in ("thesis", "report"):
         genre = fields.pop("type", "") or GENRES.get(kind, "")

@@ -50,7 +50,7 @@ def entry_to_row(key: str, entry: Row) -> Row:
     citation |= {
         "type": _TYPES.get(kind) or _ARTICLE_IN.get(as_text(parent.get("type")).lower()),
         "editor": _people(inherited("editor")),
-        "container-author": _people(parent.get("author")),
+        "container-author": _people(parent.get("author") if "title" in entry else None),
         "collection-title": dig(parent, "parent", "title"),
         "publisher-place": citation["publisher-place"] or dig(citation["publisher"], "location"),
         "number": own_numbers.get("serial"),

@@ -3,18 +3,13 @@
 import re
 
 from explorer.formats.records.names import NOBODY, PARTICLES, SUFFIX, is_initials, is_organisation, with_initials_last
+from explorer.formats.records.vancouver import CAPITAL, split_vancouver
 from explorer.text.markup import clean
 
 _SEPARATOR = re.compile(r"[;；、|\t]")
 _AND = re.compile(r",? (?:and|AND|&|und) ")
-_CAPITAL = "A-ZÀ-ÖØ-ÞĆČĐİŁŚŞŠŻŽ"
-_HAS_BARE_INITIALS = re.compile(rf"[^\W\d] [{_CAPITAL}]{{1,6}}(?: \w\w\w?)?(?:[,;]|\.\s*$)")
-_VANCOUVER_NAME = re.compile(
-    rf"(?P<family>(?![{_CAPITAL}]+ )[^\d.]+?) (?!AI$)(?P<initials>[{_CAPITAL}](?:-?[{_CAPITAL}]){{0,5}})"
-    rf"(?: (?P<suffix>{SUFFIX.pattern}))?"
-)
 # EndNote's table has "Smith J.Jones K.L.Li X.", or "Smith, J.Jones, K. L.Li, X."
-_RUN_TOGETHER = re.compile(rf"(?:[^\W\d][\w'’-]++(?: [^\W\d][\w'’-]++)*+,?(?:[ -]?[{_CAPITAL}]\.)++(?! )){{2,}}")
+_RUN_TOGETHER = re.compile(rf"(?:[^\W\d][\w'’-]++(?: [^\W\d][\w'’-]++)*+,?(?:[ -]?[{CAPITAL}]\.)++(?! )){{2,}}")
 _NAME_END = r"(?=\s*(?:[,;，；、|\n]|$)| (?:and|&) )"
 # What follows a name and may hold commas of its own: an affiliation or address in brackets, or footnote marks.
 _AFFILIATION = re.compile(
@@ -25,7 +20,7 @@ _AFFILIATION = re.compile(
 
 
 def split_authors(text: str) -> list[str]:
-    if names := _vancouver(text):
+    if names := split_vancouver(text):
         return names
     text = _AFFILIATION.sub("", text)
     if _RUN_TOGETHER.fullmatch(text[:5000]):
@@ -39,40 +34,6 @@ def split_authors(text: str) -> list[str]:
     chunks = [[part.strip() for part in re.split("[,，]", chunk) if part.strip()] for chunk in _split_at_and(text)]
     all_pairs = len(chunks) > 1 and all(len(parts) == 2 for parts in chunks)
     return [name for parts in chunks for name in ([", ".join(parts)] if all_pairs else _regroup(parts))]
-
-
-def _vancouver(text: str) -> list[str]:
-    """The names in "Harlow PT, Garland T Jr; Tide Study Group.", as PubMed prints them; none for any other form.
-
-    Commas stand between people, and semicolons around groups. So every word in capitals after a name is its initials.
-    """
-    if not _HAS_BARE_INITIALS.search(text):
-        return []
-    names: list[str] = []
-    people = 0
-    for chunk in filter(None, map(str.strip, clean(text).removesuffix(".").split(";"))):
-        parts = [(part.strip(), _VANCOUVER_NAME.fullmatch(part.strip()[:200])) for part in chunk.split(",")]
-        found = sum(bool(match) for _, match in parts)
-        if (
-            not found
-            or 2 * found < sum(not NOBODY.fullmatch(part) for part, _ in parts)
-            or is_organisation(parts[0][0])
-        ):
-            if ("," in chunk or with_initials_last(chunk)) and not is_organisation(chunk):
-                return []  # "Harlow, PT; Li, X" or "Harlow P.T.; Li X."
-            names.append(chunk if NOBODY.fullmatch(chunk) else f"{{{chunk}}}")
-            continue
-        if any(is_initials(part) for part, _ in parts):
-            return []  # "Van Eck, N J"
-        people += found
-        names += [_with_dots(match) if match else part for part, match in parts]
-    is_list_of_people = ";" not in text or "," in text or text.rstrip().endswith(".")
-    return names if is_list_of_people and (people > 1 or (text.rstrip().endswith(".") and people)) else []
-
-
-def _with_dots(name: re.Match[str]) -> str:
-    initials = re.sub(r"(\w)", r"\1.", name["initials"])
-    return ", ".join(filter(None, (name["family"], name["suffix"], initials)))
 
 
 def from_endnote(name: str) -> str:

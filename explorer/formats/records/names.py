@@ -182,6 +182,8 @@ def _divided(text: str) -> Name:
     parts = [part.strip() for part in re.split("[,，]", text) if part.strip()]
     if len(parts) == 1:
         return _given_first(parts[0])
+    if len(parts) == 3 and re.fullmatch("VI{0,3}", parts[1]):  # elsewhere it would be an initial
+        return Name(parts[0], parts[2], parts[1])
     suffix = " ".join(part for part in parts[1:] if SUFFIX.fullmatch(part))
     family, *given = parts[:1] + [part for part in parts[1:] if not SUFFIX.fullmatch(part)]
     if not given:

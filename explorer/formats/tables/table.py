@@ -9,6 +9,7 @@ from explorer.errors import UnreadableFile
 from explorer.formats.limits import MOST_COLUMNS
 from explorer.formats.records.columns import column_key, plan_columns
 from explorer.formats.records.values import as_text
+from explorer.formats.records.vancouver import split_vancouver
 from explorer.formats.source import Broken, Item, Row, Source
 from explorer.formats.tables.header import (
     SAMPLE_ROWS,
@@ -123,7 +124,11 @@ class _Table:
         place = self._names.index(name := self._plan["authors"][0])
         cells = [as_text(row[place]) for row in sample if not isinstance(row, Broken) and place < len(row)]
         lists = [cell for cell in cells if ";" in cell or cell.count(",") > 1]
-        return name if lists and all(re.match(r"[^,;]+,[^;]+;", cell) for cell in lists) else ""
+        return (
+            name
+            if lists and all(re.match(r"[^,;]+,[^;]+;", cell) and not split_vancouver(cell) for cell in lists)
+            else ""
+        )
 
     def _notice_short_row(self, row: Cells) -> None:
         if not self._has_short_rows:

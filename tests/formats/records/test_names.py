@@ -135,6 +135,11 @@ def test_the_shortcut_for_ordinary_names_gives_what_the_rules_give(people):
         ("Li X., Vance A.B.", "Li, X. and Vance, A.B."),
         ("Smith J.van Eng K.L.O'Neill X.", "Smith, J. and van Eng, K.L. and O'Neill, X."),
         ("Smith, J.Jones, K. L.", "Smith, J. and Jones, K. L."),
+        ("Council JA, DA Silva E, Ó Dea C.", "Council, J.A. and DA Silva, E. and {\\'{O}} Dea, C."),
+        ("Li X, Vance A; GEE (Mar, Sol y Arena).", "Li, X. and Vance, A. and {GEE (Mar, Sol y Arena)}"),
+        ("Smith JA, Jones K and Li X.", "Smith, J.A. and Jones, K. and Li, X."),
+        ("Jean DUPONT, Marie CURIE", "DUPONT, Jean and CURIE, Marie"),
+        ("Locke, V, William L; Li, X", "Locke, V, William L and Li, X"),
         ("Van Eck, N J", "Van Eck, N J"),
     ],
 )

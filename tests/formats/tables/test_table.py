@@ -232,3 +232,12 @@ def test_a_table_on_its_side_is_refused(refusal, text):
 
 def test_a_second_header_may_call_the_title_by_a_vague_name(titles):
     assert titles("Title,Year\nReefs,2019\nYear,Paper\n2020,Bees\n", "a.csv") == ["Reefs", "Bees"]
+
+
+def test_in_pubmeds_table_a_comma_stands_between_two_people(read):
+    papers = read('Title,Authors\nA,"Harlow PT, Li X; Tide Study Group."\nB,"Quell N, Brekke IL."\n')
+
+    assert [paper.authors for paper in papers] == [
+        ("P.T. Harlow", "X. Li", "Tide Study Group"),
+        ("N. Quell", "I.L. Brekke"),
+    ]
