@@ -112,6 +112,10 @@ class SeveralViews:
             raise ModelMismatch("None of these indexes has a model yet. Add papers to one of them.")
         return model
 
+    @property
+    def progress(self) -> Progress:
+        return self.store.progress
+
     def select(self, filters: Filters) -> Selection | None:
         return None if filters == Filters() else self.store.select(filters)
 
