@@ -51,7 +51,7 @@ def write_papers(
     `details` runs parallel to `papers`, and holds what a hit adds to its paper. JSON and CSV show all of it, and
     Markdown the hit's `query`, `index`, `group` and `note`.
     """
-    out, counted = _safe(out, format), _Counted(_chosen(papers, private))
+    out, counted = _safe(out), _Counted(_chosen(papers, private))
     entries: Iterable[Entry] = zip(counted, map(_renamed, details) if details else repeat({}), strict=False)
     if format == "ids":
         out.writelines(f"{paper.id}\n" for paper in counted)
@@ -142,7 +142,7 @@ def stream_papers(
     from explorer.formats.tables import csv_writer
 
     others, counted = csv_writer.other_columns(_chosen(papers(), private)), _Counted(_chosen(papers(), private))
-    csv_writer.write(zip(counted, repeat({})), _safe(out, format), details=(), others=others)
+    csv_writer.write(zip(counted, repeat({})), _safe(out), details=(), others=others)
     return counted.count
 
 
@@ -154,10 +154,9 @@ def _chosen(papers: Iterable[Paper], private: bool | None) -> Iterable[Paper]:
     return map(public_part, papers)
 
 
-def _safe(out: TextIO, format: str) -> TextIO:
-    """A pipe often ends in a terminal too, but CSV and ids have no escapes, so off a terminal they stay exact."""
-    is_terminal = hasattr(out, "isatty") and out.isatty()
-    return SpellingOut(out) if is_terminal or format == "markdown" else out
+def _safe(out: TextIO) -> TextIO:
+    """CSV and ids have no escapes, so they stay exact except on a terminal. The other formats are always safe."""
+    return SpellingOut(out) if hasattr(out, "isatty") and out.isatty() else out
 
 
 def _renamed(details: Mapping[str, Any]) -> dict[str, Any]:

@@ -69,7 +69,7 @@ def _format(path: Path, given: str | None) -> str:
 
 
 def _notice_notes(count: int, *, held: bool) -> None:
-    notes = f"your private notes on {count:,} paper{'s' * (count > 1)}"
+    notes = f"the notes on {count:,} paper{'s' * (count > 1)}, which may be private"
     if held:
         notice("notes_included", f"The export holds {notes}.", remedy="To leave them out: private=False", count=count)
     else:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TextIO
 from urllib.parse import quote
 
@@ -35,6 +36,8 @@ def write(entries: Iterable[tuple[str, Paper]], out: TextIO, *, private: bool) -
     declared: set[str] = set()
     for key, paper in entries:
         public = public_part(paper)
+        if type_of(public) == "thesis" and public.venue and "publisher" not in public.citation:
+            public = replace(public, citation={**public.citation, "publisher": public.venue})  # it is the school
         kind = _entry_type(public)
         fields = _citation_fields(public, kind)
         for sign in sorted(signs_in("".join(fields[name] for name in fields if name != "abstract")) - declared):

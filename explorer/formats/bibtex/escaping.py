@@ -74,7 +74,11 @@ def declaration(sign: str) -> str:
 
 def _title_word(word: str, is_name: bool) -> str:
     text = escape(word)
-    if not is_name and word[1:] == word[1:].lower() and (word[0].isascii() or not word[0].isupper()):
+    if (
+        not is_name
+        and all(part[1:] == part[1:].lower() for part in re.split(r"(?<=\w\w)-(?=[A-Z][a-z])", word))
+        and (word[0].isascii() or not word[0].isupper())
+    ):
         return text
     return f"{{{{{text}}}}}" if text[0] == "\\" else f"{{{text}}}"  # BibTeX takes {\... for one accented letter
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TextIO
 from urllib.parse import quote
 
+from explorer.formats.controls import CONTROL
 from explorer.formats.source import Entry
 from explorer.paper import Paper
 
@@ -37,4 +38,4 @@ def _item(paper: Paper, details: Mapping[str, Any]) -> Iterator[str]:
 
 
 def escape(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>$~|]|^[#+-]|&(?=#?\w+;)", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"[\\`*_\[\]<>$~|]|^[#+-]|&(?=#?\w+;)", r"\\\g<0>", " ".join(CONTROL.sub(" ", text).split()))

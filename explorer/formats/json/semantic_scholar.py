@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from explorer.formats.records.values import as_list, as_text
+from explorer.formats.records.values import as_list, as_text, dig
 from explorer.formats.source import Row
 from explorer.identity.identifiers import parse_identifier
 
@@ -25,6 +25,7 @@ def paper_to_row(paper: Row) -> Row:
         "references": [name for entry in as_list(paper.get("references")) or [] if (name := _reference(entry))],
         "citation_count": paper.get("citationCount"),
         "citation_names": (),
+        "citation": {"volume": dig(paper, "journal", "volume"), "page": dig(paper, "journal", "pages")},
     }
 
 

@@ -21,15 +21,16 @@ _NAMES = {
     "TYPE CODE": "item type, reference type, type",
     "TYPE IN WORDS": "publication type, document type, doctype",
     "genre": "genre, thesis type, report type, type, type of work, publication type",
-    "editor": "editor, editors, book editors",
+    "DEGREE": "degree, volume",
+    "editor": "editor, editors, book editors, secondary author, authors secondary",
     "translator": "translator, translators",
     "container-author": "container author, book author",
     "collection-title": "collection title, series title, book series title, series",
     "collection-number": "collection number, series number",
     "event-title": "event title, conference name",
-    "volume": "volume, volume number, vol",
-    "issue": "issue, issue number",
-    "page": "pages, page, page range, pagination",
+    "volume": "volume, volume number, vol, volume 卷",
+    "issue": "issue, issue number, period 期",
+    "page": "pages, page, page range, pagination, page count 页码",
     "FIRST PAGE": "start page, page start, first page, beginning page",
     "LAST PAGE": "end page, page end, last page, ending page, other pages",
     "number": "article number, article no, art no, report number",
@@ -38,7 +39,7 @@ _NAMES = {
     "chapter-number": "chapter number",
     "edition": "edition",
     "publisher": "publisher, book publisher",
-    "publisher-place": "publisher place, place of publication, publisher city, place",
+    "publisher-place": "publisher place, place of publication, place published, publisher city, place",
     "STANDARD NUMBERS": "isbn, isbns, issn, issns, issn isbn, isbn issn",
     "PMCID": "pmcid",
     "SOURCE": "citation",
@@ -86,6 +87,8 @@ class _Columns:
     def take_all(self, venue: str) -> None:
         self._take_type()
         work = self._citation.get("type") or usual_type(venue)
+        if work == "thesis":
+            self._take_degree()
         for field in CITATION_FIELDS:
             is_foreign = (
                 (field in _NOT_OF_ARTICLES and work.startswith("article"))
@@ -120,6 +123,14 @@ class _Columns:
             types = list(map(type_named, text.split(";")))
             self._take("type", "chapter" if "chapter" in types else types[0])
             self._take("type", "thesis" if len(text.split()) < 4 and _THESIS.search(text) else "")
+
+    def _take_degree(self) -> None:
+        """EndNote keeps a thesis's degree in the place of a volume, and apart from a word such as "Dissertation"."""
+        for degree in self._columns("DEGREE")[:1]:
+            names = [degree, *self._columns("genre")[:1]]
+            words = [_value("genre", self._extra[name]) for name in names]
+            if not re.search(r"\d|^[IVX]*$", words[0]):
+                self._take("genre", words[-1] if words[0] in words[-1] else " ".join(words), *names)
 
     def _take_page_range(self) -> None:
         for first in self._columns("FIRST PAGE")[:1]:

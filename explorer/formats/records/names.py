@@ -98,7 +98,7 @@ def author_fields(people: Sequence[Any], citation_names: Sequence[str] = ()) -> 
 def is_cut(people: Sequence[Any]) -> bool:
     """Whether a list of names says that there are more, by "and others", "et al." or an ellipsis."""
     texts = (as_text(person.get("family", person) if isinstance(person, dict) else person) for person in people)
-    return any(_MORE.search(clean(text[-40:]).rstrip(",; ")) for text in texts)
+    return any(_MORE.search(re.sub(r"\\\w+|[{}]", "", text[-40:]).replace("~", " ").rstrip(",; ")) for text in texts)
 
 
 def is_name(person: Any) -> bool:

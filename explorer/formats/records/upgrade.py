@@ -16,12 +16,12 @@ from explorer.formats.records.leftovers import leftovers
 from explorer.formats.records.values import as_text
 from explorer.formats.source import Row
 from explorer.formats.tagged import endnote, medline, ris, wos
+from explorer.formats.tagged.lines import Tags
 from explorer.paper import Paper
 
 _TAG = re.compile(r"%.|[A-Z][A-Z0-9]{1,3}")
 _REFWORKS_COPIES = {"Title Primary": "title", "Authors, Primary": "authors", "Periodical Full": "venue"}
-_BIBTEX_SIGNS = {"entrytype", "pages", "volume", "publisher", "isbn", "howpublished", "editor", "urldate", "note"}
-_BIBTEX_SIGNS |= {"institution", "series"}
+_BIBTEX_SIGNS = {"entrytype", "pages", "volume", "publisher", "isbn", "howpublished", "urldate", "series", "note"}
 
 
 def upgraded(record: Paper) -> Paper:
@@ -43,8 +43,9 @@ def _take_as_its_reader_would(record: Paper, extra: dict[str, Any]) -> Row:
     kind = as_text(extra.get("type"))
     if kind in (*TYPES, "article") and not extra.keys() & {"pages", "entrytype"}:
         return take_csl_citation(extra)
-    if any(_TAG.fullmatch(name) for name in extra) and all(_TAG.fullmatch(name) or name.islower() for name in extra):
-        return _take_tagged(record, extra)
+    tags = {name: value if isinstance(value, list) else [value] for name, value in extra.items() if _is_tag(name)}
+    if tags and all(_TAG.fullmatch(tag) and all(isinstance(each, str) for each in tags[tag]) for tag in tags):
+        return _take_tagged(record, tags, extra)
     has_bibtex_names = extra.keys() & _BIBTEX_SIGNS and all(name.islower() for name in extra)
     has_bibtex_type = "entrytype" in extra or "source" in extra or not (type_named(kind) or kind.islower())
     if has_bibtex_names and has_bibtex_type and all(isinstance(value, str) for value in extra.values()):
@@ -52,9 +53,13 @@ def _take_as_its_reader_would(record: Paper, extra: dict[str, Any]) -> Row:
     return {}
 
 
-def _take_tagged(record: Paper, extra: dict[str, Any]) -> Row:
-    tags = {name: extra.pop(name) for name in list(extra) if _TAG.fullmatch(name)}
-    tags = {tag: list(map(as_text, value if isinstance(value, list) else [value])) for tag, value in tags.items()}
+def _is_tag(name: str) -> bool:
+    return name.startswith("%") or not name.islower()
+
+
+def _take_tagged(record: Paper, tags: Tags, extra: dict[str, Any]) -> Row:
+    for tag in tags:
+        del extra[tag]
     if any(tag.startswith("%") for tag in tags):
         row = endnote.details(tags | {"%0": [as_text(extra.pop("type", ""))]})
     elif tags.keys() & {"OWN", "STAT", "JID", "PST", "AID", "EDAT"} or len(as_text(tags.get("PT"))) > 1:
@@ -66,5 +71,6 @@ def _take_tagged(record: Paper, extra: dict[str, Any]) -> Row:
             extra.pop("isbn", None)
         row = ris.details({"TY": [TYPES[usual_type(record.venue)].ris]} | tags, record.venue)
     citation: Row = row.pop("citation", {})
-    extra.update({name.removeprefix("extra."): value for name, value in row.items() if value})
+    for name, value in ((name.removeprefix("extra."), value) for name, value in row.items() if value):
+        extra[name if extra.get(name, value) == value else f"{name} 2"] = value
     return citation

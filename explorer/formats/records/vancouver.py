@@ -4,6 +4,7 @@ Commas stand between people, and semicolons around groups.
 """
 
 import re
+from statistics import median_low
 
 from explorer.formats.records.names import NOBODY, SUFFIX, is_initials, is_organisation, with_initials_last
 from explorer.text.markup import clean
@@ -12,7 +13,8 @@ CAPITAL = "A-ZÀ-ÖØ-ÞĆČĐİŁŚŞŠŻŽ"
 
 _HAS_BARE_INITIALS = re.compile(rf"[^\W\d] [{CAPITAL}]{{1,3}}(?: \w\w\w?)?(?:[,;]|\.\s*$)")
 _PERSON = re.compile(
-    rf"(?P<family>[^\d.]+?) (?!AI$)(?P<initials>[{CAPITAL}](?:-?[{CAPITAL}]){{0,5}})(?: (?P<suffix>{SUFFIX.pattern}))?"
+    rf"(?!\w \w$|\w \w \w$)(?P<family>[^\d.]+?) (?!AI$)"
+    rf"(?P<initials>[{CAPITAL}](?:-?[{CAPITAL}]){{0,5}})(?: (?P<suffix>{SUFFIX.pattern}))?"
 )
 _BETWEEN_PEOPLE = re.compile(r",? (?:and|&) |, ?")
 
@@ -30,7 +32,9 @@ def split_vancouver(text: str) -> list[str]:
             count += len(people)
         elif NOBODY.fullmatch(chunk):
             names.append(chunk)
-        elif is_organisation(chunk) or not (with_initials_last(chunk) or ("," in chunk and not count)):
+        elif is_organisation(chunk) or not (
+            with_initials_last(chunk) or ("," in chunk and not (count and has_full_stop))
+        ):
             names.append(f"{{{chunk}}}")
         else:
             return []  # "Harlow, PT; Li, X" or "Harlow P.T.; Li X."
@@ -42,13 +46,10 @@ def _people(chunk: str) -> list[str]:
     """Nothing unless most names end in initials, and most of those are too short for a family name in capitals."""
     parts = _BETWEEN_PEOPLE.split(chunk)
     matches = [_PERSON.fullmatch(part[:200]) for part in parts]
-    short = [match for match in matches if match and len(match["initials"].replace("-", "")) <= 3]
+    lengths = [len(match["initials"].replace("-", "")) for match in matches if match]
     is_group = " " in parts[0].rpartition(" ")[0] and is_organisation(parts[0])
-    if (
-        is_group
-        or any(map(is_initials, parts))
-        or 2 * len(short) < max(1, sum(not NOBODY.fullmatch(each) for each in parts))
-    ):
+    is_most = 2 * len(lengths) > sum(not NOBODY.fullmatch(part) for part in parts)  # not so in "Lim, Wai H"
+    if is_group or not is_most or any(map(is_initials, parts)) or median_low(lengths) > 3:
         return []
     return [_with_full_stops(match) if match else part for part, match in zip(parts, matches, strict=True)]
 

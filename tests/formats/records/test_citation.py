@@ -95,6 +95,7 @@ def test_an_edited_book_has_its_editors(read, content):
         (ris(TY="THES", TI="A", PB="Leith", M3="Master's thesis"), "mastersthesis", None),
         (ris(TY="THES", TI="A", PB="Leith", M3="M.Sc."), "mastersthesis", "M.Sc."),
         (ris(TY="THES", TI="A", PB="Leith", M3="Doctoral dissertation"), "phdthesis", "Doctoral dissertation"),
+        (ris(TY="THES", TI="A", PB="Leith", VL="MSc", M3="Dissertation"), "mastersthesis", "MSc Dissertation"),
         (ris(TY="THES", TI="A", PB="Leith"), "phdthesis", None),
         ("%0 Thesis\n%T A\n%I Leith\n%9 Masterarbeit", "mastersthesis", "Masterarbeit"),
         ("@mastersthesis{a, title={A}, school={Leith}}", "mastersthesis", None),
@@ -107,6 +108,7 @@ def test_an_edited_book_has_its_editors(read, content):
             "BA thesis",
         ),
         ("Item Type,Title,Type,Publisher\nthesis,A,Master's thesis,Leith", "mastersthesis", None),
+        ("Title,Type,Venue\nA,PhD thesis,Leith", "phdthesis", None),
         ("Title,Type,Publisher\nA,Master's thesis,Leith", "mastersthesis", None),
     ],
 )
@@ -152,6 +154,7 @@ def test_a_bibtex_entry_is_cited_as_it_came(read, fields):
     ("title", "protected"),
     [
         ("Tides in the North Sea: A survey", "Tides in the {North} {Sea:} A survey"),
+        ("Long-Term Tides by Q-Learning and MiniLM", "Long-Term Tides by {Q-Learning} and {MiniLM}"),
         ("Tides in the North Sea", "Tides in the North Sea"),
         ("Tides in {N}orway and {Wales}", "Tides in {Norway} and {Wales}"),
     ],
@@ -221,3 +224,8 @@ def test_an_upgrade_keeps_what_no_field_holds():
     extra = {"Note": "Weak", "Collections": "Mine", "Date": "2020-03-14", "Cited by": "4", "Volume": "ask Ada"}
 
     assert upgraded(Paper(title="A", year=2020, extra=extra)).extra == extra
+
+
+@pytest.mark.parametrize("extra", [{"AUC": 0.91, "N2": 0, "area": "reefs"}, {"location": "top shelf", "chapter": "2"}])
+def test_an_upgrade_does_not_take_the_users_own_columns_for_a_formats(extra):
+    assert upgraded(Paper(title="A", extra=extra)) == Paper(title="A", extra=extra)

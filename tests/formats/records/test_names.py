@@ -140,6 +140,9 @@ def test_the_shortcut_for_ordinary_names_gives_what_the_rules_give(people):
         ("Smith JA, Jones K and Li X.", "Smith, J.A. and Jones, K. and Li, X."),
         ("Jean DUPONT, Marie CURIE", "DUPONT, Jean and CURIE, Marie"),
         ("Locke, V, William L; Li, X", "Locke, V, William L and Li, X"),
+        ("Lim, Wai H; Ooi, Esther; Johnson, David W.", "Lim, Wai H and Ooi, Esther and Johnson, David W."),
+        ("Li X, Faria CDCM.", "Li, X. and Faria, C.D.C.M."),
+        ("Orr, J M and Leath III, C A", "Orr, J M and Leath III, C A"),
         ("Van Eck, N J", "Van Eck, N J"),
     ],
 )
