@@ -17,8 +17,16 @@ from explorer.text.terms import terms_of
 from explorer.text.wordlists import BREAKS
 from explorer.vectors.arrays import Keys
 
-WEIGHTS = {"nearest": 2.8, "nearest_titles": 2.0, "titles": 2.1, "several_words": 1.5, "echo": 0, "common": -16.8, "rare": -0.62}
-"""Of the features in `Usage.features`. `benchmarks/surveying.py fit` prints them."""
+WEIGHTS = {
+    "nearest": 3.2,
+    "nearest_titles": 2.4,
+    "titles": 2.0,
+    "several_words": 2.0,
+    "echo": -2.5,
+    "common": -16.0,
+    "rare": -0.7,
+}
+"""Of the features in `Usage.features`. `python -m benchmarks.surveying fit` prints them."""
 LONGEST_NAME = 6
 """A query with more terms describes its subject, and no paper is expected to have them all."""
 
@@ -84,7 +92,7 @@ class Usage:
     is_typed: bool
     """Whether it is the whole query."""
     echoes: float
-    """The share of its terms that the query has."""
+    """The share of its terms that are a description's own. The nearest papers were chosen for having those."""
 
     def features(self, index_size: int) -> dict[str, float]:
         """What was typed may be as common or as rare as it likes. A guess should be neither."""
@@ -117,13 +125,14 @@ def candidates(view: SearchView, nearest: Mapping[int, float], typed: Sequence[s
     phrases = list(islice(shared, _CANDIDATES))
     if 0 < len(typed) <= LONGEST_NAME and KeyPhrase(tuple(typed), 1) not in phrases:
         phrases.append(KeyPhrase(tuple(typed)))
+    is_name = any(set(terms_of(title)).issuperset(typed) for title, _ in texts.values())
     usages = []
     for phrase in phrases:
         papers, in_titles = _count(view, phrase)
         if papers := max(papers, len(keys := users(phrase))):
             titled = [key for key in keys if phrase.occurs_in(texts[key][0])]
             shares = (sum(nearest[key] for key in each) / total for each in (keys, titled))
-            echoes = sum(term in typed for term in phrase.terms) / len(phrase.terms)
+            echoes = 0 if is_name else sum(term in typed for term in phrase.terms) / len(phrase.terms)
             usages.append(Usage(phrase, *shares, papers, in_titles, set(typed) == set(phrase.terms), echoes))
     return usages
 

@@ -89,5 +89,5 @@ def _list(papers: Sequence[Paper], notes: Sequence[str] = ()) -> str:
 
 def _item(paper: Paper, note: str) -> str:
     title = f'<a href="{escape(paper.link)}">{escape(paper.label)}</a>' if paper.link else escape(paper.label)
-    authors = ", ".join(paper.authors[:3]) + (" et al." if paper.authors[3:] else "")
+    authors = ", ".join(paper.authors[:3]) + (" et al." if paper.authors[3:] or paper.has_more_authors else "")
     return f"<li>{title}<small>{escape(' · '.join(filter(None, (authors, paper.published, note))))}</small></li>"

@@ -12,11 +12,12 @@ from itertools import islice
 import numpy as np
 
 from explorer.notices import notice
-from explorer.search.background import background
+from explorer.search.background import background, unrelated_cosine
 from explorer.search.off_topic import JUDGED, best_similarity, paper_is_far, text_is_far
 from explorer.search.query import Query
 from explorer.search.ranking import Mode, Scope, ranking, to_hits
 from explorer.storage.searchable import SearchView
+from explorer.storage.sql.database import chunks
 from explorer.survey.key_phrases import LONGEST_NAME, candidates
 from explorer.vectors.arrays import Keys, Scores, unit
 
@@ -25,6 +26,8 @@ FEW = 10
 
 _NEAREST = 40
 _TEMPERATURES: dict[Mode, float] = {"hybrid": 0.15, "dense": 0.09}
+_FEW_WORDS = 4
+_CLOSE = 0.4  # of the model's range of cosines
 _IN_PASSING = 0.2
 """A paper that has the key phrase is left out if it is less typical than this."""
 _WITHOUT_THE_PHRASE = 0.75
@@ -33,9 +36,8 @@ _WITHOUT_THE_PHRASE = 0.75
 
 @dataclass(frozen=True)
 class Subject:
-    """`typicality` has each of the subject's papers, by key: 1 is usual for the subject, and 0 for the whole index."""
-
-    typicality: dict[int, float]
+    weights: dict[int, float]
+    """The subject's papers, by key. One that is typical of it and names it in its title has 1, and others less."""
     key_phrase: str = ""
     """Empty if the nearest papers share none."""
 
@@ -53,7 +55,11 @@ def find_subject(view: SearchView, query: Query, examples: Sequence[int] = ()) -
     key_phrase = best.phrase.spelled_as_in(list(view.db.texts(nearest).values()))
     if not best.is_typed and 0 < len(query.subjects) <= LONGEST_NAME:
         _note_other_words(view, query, key_phrase)
-    return Subject(_members(view, users, examples), key_phrase)
+    typicality, weights = _members(view, users), {}
+    for chunk in chunks(np.array(sorted(typicality), np.int64), 2000):
+        for key, (title, _) in view.db.texts(chunk).items():
+            weights[key] = min(typicality[key], 1) * (1 if best.phrase.occurs_in(title) else 0.5)
+    return Subject(weights | dict.fromkeys(examples, 1), key_phrase)
 
 
 def nearest_papers(view: SearchView, query: Query) -> dict[int, float]:
@@ -77,12 +83,15 @@ def weights_by_score(scores: Scores, temperature: float) -> Scores:
     return weights
 
 
-def _members(view: SearchView, users: Keys, examples: Sequence[int]) -> dict[int, float]:
-    """The papers that use the key phrase, less those that are far from the rest, and with others that are central."""
+def _members(view: SearchView, users: Keys) -> dict[int, float]:
+    """The papers that use the key phrase, less those that are far from the rest, and with others that are central.
+
+    Each has its typicality, where 1 is usual for the subject and 0 for the whole index.
+    """
     vectors = view.db.vectors(users)
     embedded = vectors.any(axis=1)
     if not embedded.any():
-        return dict.fromkeys([*examples, *users.tolist()], 1)
+        return dict.fromkeys(users.tolist(), 1)
     # What all the index's papers have in common is taken out, unless they are nearly all on this subject.
     common = background(view).centre * (1 - len(users) / view.keyword.paper_count)
     centre = unit(unit(vectors[embedded] - common).sum(axis=0))
@@ -95,7 +104,7 @@ def _members(view: SearchView, users: Keys, examples: Sequence[int]) -> dict[int
     others = np.setdiff1d(around[around >= 0], users)
     cosines = unit(view.db.vectors(others) - common) @ centre
     members |= zip(others[cosines > high].tolist(), (cosines[cosines > high] / usual).tolist(), strict=True)
-    return members | dict.fromkeys(examples, 1.0)
+    return members
 
 
 def _note_other_words(view: SearchView, query: Query, key_phrase: str) -> None:
@@ -107,13 +116,25 @@ def _note_other_words(view: SearchView, query: Query, key_phrase: str) -> None:
 
 
 def is_off_topic(view: SearchView, query: Query) -> bool:
-    """As a search judges it. A model knows nothing of a new acronym, so a paper with all the words is close enough."""
+    """Whether the index lacks the subject, which a notice then says.
+
+    A model knows nothing of a new acronym, so a paper with all the words is close enough.
+    """
     if view.pending or query.words_only or (query.subjects and len(view.keyword.having(query.subjects))):
         return False
     best = best_similarity(to_hits(view, query, islice(ranking(view, query, Scope("dense")), JUDGED)))
-    is_far = paper_is_far(view, best) if query.examples else text_is_far(view, query.vectors[0], best)
+    if query.examples:
+        is_far = paper_is_far(view, best)
+    else:
+        is_far = text_is_far(view, query.vectors[0], best) or _names_something_else(view, query, best)
     if is_far:
-        notice(
-            "nothing_close", f"Nothing in this index is close: the best similarity is {best:.2f}.", best=round(best, 6)
-        )
+        text = f"Nothing in this index is close: the best similarity is {best:.2f}."
+        notice("nothing_close", text, best=round(best, 6))
     return is_far
+
+
+def _names_something_else(view: SearchView, query: Query, best: float) -> bool:
+    """A few words, one of which papers do not use, with no close paper: "forecasting volcanic eruptions"."""
+    counts, unrelated = view.keyword.frequencies(query.subjects), unrelated_cosine(view)
+    has_strange_word = query.is_english and any(counts.get(term, 0) <= 1 for term in query.subjects)
+    return has_strange_word and len(query.subjects) <= _FEW_WORDS and best - unrelated < _CLOSE * (1 - unrelated)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.paper import Paper
 from explorer.text.group_names import name_groups
@@ -14,7 +15,9 @@ from explorer.vectors.clustering import cluster
 
 _MOST = 8  # as many as fit one screen
 _FEWEST_PAPERS = 4  # for each subtopic, on average
-_CITED_WEIGHT = 0.06  # what e times as many citations are worth, beside a cosine
+# In the order of reading, these are added to the cosine to the subtopic's centre.
+_ON_SUBJECT_WEIGHT = 0.2
+_CITED_WEIGHT = 0.06
 _RECENT_YEARS = 2
 _GROWTH = 3
 
@@ -48,16 +51,17 @@ class Subtopic:
 
 
 def divide(
-    papers: Sequence[Paper], vectors: Vectors, times_cited: Scores, name: str
+    papers: Sequence[Paper], vectors: Vectors, weights: Scores, times_cited: NDArray[np.int64], name: str
 ) -> list[tuple[Subtopic, list[int]]]:
     """The subtopics, largest first, each with its papers' rows. Too few papers to divide are one, called `name`."""
     count = min(round(len(papers) ** 0.4), len(papers) // _FEWEST_PAPERS, _MOST)
     # Less their mean, the vectors hold only what tells the subject's papers apart.
-    labels = cluster(unit(vectors - vectors.mean(axis=0)), count)
+    labels = cluster(unit(vectors - vectors.mean(axis=0)), count, even=True)
     groups = []
     for label in range(labels.max() + 1):
         rows = np.flatnonzero(labels == label)
-        merit = vectors[rows] @ unit(vectors[rows].sum(axis=0)) + _CITED_WEIGHT * np.log1p(times_cited[rows])
+        merit = vectors[rows] @ unit(vectors[rows].sum(axis=0))
+        merit += _ON_SUBJECT_WEIGHT * weights[rows] + _CITED_WEIGHT * np.log1p(times_cited[rows])
         groups.append(rows[np.argsort(-merit, kind="stable")].tolist())
     members = [tuple(papers[row] for row in rows) for rows in groups]
     names = name_groups(members) if len(groups) > 1 else [name]

@@ -68,7 +68,7 @@ def people(
         query, scope = _query(view, question, request), request.scope(view, _keys(question))
         if isinstance(question, str) and len(query.subjects) <= LONGEST_NAME:
             subject = find_subject(view, query)
-            weights = _votes(subject, _passing(view, subject, scope))
+            weights = {key: subject.weights[key] for key in _passing(view, subject, scope)}
         else:
             weights = {} if is_off_topic(view, query) else _votes_of_nearest(view, query, scope, request.k)
         reviewed = _papers(view, question) if reviewers else []
@@ -94,7 +94,7 @@ def _papers(view: SearchView, question: Question) -> list[Paper]:
 
 def _passing(view: SearchView, subject: Subject, scope: Scope) -> list[int]:
     """The subject's papers that pass the filters."""
-    keys = np.array(list(subject.typicality), np.int64)
+    keys = np.array(list(subject.weights), np.int64)
     kept = _without_copies(view, (keys[scope.among.holds(keys)] if scope.among else keys).tolist())
     if len(keys) and not kept:
         text = f"The filters leave out every paper on this subject, which has {len(keys):,}."
@@ -109,11 +109,6 @@ def _without_copies(view: SearchView, keys: Sequence[int]) -> list[int]:
         if kept.keys().isdisjoint(view.copies(key)):
             kept[key] = None
     return list(kept)
-
-
-def _votes(subject: Subject, keys: Sequence[int]) -> dict[int, float]:
-    """A paper at the subject's edge counts for less."""
-    return {key: float(np.clip(subject.typicality[key], 0.1, 1)) for key in keys}
 
 
 def _votes_of_nearest(view: SearchView, query: Query, scope: Scope, k: int) -> dict[int, float]:
@@ -135,7 +130,9 @@ def _describe(
     citations = [(rows[key], rows[work]) for key, works in lists.items() for work in works if work in rows]
     times_cited = np.bincount([cited for _, cited in citations], minlength=len(keys))
 
-    parts = divide(papers, vectors, times_cited, subject.key_phrase or title)
+    parts = divide(
+        papers, vectors, np.array([subject.weights[key] for key in keys]), times_cited, subject.key_phrase or title
+    )
     labels = {row: subtopic.label for subtopic, members in parts for row in members}
     labelled = Hits(hit.extended(SurveyHit, subtopic=labels[row]) for row, hit in enumerate(hits))
     return Survey(
@@ -146,7 +143,7 @@ def _describe(
         totals=_totals(view, scope, min(count_years(papers), default=None)),
         foundations=_foundations(view, query, lists),
         surveys=Hits(replace(hit, rank=rank) for rank, hit in enumerate((h for h in hits if is_review(h.paper)), 1)),
-        people=rank_people(view.db, dict(zip(keys, papers, strict=True)), _votes(subject, keys), _PEOPLE, None),
+        people=rank_people(view.db, dict(zip(keys, papers, strict=True)), subject.weights, _PEOPLE, None),
         vectors=vectors,
         citations=citations,
     )

@@ -18,15 +18,18 @@ _SMOOTHING_ROUNDS = 3
 _OWN_WEIGHT = 0.2
 
 
-def cluster(vectors: Vectors, count: int) -> Labels:
+def cluster(vectors: Vectors, count: int, *, even: bool = False) -> Labels:
     """A label for each vector, from 0 for the largest group. There are `count` groups, or one a vector if that is
-    fewer. The same vectors give the same groups, in whatever order they come."""
+    fewer. The same vectors give the same groups, in whatever order they come.
+
+    `even` favours groups of like size, which suits dividing one subject: else its core would stay in one piece.
+    """
     count = min(count, len(vectors))
     if count <= 1:
         return np.zeros(len(vectors), dtype=np.int64)
     order = np.lexsort(vectors.T[:4])
     smoothed = _smooth(vectors[order], min(_NEIGHBOURS, len(vectors) // (3 * count)))
-    pieces = min(2 * count, len(vectors))
+    pieces = min(count if even else 2 * count, len(vectors))
     tries = int(np.clip(2_000_000 // (len(vectors) * pieces), 1, 10))
     # k-means alone favours groups of one size, so it would cut a large subject in two and lump small ones together.
     labels = join_groups(smoothed, kmeans(smoothed, pieces, tries=tries), partial(_closest_pair, count=count))
