@@ -26,4 +26,4 @@ def check(
             "This cannot be mended. Restore the folder from a copy, or export its papers to a new index."
         )
     if faults:
-        raise StorageFailed("The index has faults. To mend them, run the same command with --repair.")
+        raise StorageFailed("The index has faults. With --repair, the same command mends what can be mended.")
