@@ -53,6 +53,7 @@ class View:
     keyword: KeywordIndex
     pending: int
     _selections: Selections
+    progress: Progress = silent
 
     @property
     def model(self) -> Model:
@@ -179,7 +180,9 @@ class Store:
         view = self._view
         if view is None or view.dense is not opened.dense:
             self._selections.forget()  # some may have come from a file that turned out to be damaged
-            view = self._view = View(self.db, opened.dense, opened.keyword, self.db.pending_count(), self._selections)
+            view = self._view = View(
+                self.db, opened.dense, opened.keyword, self.db.pending_count(), self._selections, self.progress
+            )
         return view
 
     def _try_to_refresh(self) -> None:
