@@ -137,6 +137,13 @@ def candidates(view: SearchView, nearest: Mapping[int, float], typed: Sequence[s
     return usages
 
 
+def completed(usage: Usage, others: Sequence[Usage]) -> KeyPhrase:
+    """The longer phrase that this one is nearly always part of, if any: "graph neural" is no name to show."""
+    own = f" {' '.join(usage.phrase.terms)} "
+    longer = (each for each in others if own in f" {' '.join(each.phrase.terms)} " and each.papers > 0.8 * usage.papers)
+    return max((each.phrase for each in (usage, *longer)), key=lambda phrase: phrase.length)
+
+
 def _title_phrases(view: SearchView, texts: Mapping[int, Text], weights: Mapping[int, float]) -> list[KeyPhrase]:
     """The phrases of some papers' titles. First come those that many have, unless every paper has their words."""
     totals: dict[KeyPhrase, float] = defaultdict(float)
@@ -152,7 +159,8 @@ def _phrases_of(title: str) -> Iterator[KeyPhrase]:
         found = list(_WORD.finditer(clause))
         for start, first in enumerate(found):
             opens_compound = clause.startswith("-", first.end()) and not clause.endswith("-", 0, first.start())
-            if first[0] in BREAKS and not opens_compound:  # "out-of-distribution" is a phrase, and "out of date" is not
+            # "out-of-distribution" is a phrase, and "out of date" is not.
+            if first[0] == "of" or (first[0] in BREAKS and not opens_compound):
                 continue
             for end in range(start + 1, min(start + _LONGEST_PHRASE, len(found)) + 1):
                 words = tuple(word[0] for word in found[start:end])

@@ -18,7 +18,7 @@ from explorer.search.query import Query
 from explorer.search.ranking import Mode, Scope, ranking, to_hits
 from explorer.storage.searchable import SearchView
 from explorer.storage.sql.database import chunks
-from explorer.survey.key_phrases import LONGEST_NAME, candidates
+from explorer.survey.key_phrases import LONGEST_NAME, candidates, completed
 from explorer.vectors.arrays import Keys, Scores, unit
 
 FEW = 10
@@ -26,6 +26,8 @@ FEW = 10
 
 _NEAREST = 40
 _TEMPERATURES: dict[Mode, float] = {"hybrid": 0.15, "dense": 0.09}
+_AROUND = 300  # papers near the centre that are weighed, beyond as many as have the key phrase
+_NEIGHBOURING = 0.6
 _FEW_WORDS = 4
 _CLOSE = 0.4  # of the model's range of cosines
 _IN_PASSING = 0.2
@@ -40,6 +42,8 @@ class Subject:
     """The subject's papers, by key. One that is typical of it and names it in its title has 1, and others less."""
     key_phrase: str = ""
     """Empty if the nearest papers share none."""
+    neighbours: Sequence[int] = ()
+    """The papers just outside it, the closest first."""
 
 
 def find_subject(view: SearchView, query: Query, examples: Sequence[int] = ()) -> Subject:
@@ -52,14 +56,15 @@ def find_subject(view: SearchView, query: Query, examples: Sequence[int] = ()) -
         return Subject(dict.fromkeys([*examples, *closest], 1))
     best = max(usages, key=lambda usage: usage.score(view.keyword.paper_count))
     users = best.phrase.users(view)
-    key_phrase = best.phrase.spelled_as_in(list(view.db.texts(nearest).values()))
+    key_phrase = completed(best, usages).spelled_as_in(list(view.db.texts(nearest).values()))
     if not best.is_typed and 0 < len(query.subjects) <= LONGEST_NAME:
         _note_other_words(view, query, key_phrase)
-    typicality, weights = _members(view, users), {}
-    for chunk in chunks(np.array(sorted(typicality), np.int64), 2000):
+    inside, outside = _members(view, users)
+    weights = {}
+    for chunk in chunks(np.array(sorted(inside), np.int64), 2000):
         for key, (title, _) in view.db.texts(chunk).items():
-            weights[key] = min(typicality[key], 1) * (1 if best.phrase.occurs_in(title) else 0.5)
-    return Subject(weights | dict.fromkeys(examples, 1), key_phrase)
+            weights[key] = min(inside[key], 1) * (1 if best.phrase.occurs_in(title) else 0.5)
+    return Subject(weights | dict.fromkeys(examples, 1), key_phrase, outside)
 
 
 def nearest_papers(view: SearchView, query: Query) -> dict[int, float]:
@@ -83,36 +88,40 @@ def weights_by_score(scores: Scores, temperature: float) -> Scores:
     return weights
 
 
-def _members(view: SearchView, users: Keys) -> dict[int, float]:
+def _members(view: SearchView, users: Keys) -> tuple[dict[int, float], list[int]]:
     """The papers that use the key phrase, less those that are far from the rest, and with others that are central.
 
-    Each has its typicality, where 1 is usual for the subject and 0 for the whole index.
+    Each has its typicality, where 1 is usual for the subject and 0 for the whole index. Its neighbours come second.
     """
     vectors = view.db.vectors(users)
     embedded = vectors.any(axis=1)
     if not embedded.any():
-        return dict.fromkeys(users.tolist(), 1)
+        return dict.fromkeys(users.tolist(), 1), []
     # What all the index's papers have in common is taken out, unless they are nearly all on this subject.
     common = background(view).centre * (1 - len(users) / view.keyword.paper_count)
     centre = unit(unit(vectors[embedded] - common).sum(axis=0))
     cosines = unit(vectors - common) @ centre
-    usual, high = cosines[embedded].mean(), np.quantile(cosines[embedded], _WITHOUT_THE_PHRASE)
-    own = np.where(embedded, cosines / usual, 1)
-    members = {key: value for key, value in zip(users.tolist(), own.tolist(), strict=True) if value >= _IN_PASSING}
+    usual = cosines[embedded].mean()
+    own = dict(zip(users.tolist(), np.where(embedded, cosines / usual, 1).tolist(), strict=True))
 
-    around = view.dense.search(centre[None], len(users) + _NEAREST)[0][0]
-    others = np.setdiff1d(around[around >= 0], users)
-    cosines = unit(view.db.vectors(others) - common) @ centre
-    members |= zip(others[cosines > high].tolist(), (cosines[cosines > high] / usual).tolist(), strict=True)
-    return members
+    around = view.dense.search(centre[None], len(users) + _AROUND)[0][0]
+    around = np.setdiff1d(around[around >= 0], users)
+    others = dict(zip(around.tolist(), (unit(view.db.vectors(around) - common) @ centre / usual).tolist(), strict=True))
+    central = np.quantile(cosines[embedded], _WITHOUT_THE_PHRASE) / usual
+    inside = {key: value for key, value in own.items() if value >= _IN_PASSING}
+    inside |= {key: value for key, value in others.items() if value > central}
+    outside = [key for key, value in others.items() if _NEIGHBOURING <= value <= central]
+    return inside, sorted(outside, key=lambda key: -others[key])
 
 
 def _note_other_words(view: SearchView, query: Query, key_phrase: str) -> None:
     """A rare subject must not silently pass for the wider one around it."""
-    if (count := len(view.keyword.having(query.subjects))) < FEW:
-        papers = {0: "No paper has", 1: "Only 1 paper has"}.get(count, f"Only {count} papers have")
-        text = f"{papers} all of your words, so the nearest subject is taken in their place: “{key_phrase}”."
-        notice("nearest_subject", text, count=count, key_phrase=key_phrase)
+    if len(keys := view.keyword.having(query.subjects)) < FEW:
+        ids = [paper_id for paper_id, *_ in view.db.facets(keys)]
+        papers = {0: "No paper has", 1: "Only 1 paper has"}.get(len(ids), f"Only {len(ids)} papers have")
+        which = f" ({', '.join(ids[:3])}{', …' if ids[3:] else ''})" if ids else ""
+        text = f"{papers} all of your words{which}, so the nearest subject is taken: “{key_phrase}”."
+        notice("nearest_subject", text, ids=ids, key_phrase=key_phrase)
 
 
 def is_off_topic(view: SearchView, query: Query) -> bool:

@@ -51,9 +51,12 @@ class Subtopic:
 
 
 def divide(
-    papers: Sequence[Paper], vectors: Vectors, weights: Scores, times_cited: NDArray[np.int64], name: str
+    papers: Sequence[Paper], vectors: Vectors, weights: Scores, times_cited: NDArray[np.int64], subject: Sequence[str]
 ) -> list[tuple[Subtopic, list[int]]]:
-    """The subtopics, largest first, each with its papers' rows. Too few papers to divide are one, called `name`."""
+    """The subtopics, largest first, each with its papers' rows.
+
+    `subject` has the subject's names. They tell no part from another, but serve if there are too few papers to divide.
+    """
     count = min(round(len(papers) ** 0.4), len(papers) // _FEWEST_PAPERS, _MOST)
     # Less their mean, the vectors hold only what tells the subject's papers apart.
     labels = cluster(unit(vectors - vectors.mean(axis=0)), count, even=True)
@@ -64,7 +67,7 @@ def divide(
         merit += _ON_SUBJECT_WEIGHT * weights[rows] + _CITED_WEIGHT * np.log1p(times_cited[rows])
         groups.append(rows[np.argsort(-merit, kind="stable")].tolist())
     members = [tuple(papers[row] for row in rows) for rows in groups]
-    names = name_groups(members) if len(groups) > 1 else [name]
+    names = name_groups(members, avoid=[*subject, *subject[0].split()]) if len(groups) > 1 else subject[:1]
     years = count_years(papers)
     subtopics = (Subtopic(name, own, is_new(count_years(own), years)) for name, own in zip(names, members, strict=True))
     return list(zip(subtopics, groups, strict=True))

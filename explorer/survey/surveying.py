@@ -10,7 +10,7 @@ import numpy as np
 from explorer.errors import InvalidArgument
 from explorer.notices import notice
 from explorer.paper import Paper
-from explorer.search.citations import Work
+from explorer.search.citations import Work, count_votes
 from explorer.search.hits import Hits
 from explorer.search.query import Query, query_text
 from explorer.search.ranking import Ranked, Scope, ranking, scored, to_hits
@@ -24,11 +24,15 @@ from explorer.survey.people import Conflicts, People, rank_people
 from explorer.survey.results import Survey, SurveyHit
 from explorer.survey.subject import FEW, Subject, find_subject, is_off_topic, weights_by_score
 from explorer.survey.subtopics import count_years, divide
+from explorer.vectors.arrays import Vectors
 
 Question = str | Sequence[Example]
 """A text, or some papers."""
+Lists = Mapping[int, Sequence[Work]]
 
 _FOUNDATIONS = 10
+_FEWEST_LISTS = 20  # with fewer reference lists in a subject, its neighbours' count too
+_NEIGHBOUR_WEIGHT = 0.4
 _PEOPLE = 10
 _VOTERS = 200
 _VOTER_TEMPERATURE = 0.12
@@ -131,7 +135,11 @@ def _describe(
     times_cited = np.bincount([cited for _, cited in citations], minlength=len(keys))
 
     parts = divide(
-        papers, vectors, np.array([subject.weights[key] for key in keys]), times_cited, subject.key_phrase or title
+        papers,
+        vectors,
+        np.array([subject.weights[key] for key in keys]),
+        times_cited,
+        [subject.key_phrase or title, title],
     )
     labels = {row: subtopic.label for subtopic, members in parts for row in members}
     labelled = Hits(hit.extended(SurveyHit, subtopic=labels[row]) for row, hit in enumerate(hits))
@@ -141,7 +149,7 @@ def _describe(
         papers=labelled,
         subtopics=[subtopic for subtopic, _ in parts],
         totals=_totals(view, scope, min(count_years(papers), default=None)),
-        foundations=_foundations(view, query, lists),
+        foundations=_foundations(view, query, lists, subject.neighbours, vectors),
         surveys=Hits(replace(hit, rank=rank) for rank, hit in enumerate((h for h in hits if is_review(h.paper)), 1)),
         people=rank_people(view.db, dict(zip(keys, papers, strict=True)), subject.weights, _PEOPLE, None),
         vectors=vectors,
@@ -158,13 +166,21 @@ def _totals(view: SearchView, scope: Scope, first: int | None) -> dict[int, int]
     return {year: totals[year] for year in sorted(filter(None, totals)) if first and year >= first}
 
 
-def _foundations(view: SearchView, query: Query, lists: Mapping[int, Sequence[Work]]) -> Hits:
+def _foundations(view: SearchView, query: Query, lists: Lists, neighbours: Sequence[int], vectors: Vectors) -> Hits:
     """Filters do not apply: a survey of this year's papers stands on older work."""
-    voters = f"the subject's {len(lists):,} papers with references"
-    found = {each.key: each for each in find_foundations(view.db, lists, voters)}
-    keys = _without_copies(view, list(found))[:_FOUNDATIONS]
+    voters, weights = f"the subject's {len(lists):,} papers with references", dict.fromkeys(lists, 1.0)
+    if len(lists) < _FEWEST_LISTS and (theirs := view.db.references_of(neighbours)):
+        nearest = [key for key in _without_copies(view, [*lists, *neighbours]) if key in lists or key in theirs]
+        lists = {key: lists.get(key) or theirs[key] for key in nearest[:_FEWEST_LISTS]}
+        voters, weights = (
+            f"the {len(lists)} nearest papers with references",
+            dict.fromkeys(lists, _NEIGHBOUR_WEIGHT) | weights,
+        )
+    votes = replace(count_votes(lists, weights), voters=voters)
+    scores = find_foundations(view, votes, sum(weights.values()), vectors)
+    keys = _without_copies(view, list(scores))[:_FOUNDATIONS]
     ranked = [
-        each.rescored(found[each.key].score)._replace(reasons=(f"Cited by {found[each.key].citers} of {voters}.",))
+        each.rescored(scores[each.key])._replace(reasons=(f"Cited by {votes.counts[each.key]} of {voters}.",))
         for each in scored(view, query, np.array(keys, np.int64))
     ]
     return Hits(to_hits(view, query, ranked))

@@ -1,6 +1,6 @@
 """Name groups of papers by the phrases that set each apart from the others."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,12 +22,16 @@ class _Candidate(NamedTuple):
     share: float
 
 
-def name_groups(groups: Sequence[Sequence[Paper]], *, background: Sequence[Paper] = ()) -> list[str]:
+def name_groups(
+    groups: Sequence[Sequence[Paper]], *, background: Sequence[Paper] = (), avoid: Collection[str] = ()
+) -> list[str]:
     """A different name for each group, such as "reward hacking, RLHF": up to three phrases that many of its papers
-    use, above all in their titles, and that the other groups and the background use less."""
+    use, above all in their titles, and that the other groups and the background use less. It has none to `avoid`."""
     read = [_sample(group) for group in (*groups, background)]
     terms = find_terms([paper for group in read for paper in group])
     ranked = list(_rank_phrases(terms, [len(group) for group in read]))[:-1]
+    if avoided := set(map(_key, avoid)):
+        ranked = [[each for each in own if _key(terms.spell(each.phrase)) not in avoided] for own in ranked]
 
     names = [""] * len(groups)
     leads: set[str] = set()
@@ -66,7 +70,8 @@ def _rank_phrases(terms: Terms, sizes: list[int]) -> Iterator[list[_Candidate]]:
         scores = inside * precision**2.5 * terms.fitness[used]
         scores *= np.sqrt(np.minimum(1, 4 * (titled + 0.25) / (users + 1)))
         # Discount a single word that is in no title, and a phrase that only one or two papers use.
-        scores *= np.where((terms.words[used, 1] == 0) & (titled < 0.5), 0.3, 1) * (1 - 0.99 / users)
+        is_one_word = terms.words[used, 1] == 0
+        scores *= np.where(is_one_word & (titled < 0.5), 0.3, 1) * (1 - 0.99 / users) ** (1 + 2 * is_one_word)
         best = np.argsort(-scores, kind="stable")[:25]
         yield [_Candidate(int(used[n]), scores[n], inside[n]) for n in best if scores[n] > 0]
 
