@@ -70,8 +70,7 @@ def _rank_phrases(terms: Terms, sizes: list[int]) -> Iterator[list[_Candidate]]:
         scores = inside * precision**2.5 * terms.fitness[used]
         scores *= np.sqrt(np.minimum(1, 4 * (titled + 0.25) / (users + 1)))
         # Discount a single word that is in no title, and a phrase that only one or two papers use.
-        is_one_word = terms.words[used, 1] == 0
-        scores *= np.where(is_one_word & (titled < 0.5), 0.3, 1) * (1 - 0.99 / users) ** (1 + 2 * is_one_word)
+        scores *= np.where((terms.words[used, 1] == 0) & (titled < 0.5), 0.3, 1) * (1 - 0.99 / users)
         best = np.argsort(-scores, kind="stable")[:25]
         yield [_Candidate(int(used[n]), scores[n], inside[n]) for n in best if scores[n] > 0]
 
