@@ -5,25 +5,25 @@ from numpy.typing import NDArray
 
 from explorer.vectors.arrays import Vectors, unit
 from explorer.vectors.clustering import join_groups
-from explorer.vectors.kmeans import kmeans
+from explorer.vectors.kmeans import Labels, kmeans
 
-MOST_INTERESTS = 12
-
+_MOST_INTERESTS = 16
 _PIECES = 200
 _SMALL_LIBRARY = 25
 _LEAST_COSINE = 0.1
-_LEAST_SHARE_OF_TIGHTNESS = 0.55
+_LEAST_SHARE_OF_TIGHTNESS = 0.65
 
 
-def find_interests(vectors: Vectors, centre: Vectors) -> list[NDArray[np.intp]]:
-    """The rows of each interest's papers, largest first. `centre` is the index's mean vector, which all papers share.
+def find_interests(vectors: Vectors, centre: Vectors) -> Labels:
+    """Each paper's interest, from 0 for the largest. `centre` is the index's mean vector, which all papers share.
 
     Each paper starts as a group, or in a large library each piece that k-means finds. Groups are then joined in pairs.
     """
+    if len(vectors) > _SMALL_LIBRARY:  # its own field, which most of its papers share, would hide a small interest
+        centre = (centre + vectors.mean(axis=0)) / 2
     centred = unit(vectors - centre)
     labels = kmeans(centred, _PIECES, rounds=5) if len(vectors) > _PIECES else np.arange(len(vectors))
-    labels = join_groups(centred, labels, _next_pair)
-    return [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
+    return join_groups(centred, labels, _next_pair)
 
 
 def _next_pair(totals: NDArray[np.float64], sizes: NDArray[np.int64]) -> tuple[int, int] | None:
@@ -38,7 +38,7 @@ def _next_pair(totals: NDArray[np.float64], sizes: NDArray[np.int64]) -> tuple[i
     np.fill_diagonal(related, False)
     if related.any():
         merit = np.where(related, between, -np.inf)
-    elif len(sizes) > MOST_INTERESTS:
+    elif len(sizes) > _MOST_INTERESTS:
         # Ward's criterion gives up stray papers before it joins two real interests.
         distances = np.add.outer(between.diagonal(), between.diagonal()) - 2 * between
         merit = -distances / np.add.outer(1 / sizes, 1 / sizes)

@@ -16,6 +16,7 @@ from explorer.paper import Paper, Record, Skipped
 from explorer.progress import Progress
 from explorer.storage.remembered import remembered_records, remembered_vectors
 from explorer.storage.searchable import SearchView
+from explorer.storage.store import vectors_made_by
 from explorer.vectors.arrays import Vectors
 
 
@@ -76,11 +77,11 @@ def gather_library(
         text = f"{bare:,} of your {len(papers):,} papers have no abstract, so only their titles are compared."
         notice("no_abstracts", text, count=bare)
 
-    model = view.model
+    model, made_by = view.model, vectors_made_by(view.db)
     vectors = np.zeros((len(papers), model.dimension), np.float32)
     vectors[: len(indexed)] = view.db.vectors(list(indexed))
     for row, record in enumerate(outside, len(indexed)):
-        if record.vector is not None and record.model == model.identity:
+        if record.vector is not None and record.model == made_by and len(record.vector) == model.dimension:
             vectors[row] = record.vector
     missing = np.flatnonzero(~vectors.any(axis=1))
     vectors[missing] = remembered_vectors(model, [papers[row].text for row in missing], progress)

@@ -29,7 +29,7 @@ from explorer.storage.store import healing
 from explorer.text.terms import terms_of
 from explorer.vectors.arrays import Vectors
 
-_MARKS_USED = 200
+MARKS_USED = 200
 _LIKE_WEIGHT = 0.4
 _DISLIKE_WEIGHT = -0.5
 
@@ -148,7 +148,7 @@ def example_query(view: SearchView, examples: Sequence[Example]) -> Query:
 
 def away_from(view: SearchView, query: Query, disliked: Sequence[Example]) -> Query:
     """The query, steered away from the latest of some papers."""
-    return steered(query, example_query(view, disliked[-_MARKS_USED:]), _DISLIKE_WEIGHT) if disliked else query
+    return steered(query, example_query(view, disliked[-MARKS_USED:]), _DISLIKE_WEIGHT) if disliked else query
 
 
 def by_words_if_foreign(view: SearchView, query: Query) -> Query:
@@ -194,7 +194,7 @@ def _answer(
 
 def _with_marks(view: SearchView, query: Query) -> Query:
     """Marks nudge the query, and do not replace it."""
-    if liked := view.db.marked_keys("liked").tolist()[-_MARKS_USED:]:
+    if liked := view.db.marked_keys("liked").tolist()[-MARKS_USED:]:
         query = steered(query, example_query(view, liked), _LIKE_WEIGHT)
     return away_from(view, query, view.db.marked_keys("disliked").tolist())
 

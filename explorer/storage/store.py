@@ -20,6 +20,7 @@ from explorer.storage.derived.keyword import KeywordIndex
 from explorer.storage.derived.upkeep import Opened, Upkeep
 from explorer.storage.derived.verifying import is_failure
 from explorer.storage.locations import make_private
+from explorer.storage.searchable import DatabaseReader
 from explorer.storage.sql.database import Database
 from explorer.storage.sql.selection import Selection, Selections
 from explorer.storage.sql.sqlite import cannot_write, damaged
@@ -203,7 +204,7 @@ class Store:
             raise
 
 
-def vectors_made_by(db: Database) -> str:
+def vectors_made_by(db: DatabaseReader) -> str:
     """The label for vectors that leave an index: its model's identity, unless another model made some of them."""
     if db.foreign_vector_count():
         return "an unknown model"

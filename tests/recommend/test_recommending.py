@@ -90,6 +90,25 @@ def test_a_disliked_paper_takes_its_neighbours_down(seeds):
     assert ids(seeds.recommend(k=38)).index("icml2025-17") > before + 1
 
 
+def test_an_interest_whose_hits_are_turned_down_loses_its_places(conference):
+    conference.mark(["coral-1", "coral-2", "coral-3", "dark-1", "dark-2"], "liked")
+    before = Counter(name.split("-")[0] for name in ids(conference.recommend(k=10)))
+    conference.mark([f"coral-{n}" for n in range(10, 30)], "disliked")
+
+    hits = conference.recommend(k=10)
+
+    assert before == {"coral": 6, "dark": 4}
+    assert sum(name.startswith("dark") for name in ids(hits)) >= 8
+    assert all(hit.paper.id.split("-")[0] in hit.interest for hit in hits)
+    assert hits == conference.recommend(k=100)[:10]
+
+
+def test_dislikes_in_a_large_interest_leave_a_small_one_its_hit(conference, library):
+    conference.mark([f"coral-{n}" for n in range(40)], "disliked")
+
+    assert "gut" in subjects_of(ids(conference.recommend(library)))
+
+
 def test_a_library_and_the_marks_are_used_together(conference, library):
     best = ids(conference.recommend(library, k=1))
     conference.mark(best, "disliked")
