@@ -23,8 +23,9 @@ _BEYOND_CHANCE = 5  # a log-likelihood ratio; two of six lists may share a famou
 _PRIOR_PAPERS = 50  # so that a work which no other paper cites has a finite lift
 
 _KINDS = "survey|review|overview|tutorial|primer|meta-analysis|systematization"
+_ADJECTIVES = r"(?:(?!(?:for|of|in|on|to|with|peer|code) )[\w-]+ ){0,3}"
 _REVIEW_TITLE = re.compile(
-    rf"(?i)(?:^|[:.?–—] ?|\ban? (?:[\w-]+ ){{0,3}}?)(?<!peer )(?<!peer-)(?:{_KINDS})(?:$|[:.,]| (?:of|on|and|with)\b)"
+    rf"(?i)(?:^|[:.?–—] ?|\ban? {_ADJECTIVES})(?:{_KINDS})(?:$|[:.,]| (?:of|on|and|with)\b)"
     r"|\b(?:systematic|literature|scoping) review(?:$|[:.,]| (?:of|on|and)\b)|^SoK\b"
 )
 _REVIEW_ABSTRACT = re.compile(r"(?i)\bthis (?:review|survey (?:paper|article)|tutorial)\b|\bwe survey the\b")

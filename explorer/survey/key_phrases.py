@@ -33,6 +33,7 @@ LONGEST_NAME = 6
 _CANDIDATES = 20
 _LONGEST_PHRASE = 3  # words
 _USUAL_SIZE = 70  # papers in a subject, unless that is over a hundredth of the index
+_LEAST_IDF = 2.2  # that of an eighth of the papers: one subject may be much of a small library
 _USERS_SAMPLED = 40
 _MOST_SAMPLED = 800
 _WORD = re.compile(r"[^\W_]+")
@@ -103,7 +104,7 @@ class Usage:
             "titles": math.log(self.in_titles),
             "several_words": self.phrase.length > 1,
             "echo": is_guess * self.echoes,
-            "common": is_guess / idf,
+            "common": is_guess / max(idf, _LEAST_IDF),
             "rare": is_guess * math.sqrt(min(index_size / 100, _USUAL_SIZE) / self.papers),
         }
 
@@ -148,13 +149,13 @@ def _title_phrases(view: SearchView, texts: Mapping[int, Text], weights: Mapping
     """The phrases of some papers' titles. First come those that many have, unless every paper has their words."""
     totals: dict[KeyPhrase, float] = defaultdict(float)
     for key, weight in weights.items():
-        for phrase in dict.fromkeys(_phrases_of(texts[key][0])):
+        for phrase in dict.fromkeys(phrases_of(texts[key][0])):
             totals[phrase] += weight
     idf = view.keyword.idf({term for phrase in totals for term in phrase.terms})
     return sorted(totals, key=lambda each: -totals[each] * min(sum(idf.get(term, 0) for term in each.terms), 5) ** 2)
 
 
-def _phrases_of(title: str) -> Iterator[KeyPhrase]:
+def phrases_of(title: str) -> Iterator[KeyPhrase]:
     for clause in _CLAUSE_END.split(title.lower()):
         found = list(_WORD.finditer(clause))
         for start, first in enumerate(found):

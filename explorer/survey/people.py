@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from explorer.errors import MissingExtra
 from explorer.notices import Notice, notice
 from explorer.paper import Paper
@@ -17,6 +20,9 @@ from explorer.survey.names import Name, authors_by_paper, linked_by_coauthors, m
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_MIDDLE_AUTHOR = 0.6  # beside the first and the last
+_YEARLY_DECAY = 0.75
+_OLD = 8  # years, after which a paper loses no more
 _SLIGHT = 0.03  # of a person's best paper's weight: a paper that adds less is not listed
 
 
@@ -103,15 +109,25 @@ class Conflicts:
         return any(may_be_same(name, other) for other in self._by_word.get(name[-1], ()))
 
 
+def evidence_of_interest(papers: Sequence[Paper]) -> NDArray[np.float64]:
+    """How much each paper says of what one of its authors works on now: less if it is old, or has many authors."""
+    years = [paper.year for paper in papers if paper.year] or [0]
+    usual, latest = np.quantile(years, [0.5, 0.9])  # not the very latest, which may be a typing error
+    ages = np.clip([latest - (paper.year or usual) for paper in papers], 0, _OLD)
+    evidence: NDArray[np.float64] = _YEARLY_DECAY**ages / np.sqrt([max(len(paper.authors), 1) for paper in papers])
+    return evidence
+
+
 def rank_people(
     db: DatabaseReader, papers: Mapping[int, Paper], weights: Mapping[int, float], k: int, without: Conflicts | None
 ) -> People:
     """The k people with the most weight of papers."""
     votes: dict[Name, dict[int, float]] = defaultdict(dict)
     spellings: dict[Name, Counter[str]] = defaultdict(Counter)
-    for key in sorted(papers, key=lambda key: -weights[key]):
-        for name, written in names_of(papers[key].authors).items():
-            votes[name][key] = weights[key]
+    for key in sorted(papers, key=lambda key: (-weights[key], key)):
+        authors = names_of(papers[key].authors)
+        for place, (name, written) in enumerate(authors.items()):
+            votes[name][key] = weights[key] * (_MIDDLE_AUTHOR if 0 < place < len(authors) - 1 else 1)
             spellings[name][written] += 1
 
     people: list[Person] = []

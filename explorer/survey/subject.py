@@ -81,10 +81,10 @@ def nearest_papers(view: SearchView, query: Query) -> dict[int, float]:
     return dict(sorted(weights.items(), key=lambda item: -item[1]))
 
 
-def weights_by_score(scores: Scores, temperature: float) -> Scores:
-    """1 for the three best of some falling scores, and less for the rest. The very best may be far ahead of all."""
-    third = max(scores[:3].min(), scores[0] / 3, 1e-6)
-    weights: Scores = np.exp((np.minimum(scores / third, 1) - 1) / temperature)
+def weights_by_score(scores: Scores, temperature: float, *, most: float = 1) -> Scores:
+    """A softmax over some falling scores, each as a multiple of the third and up to `most`. The first weighs 1."""
+    relative = np.minimum(scores / max(scores[:3].min(), scores[0] / 3, 1e-6), most)
+    weights: Scores = np.exp((relative - relative[0]) / temperature)
     return weights
 
 

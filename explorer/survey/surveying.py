@@ -20,7 +20,7 @@ from explorer.storage.sql.database import chunks
 from explorer.storage.store import healing
 from explorer.survey.foundations import find_foundations, is_review
 from explorer.survey.key_phrases import LONGEST_NAME
-from explorer.survey.people import Conflicts, People, rank_people
+from explorer.survey.people import Conflicts, People, evidence_of_interest, rank_people
 from explorer.survey.results import Survey, SurveyHit
 from explorer.survey.subject import FEW, Subject, find_subject, is_off_topic, weights_by_score
 from explorer.survey.subtopics import count_years, divide
@@ -36,6 +36,7 @@ _NEIGHBOUR_WEIGHT = 0.4
 _PEOPLE = 10
 _VOTERS = 200
 _VOTER_TEMPERATURE = 0.12
+_FAR_AHEAD = 1.4  # times the third hit's score; a copy of the query must not silence every other paper
 
 
 @healing
@@ -119,8 +120,9 @@ def _votes_of_nearest(view: SearchView, query: Query, scope: Scope, k: int) -> d
     count = max(_VOTERS, 5 * k)
     if not (ranked := list(islice(ranking(view, query, scope, 2 * count), count))):
         return {}
-    weights = weights_by_score(np.array([each.score for each in ranked]), _VOTER_TEMPERATURE)
-    return {each.key: weight for each, weight in zip(ranked, weights.tolist(), strict=True)}
+    weights = weights_by_score(np.array([each.score for each in ranked]), _VOTER_TEMPERATURE, most=_FAR_AHEAD)
+    keys = [each.key for each in ranked]
+    return dict(zip(keys, (weights * evidence_of_interest(view.db.papers(keys))).tolist(), strict=True))
 
 
 def _describe(
