@@ -5,8 +5,9 @@ import numpy as np
 from explorer.embedding.model import Model
 from explorer.embedding.prepared import Prepared
 from explorer.embedding.runtime import Graph
-from explorer.embedding.tokens import Tokens, well_formed
+from explorer.embedding.tokens import Tokens
 from explorer.errors import ModelUnavailable
+from explorer.text.unicode import without_surrogates
 from explorer.vectors.arrays import Vectors
 
 
@@ -15,7 +16,7 @@ class GraphEngine:
 
     def __init__(self, model: Model, prepared: Prepared, *, quick_start: bool = False) -> None:
         try:
-            self._graph = Graph(prepared.graph(model.precision), packed=not quick_start)
+            self.graph = Graph(prepared.graph(model.precision), packed=not quick_start)
             self.tokens = Tokens(prepared, quick_start=quick_start)
         except Exception as error:  # neither library has an error class of its own to catch
             raise ModelUnavailable(
@@ -24,7 +25,7 @@ class GraphEngine:
 
     def embed(self, texts: list[str], *, query: bool = False) -> Vectors:
         """Unit vectors of papers or of queries, each cut at the window."""
-        return np.stack([self._graph.embed(ids) for ids in self.tokens.ids(texts, query=query)])
+        return np.stack([self.graph.embed(ids) for ids in self.tokens.ids(texts, query=query)])
 
     def close(self) -> None:
         """A graph holds nothing but memory."""
@@ -46,7 +47,7 @@ class TorchEngine:
         """Unit vectors of papers or of queries, each cut at the window."""
         if self.tokens and self._send_tokens:
             return self._child.vectors("embed_tokens", **self._target, ids=self.tokens.ids(texts, query=query))
-        return self._child.vectors("embed", **self._target, texts=[well_formed(text) for text in texts], query=query)
+        return self._child.vectors("embed", **self._target, texts=list(map(without_surrogates, texts)), query=query)
 
     def close(self) -> None:
         """End the child."""

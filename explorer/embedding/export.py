@@ -12,19 +12,22 @@ import torch
 from sentence_transformers import SentenceTransformer
 
 from explorer.embedding.pipeline import encode, load_pipeline
-from explorer.embedding.prepared import Prepared, write_manifest
+from explorer.embedding.prepared import TOKEN_VECTORS, Prepared, write_manifest
 from explorer.embedding.probes import PAPERS, QUERIES
 from explorer.embedding.quantising import quantise
 from explorer.embedding.runtime import Graph, optimise
-from explorer.embedding.tokens import Tokens, save_tokenizer
+from explorer.embedding.tokens import Tokens
+from explorer.embedding.vocabularies import save_tokenizer
 from explorer.vectors.arrays import Vectors, unit
 
 LEAST_AGREEMENT = {"fp32": 0.9999, "int8": 0.98}
 
+_LARGE_VOCABULARY = 100_000  # tokens
+
 
 def export_model(name: str, revision: str, folder: Path) -> None:
     """Prepare a model in a new folder. One that will not export is recorded as having no graphs."""
-    pipeline = load_pipeline(name, revision, "cpu")
+    pipeline = load_pipeline.__wrapped__(name, revision, "cpu")  # not the shared copy, since tracing changes it
     expected = np.vstack([encode(pipeline, QUERIES, query=True), encode(pipeline, PAPERS, query=False)])
     folder.mkdir()
     tokenizer: Any = getattr(getattr(pipeline[0], "tokenizer", None), "backend_tokenizer", None)
@@ -42,7 +45,7 @@ def export_model(name: str, revision: str, folder: Path) -> None:
         except Exception:
             pass  # tracing an unknown architecture can raise anything; the model then runs through torch
     for path in folder.iterdir():
-        if path.stem in LEAST_AGREEMENT and path.stem not in graphs:
+        if (path.stem in LEAST_AGREEMENT and path.stem not in graphs) or (path.name == TOKEN_VECTORS and not graphs):
             path.unlink()
     write_manifest(replace(prepared, graphs=graphs))
 
@@ -73,7 +76,7 @@ def _faithful_graphs(
     with tempfile.TemporaryDirectory(dir=prepared.folder) as scratch:
         traced, quantised = Path(scratch) / "traced.onnx", Path(scratch) / "quantised.onnx"
         # Tracing records only the steps that its sample needs, and a short text needs no sliding-window mask.
-        _trace(pipeline, max(inputs, key=len), traced)
+        _trace(pipeline, max(inputs, key=len), traced, prepared.folder)
         if (seconds := check(traced, "fp32")) is None:
             return
         yield "fp32", seconds
@@ -91,20 +94,32 @@ class _OneText(torch.nn.Module):
         super().__init__()
         self.pipeline = pipeline
 
-    def forward(self, ids: torch.Tensor) -> Any:
+    def forward(self, ids: torch.Tensor, token_vectors: torch.Tensor | None = None) -> Any:
+        if token_vectors is not None:
+            transformer: Any = self.pipeline[0].auto_model
+            transformer.get_input_embeddings().forward = lambda _: token_vectors
         return self.pipeline({"input_ids": ids})["sentence_embedding"]
 
 
-def _trace(pipeline: SentenceTransformer, sample: list[int], target: Path) -> None:
+def _trace(pipeline: SentenceTransformer, sample: list[int], target: Path, folder: Path) -> None:
+    """A large vocabulary's vectors become a file in `folder`, and an input of the graph.
+
+    They are nine tenths of a small multilingual model. Inside the graph, every step of the export would copy them.
+    """
     transformer: Any = pipeline[0].auto_model
     transformer.set_attn_implementation("eager")
+    inputs, lookup = {"ids": torch.tensor([sample])}, transformer.get_input_embeddings()
     with torch.no_grad():
+        if type(lookup) is torch.nn.Embedding and lookup.num_embeddings > _LARGE_VOCABULARY:
+            np.save(folder / TOKEN_VECTORS, lookup.weight.half().numpy())
+            inputs["token_vectors"] = lookup(inputs["ids"])
+            transformer.set_input_embeddings(torch.nn.Identity())
         torch.onnx.export(
             _OneText(pipeline).eval(),
-            (torch.tensor([sample]),),
+            tuple(inputs.values()),
             str(target),
-            input_names=["ids"],
-            dynamic_axes={"ids": {1: "tokens"}},
+            input_names=list(inputs),
+            dynamic_axes={name: {1: "tokens"} for name in inputs},
             opset_version=17,
             dynamo=False,
         )

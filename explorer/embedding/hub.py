@@ -77,7 +77,7 @@ def _explain(error: Exception, name: str, revision: str | None) -> str:
     if refused or isinstance(error, HFValidationError):
         return (
             f"{name} is neither a folder nor a model that the Hugging Face hub offers.\n"
-            f"Give a full name such as {DEFAULT_MODEL}; a private model needs HF_TOKEN."
+            f"Give fast, best, multilingual or a full name such as {DEFAULT_MODEL}. A private one needs HF_TOKEN."
         )
     cause = error.strerror if isinstance(error, OSError) and error.strerror else "the Hugging Face hub did not answer"
     return f"Cannot download the model {name}: {cause}.\nTry again when online, or name a folder that holds it."

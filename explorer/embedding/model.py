@@ -12,8 +12,15 @@ from explorer.errors import InvalidArgument, ModelUnavailable
 from explorer.notices import notice
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
+CHOICES = {
+    "fast": DEFAULT_MODEL,
+    "best": "ibm-granite/granite-embedding-small-english-r2",
+    "multilingual": MULTILINGUAL_MODEL,
+}
 PRECISIONS = ("int8", "fp32")
 
+_DOWNLOAD_MEGABYTES = {CHOICES["fast"]: 91, CHOICES["best"]: 99, CHOICES["multilingual"]: 228}
 _LAYOUT = "models-2"  # a new number whenever prepared files change, so that old ones are never misread
 
 
@@ -52,11 +59,13 @@ def canonical_name(name: str) -> str:
     """The one spelling of a model's name: `owner/model` on the hub, or a folder's absolute path."""
     name = name.strip()
     if not name:
-        raise InvalidArgument(f"The model's name is empty. Give a folder, or a name such as {DEFAULT_MODEL}.")
+        raise InvalidArgument(
+            "The model's name is empty. Give fast, best, multilingual, a name on the hub or a folder."
+        )
     if os.path.isdir(name) or os.path.isabs(name) or name.startswith((".", "~")):  # noqa: PTH112, PTH117
         return os.path.realpath(os.path.expanduser(name))  # noqa: PTH111 (pathlib raises on odd names)
-    full = name if "/" in name else f"sentence-transformers/{name}"
-    return DEFAULT_MODEL if full.lower() == DEFAULT_MODEL.lower() else full
+    full = name if "/" in name else CHOICES.get(name.lower(), f"sentence-transformers/{name}")
+    return next((known for known in CHOICES.values() if known.lower() == full.lower()), full)
 
 
 def resolve_model(name: str = DEFAULT_MODEL, *, precision: str | None = None) -> Model:
@@ -141,7 +150,9 @@ def _prepare_once(home: Path, name: str, revision: str | None) -> Prepared:
     with FileLock(home / "lock"), Child() as child:
         if found := _lookup(home, revision):  # another process made it while this one waited
             return found
-        notice("preparing_model", f"Preparing the model {name}. This happens once, and may need a download.", name=name)
+        size = f" of {_DOWNLOAD_MEGABYTES[name]} MB" if name in _DOWNLOAD_MEGABYTES else ""
+        text = f"Preparing the model {name}. This happens once, and may need a download{size}."
+        notice("preparing_model", text, name=name, megabytes=_DOWNLOAD_MEGABYTES.get(name))
         pinned: str = child.call("download", name=name, revision=revision)
         folder, staging = home / _short_hash(pinned), home / "staging"
         if read_prepared(folder) is None:

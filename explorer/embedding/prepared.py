@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MANIFEST = "manifest.json"
+TOKEN_VECTORS = "token_vectors.npy"
+"""A large vocabulary's input vectors, which are kept outside the graphs."""
 
 _EXPORTER = 2  # raised whenever more models can be exported, so that those which failed are tried again
 
@@ -33,7 +35,7 @@ class Prepared:
 
     def files(self, precision: str | None) -> list[Path]:
         """The tokenizer's files and, given a precision, those of its graph."""
-        stems = ["tokenizer", self.graph(precision).stem] if precision else ["tokenizer"]
+        stems = ["tokenizer", self.graph(precision).stem, Path(TOKEN_VECTORS).stem] if precision else ["tokenizer"]
         return [path for path in self.folder.iterdir() if path.stem in stems]
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from explorer.embedding.prepared import TOKEN_VECTORS
 from explorer.vectors.arrays import Vectors, unit
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import; without it, onnxruntime reports on its use
@@ -25,10 +26,15 @@ class Graph:
         options.enable_mem_pattern = False  # it would keep a plan for each length of text
         options.add_session_config_entry("session.disable_prepacking", "0" if packed else "1")
         self._session = onnxruntime.InferenceSession(str(path), options, providers=_CPU)
+        self._inputs = [each.name for each in self._session.get_inputs()]
+        if "token_vectors" in self._inputs:
+            self._token_vectors = np.load(path.with_name(TOKEN_VECTORS), mmap_mode="r")
 
     def embed(self, ids: list[int]) -> Vectors:
         """The unit vector of one text's tokens."""
-        (vectors,) = self._session.run(None, {"ids": np.array([ids], dtype=np.int64)})
+        row = np.array([ids], dtype=np.int64)
+        given = {name: row if name == "ids" else self._token_vectors[row].astype(np.float32) for name in self._inputs}
+        (vectors,) = self._session.run(None, given)
         return unit(vectors[0])
 
 

@@ -10,6 +10,7 @@ from explorer.embedding.bulk import check_target, embed_batches
 from explorer.embedding.model import DEFAULT_MODEL, Model, canonical_name, prepare, resolve_model
 from explorer.embedding.scale import unrelated_cosine
 from explorer.errors import ModelMismatch
+from explorer.ingest.other_languages import place_other_languages
 from explorer.storage.sql.database import Database, chunks
 from explorer.storage.store import Store
 from explorer.vectors.arrays import Keys, Vectors
@@ -72,6 +73,7 @@ def embed_pending(store: Store, how: Embedding, *, among: Keys | Sequence[int] |
             store.refresh()
             in_file, not_in_file = in_file + not_in_file, 0
     store.refresh()
+    place_other_languages(store)
     return len(keys)
 
 
@@ -99,6 +101,7 @@ def reindex(store: Store, how: Embedding) -> int:
             db.set("next_model", None)
             db.promote_next_vectors()
         store.refresh(rebuild=True)
+        place_other_languages(store)
     return db.count()
 
 

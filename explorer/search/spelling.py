@@ -1,14 +1,13 @@
-"""Words of a query that no paper has, and the nearest words that papers do have."""
+"""Words of a query that no paper has: correcting those that are clearly typos, and naming the rest."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
-from string import ascii_lowercase
+from typing import NamedTuple
 
+from explorer.languages.lexicon import ENGLISH, OTHERS, zipf
 from explorer.notices import notice
-from explorer.search.query import Query
-from explorer.storage.store import View
+from explorer.storage.searchable import SearchView
+from explorer.text.edits import common_slips, one_edit_from
 from explorer.text.markup import fold
 from explorer.text.terms import terms_of, words_of
 
@@ -19,65 +18,103 @@ _MOST_LOOKED_UP = 5
 _SHORTEST_CORRECTED = 5
 _SHORTEST_WITH_TWO_SLIPS = 8
 _LEAST_LIKENESS = 0.75
-_VOWELS = "aeiouy"
+_CLEAR_LEAD = 3  # times as many papers as the next guess
+_MISSPELT_SHARE = 2.3  # a listed word may be a common misspelling of one that is this much commoner, in Zipf frequency
+_REAL_WORD = 2.5
 
 
-def note_unknown_words(view: View, text: str, query: Query) -> None:
-    """`query` is the text's own, and so holds the terms that papers have."""
-    if len(text.split()) > _LONGEST_QUERY or not (unknown := set(terms_of(text)) - query.terms.keys()):
-        return
-    words = (word for word in _WORD.findall(text) if (terms := terms_of(word)) and unknown.issuperset(terms))
-    not_names = [word for word in dict.fromkeys(words) if not view.db.authors_with([fold(word).split()], 1)]
-    suggestions = {word: _nearest_word(view, word) for word in not_names[:_MOST_LOOKED_UP]}
-    for word, nearest in suggestions.items():
-        if nearest:
-            notice("unknown_word", f"No paper has '{word}'. Did you mean {nearest}?", word=word, suggestion=nearest)
+class _Guess(NamedTuple):
+    word: str
+    is_clear: bool
+
+
+def corrected(view: SearchView, text: str, *, as_typed: bool, notices: bool) -> str:
+    """The text with its clear typos corrected, unless it is wanted `as_typed`."""
+    guesses = {word: _guess(view, word, text) for word in _unknown_words(view, text)}
+    clear = {word: guess.word for word, guess in guesses.items() if guess and guess.is_clear and not as_typed}
+    meant = _WORD.sub(lambda word: clear.get(word[0], word[0]), text) if clear else text
+    if not notices:
+        return meant
+    if clear:
+        message = f"Searched for “{meant}”, since no paper has {_listed(list(clear))}."
+        notice("corrected", message, remedy="To keep your spelling, pass as_typed=True.", typed=text, corrected=meant)
+    for word, guess in guesses.items():
+        if guess and word not in clear:
+            notice(
+                "unknown_word", f"No paper has '{word}'. Did you mean {guess.word}?", word=word, suggestion=guess.word
+            )
     # In a sentence, such a word is probably spelled right, and the model understands it.
-    if (others := [word for word in suggestions if not suggestions[word]]) and len(text.split()) <= _FEW_WORDS:
-        listed = " or ".join(f"'{word}'" for word in others)
-        notice("unknown_word", f"No paper has {listed}.", word=others[0], suggestion=None)
+    if (others := [word for word in guesses if not guesses[word]]) and len(text.split()) <= _FEW_WORDS:
+        notice("unknown_word", f"No paper has {_listed(others)}.", word=others[0], suggestion=None)
+    return meant
 
 
-def _nearest_word(view: View, typed: str) -> str | None:
+def note_unknown_words(view: SearchView, text: str, _query: object) -> None:
+    corrected(view, text, as_typed=True, notices=True)
+
+
+def _listed(words: list[str]) -> str:
+    return " or ".join(f"'{word}'" for word in words)
+
+
+def _unknown_words(view: SearchView, text: str) -> list[str]:
+    """Those that are neither in a paper nor an author's name."""
+    if len(text.split()) > _LONGEST_QUERY:
+        return []
+    unknown = set(terms_of(text)) - view.keyword.frequencies(terms_of(text)).keys()
+    words = dict.fromkeys(
+        word for word in _WORD.findall(text) if (terms := terms_of(word)) and unknown.issuperset(terms)
+    )
+    return [word for word in words if not view.db.authors_with([fold(word).split()], 1)][:_MOST_LOOKED_UP]
+
+
+def _guess(view: SearchView, typed: str, text: str) -> _Guess | None:
     """A word of the papers that is one edit away or, for a long word, two common slips away."""
-    word = fold(typed)
-    if len(word) < _SHORTEST_CORRECTED or not typed[1:].islower():  # capitals inside mark a coined name
+    word = typed.lower()
+    if len(word) < _SHORTEST_CORRECTED or not (typed[1:].islower() and word.isascii()):  # capitals inside mark a name
         return None
-    nearest = _best_known(view, word, {*_slips(word), *_other_edits(word)})
-    if nearest or len(word) < _SHORTEST_WITH_TWO_SLIPS:
-        return nearest
-    return _best_known(view, word, {second for first in _slips(word) for second in _slips(first)})
+    edits = one_edit_from(word)
+    found = _used_by_papers(view, word, edits)
+    if not found and len(word) >= _SHORTEST_WITH_TWO_SLIPS:
+        edits = {second for first in common_slips(word) for second in common_slips(first)}
+        found = _used_by_papers(view, word, edits)
+    if not found:
+        return None
+    best = max(sorted(found), key=lambda real: (real in edits, found[real], SequenceMatcher(None, word, real).ratio()))
+    own, meant = zipf([word, best], ENGLISH)[:, 0]
+    if own >= _REAL_WORD and meant - own < 1:
+        return None
+    rivals = [found[real] for real in found if real in edits and terms_of(real) != terms_of(best)]
+    is_ahead = best in edits and found[best] >= _CLEAR_LEAD * max(rivals, default=0)
+    may_be_word = own >= _REAL_WORD or (own and meant - own < _MISSPELT_SHARE)
+    is_clear = is_ahead and not may_be_word and not _may_be_name(typed, best, text) and not zipf([word], OTHERS).any()
+    return _Guess(best, is_clear)
 
 
-def _best_known(view: View, word: str, guesses: set[str]) -> str | None:
-    """The index holds stems, so the real word is read from a few papers that have a guess's stem."""
+def _may_be_name(typed: str, meant: str, text: str) -> bool:
+    """A capital marks a name, except on a long word that opens the query or stands in Title Case."""
+    if typed.islower():
+        return False
+    is_explained = text.startswith(typed) or text.istitle()
+    return not (is_explained and len(typed) >= _SHORTEST_WITH_TWO_SLIPS and meant in one_edit_from(typed.lower()))
+
+
+def _used_by_papers(view: SearchView, word: str, guesses: set[str]) -> dict[str, int]:
+    """The papers' words that are among the guesses or much like the word, with the number of papers that have each.
+
+    The index holds stems, so the real words are read from a few papers that have a guess's stem.
+    """
     frequencies = view.keyword.frequencies(set(terms_of(" ".join(guesses))))
-    used: Counter[str] = Counter()
+    used = {}
     for term in sorted(frequencies, key=lambda term: (-frequencies[term], term))[:5]:
         texts = view.db.texts(view.keyword.search({term: 1}, 10)[0]).values()
         for real in {real for text in texts for real in words_of(" ".join(text)) if real[:1] == term[:1]}:
             if terms_of(real) == [term]:
                 used[real] = frequencies[term]
+        # Those few papers may all have another form of the word.
+        forms = [guess for guess in guesses if guess[:1] == term[:1] and terms_of(guess) == [term]]
+        used |= {
+            form: frequencies[term] for form, listed in zip(forms, zipf(forms, ENGLISH), strict=True) if listed > 3
+        }
     likeness = {real: SequenceMatcher(None, word, real).ratio() for real in used}
-    close = [real for real in sorted(used) if real in guesses or likeness[real] > _LEAST_LIKENESS]
-    return max(close, key=lambda real: (real in guesses, used[real], likeness[real]), default=None)
-
-
-def _slips(word: str) -> Iterator[str]:
-    """The word with a letter dropped or doubled, two letters swapped, or a vowel changed."""
-    for before, letter, after in _places(word):
-        yield from (before + after, before + 2 * letter + after, before + after[:1] + letter + after[1:])
-        if letter in _VOWELS:
-            yield from (before + vowel + after for vowel in _VOWELS)
-
-
-def _other_edits(word: str) -> Iterator[str]:
-    """The word with any letter put in, or put in place of another."""
-    for new in ascii_lowercase:
-        yield word + new
-        for before, letter, after in _places(word):
-            yield from (before + new + after, before + new + letter + after)
-
-
-def _places(word: str) -> Iterable[tuple[str, str, str]]:
-    return ((word[:place], letter, word[place + 1 :]) for place, letter in enumerate(word))
+    return {real: count for real, count in used.items() if real in guesses or likeness[real] > _LEAST_LIKENESS}

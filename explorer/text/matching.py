@@ -2,11 +2,11 @@
 
 import re
 
-from explorer.text.markup import fold
-from explorer.text.terms import acronym_terms, spaced, terms_of
+from explorer.text.terms import CHINESE_AND_JAPANESE, RUN_TOGETHER, acronym_terms, plain_letter, terms_of, words_of
 from explorer.text.wordlists import BREAKS
 
 _NOT_ASCII = re.compile("[^\0-\x7f]")
+_UNSPACED = re.compile(f"[{CHINESE_AND_JAPANESE}{RUN_TOGETHER}]")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -33,7 +33,7 @@ class Phrase:
 
         An acronym such as WHO is among them, which is how it is told from "who".
         """
-        *first, last = _WORD.findall(spaced(self._text).lower()) or [""]
+        *first, last = words_of(self._text) or [""]
         groups = [{term} for term in acronym_terms(self._text)]
         for forms in (*({word} for word in first), number_forms(last)):
             terms = [terms_of(form) for form in forms]
@@ -50,6 +50,8 @@ def number_forms(word: str) -> set[str]:
 
 
 def _plain(text: str) -> str:
-    """In lower case and without accents. This is much faster than folding the whole text."""
-    text = spaced(text).lower()
-    return text if text.isascii() else _NOT_ASCII.sub(lambda character: fold(character[0]) or " ", text)
+    """In lower case and without accents. In a script that does not set words apart, each character is a word."""
+    text = text.replace("++", " plusplus ").lower()
+    if text.isascii():
+        return text
+    return _UNSPACED.sub(r" \g<0> ", _NOT_ASCII.sub(lambda character: plain_letter(character[0]), text))

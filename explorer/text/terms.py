@@ -1,8 +1,13 @@
 """Text as the keyword index sees it. Changing this needs a new `keyword_folder.VERSION`."""
 
 import re
+import unicodedata
+from functools import cache
+from itertools import pairwise
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
+
+from explorer.text.markup import fold
 
 _STOP_LIST = """
 a about above after again against all also am an and any are as at be because been before being below between both but
@@ -20,7 +25,17 @@ _LETTERED = ("vitamin", "hepatitis", "influenza", "type", "class", "phase", "sta
 _KEPT = "0kept"
 """Joined to a stop word that must not be dropped."""
 
-_UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
+CHINESE_AND_JAPANESE = "\u3040-\u30ff\u3400-\u9fff"
+"""Each of these characters is a term."""
+RUN_TOGETHER = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\uac00-\ud7a3"
+"""Thai, Lao, Burmese and Khmer, which have no spaces, and Korean, which joins particles to its nouns. Each pair of
+neighbouring characters is a term, so that a word is found inside a longer run."""
+
+_CHARACTER = re.compile(f"[{CHINESE_AND_JAPANESE}]")
+_RUN = re.compile(f"[{RUN_TOGETHER}]+")
+_SYLLABLE_WITH_PARTICLE = re.compile(r"\b([\uac00-\ud7a3])(?:[은는이가을를의에와과도로]|에서|으로)\b")
+_OTHER_ALPHABETS = re.compile("[\u0300-\u1dff\u1f00-\u1fff]")  # tantivy takes accents off Latin letters only
+_THAI_SIGNS = "\u0e47\u0e4c\u0e4e"  # tantivy would end a word at each
 _CONTRACTION = re.compile(r"['’](?<=\w.)[st]\b", re.IGNORECASE)
 _LABEL = re.compile(rf" [aiAI](?![a-z])\b(?i:{'|'.join(f'(?<={noun}..)' for noun in _LETTERED)})")
 _CAPITALS = re.compile(
@@ -51,15 +66,27 @@ def words_of(text: str) -> list[str]:
 
 
 def spaced(text: str) -> str:
-    """Make words of what the tokenizer would miss: the signs of C++, and Chinese and Japanese characters."""
+    """Make words of what the tokenizer would miss: the signs of C++, and scripts that do not set words apart."""
     text = text.replace("++", " plusplus ")
-    return text if text.isascii() else _UNSPACED.sub(r" \g<0> ", text)
+    if text.isascii():
+        return text
+    text = _OTHER_ALPHABETS.sub(lambda character: plain_letter(character[0]), text)
+    text = _RUN.sub(lambda run: f" {' '.join(map(''.join, pairwise(run[0]))) or run[0]} ", text)
+    return _CHARACTER.sub(r" \g<0> ", text)
+
+
+@cache
+def plain_letter(character: str) -> str:
+    """A letter in lower case and without accents; nothing for an accent or a tone mark, and a space for a sign."""
+    return "" if unicodedata.combining(character) or character in _THAI_SIGNS else fold(character) or " "
 
 
 def prepared(text: str) -> str:
     """The text for ANALYZER, with those stop words protected that are names here: "Hepatitis A", "WHO guidelines"."""
     if "'" in text or "’" in text:
         text = _CONTRACTION.sub("", text)  # or "it's" and "don't" would match "protein S" and "T cells"
+    if not text.isascii():  # a Korean noun of one syllable is in no pair of its own
+        text = _SYLLABLE_WITH_PARTICLE.sub(r"\1 \g<0>", text)
     text = _LABEL.sub(lambda label: label[0] + _KEPT, spaced(text))
     return _CAPITALS.sub(lambda word: word[0] + _KEPT if _is_name(word) else word[0], text)
 

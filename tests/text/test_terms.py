@@ -43,3 +43,25 @@ def test_a_keyword_search_puts_the_paper_with_the_telling_word_first(index):
     )
 
     assert ids(index.search("Hepatitis A", mode="keyword")) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("word", "title", "other"),
+    [
+        ("μαθηση", "Μηχανική μάθηση", "Μηχανική ρευστών"),
+        ("ΚΑΡΚΙΝΟΣ", "Ο καρκίνος του μαστού", "Η νόσος του ήπατος"),
+        ("ученые", "Учёные и данные", "Данные и модели"),
+        ("تعلم", "تَعَلُّم الآلة", "تصميم الآلة"),
+        ("प्रोटीन", "प्रोटीन की संरचना", "प्रकाश की गति"),
+        ("단백질", "단백질의 구조를 예측한다", "교통 흐름을 예측한다"),
+        ("암", "암의 조기 진단", "암호의 안전성"),
+        ("โปรตีน", "การทำนายโครงสร้างโปรตีนด้วยคอมพิวเตอร์", "การพยากรณ์การจราจรในเมือง"),
+        ("น้ำ", "คุณภาพน้ำในเมือง", "การจราจรในเมือง"),
+    ],
+)
+def test_a_word_of_another_script_is_found_by_search_and_by_filter(index, word, title, other):
+    add(index, {"id": "wanted", "title": title}, {"id": "other", "title": other})
+
+    assert ids(index.search(word, 1, mode="keyword")) == ["wanted"]
+    assert ids(index.search(word, mode="keyword", with_=[word])) == ["wanted"]
+    assert "wanted" not in ids(index.search(other, mode="keyword", without=[word]))

@@ -17,13 +17,16 @@ import tantivy
 from numpy.typing import NDArray
 from tantivy import Query
 
+from explorer.languages.detection import language_of_paper
 from explorer.progress import Progress, silent
 from explorer.storage.derived.verifying import are_intact, is_failure
 from explorer.storage.sql.database import Database, chunks
 from explorer.text.terms import ANALYZER, prepared
 from explorer.vectors.arrays import Keys
 
-VERSION = 4
+VERSION = 5
+NOT_ENGLISH = "0notenglish0"
+"""A term that every paper in another language has."""
 
 _KINDS = ("idx", "pos", "term", "store", "fast", "fieldnorm")
 _PAUSES = (0.1, 0.3, 1, 3) if sys.platform == "win32" else ()
@@ -192,6 +195,8 @@ def _write_once(index: tantivy.Index, db: Database, keys: Keys, progress: Progre
             document.add_integer("key", key)
             document.add_text("digits", str(key))
             document.add_text("terms", prepared(indexed_text(title, abstract)))
+            if language_of_paper(f"{title} {abstract}"):
+                document.add_text("terms", NOT_ENGLISH)
             writer.add_document(document)
         done += len(chunk)
         progress("Building the keyword index", done, len(keys))

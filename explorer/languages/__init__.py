@@ -1,0 +1,1 @@
+"""Other languages than English: telling them from English, and carrying their meaning into an English index."""

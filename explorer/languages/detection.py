@@ -1,0 +1,140 @@
+"""Whether a text is in English.
+
+Another script settles it. In Latin letters, a few words are too few for the usual detectors, which take a third of all
+names for another language. So each language is scored by how likely it is to produce these very words, and English is
+also allowed its jargon, names and typos.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.languages.lexicon import ENGLISH, OTHERS, zipf
+from explorer.text.edits import one_edit_from
+from explorer.text.terms import CHINESE_AND_JAPANESE
+
+_LATIN_WORD = re.compile(r"\b[a-zA-ZÀ-ÖØ-öø-ɏḀ-ỿ]+\b")
+_OTHER_SCRIPT = re.compile(
+    f"[{CHINESE_AND_JAPANESE}\uac00-\ud7a3]{{1,2}}"  # about a word
+    "|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{2,5}"  # the same, in alphabets without spaces
+    "|[\u0400-\u1cff]{2,}"
+    "|[Ά-ώἀ-ῼ]{4,}|[Ά-ώ]*[ά-ίό-ώ][Ά-ώ]*"  # a few Greek letters are a symbol
+)
+_ENGLISH_ONLY = (" the ", " and ", " that ", " with ", " which ", " this ", " from ")
+_OPENING = 1000  # characters, about what a model reads of a text
+_LEAST_SHARE = 0.25  # of the words
+_COMMON = 3.5  # Zipf frequency
+_RARE = 2.7
+_SHORTEST_PART = 4
+_LONGEST_NAME = 11
+_LONGEST_WORD = 40
+
+# Costs are -log10 of a probability, and evidence is the difference of two.
+_UNLISTED = 3  # a word that is made up of parts
+_LETTER = 1.3  # a letter that is in no part
+_TYPO = 3
+_BORROWED = 1  # an English word in another language's text
+_ACCENT = 1.5
+_NAME = 2  # how much commoner a name may be at home than in English
+_QUERY_EVIDENCE = 2.3
+_PAPER_EVIDENCE = 6  # a library has thousands of titles, and one mistake would start a download
+
+
+def language_of_query(text: str, is_used: Callable[[str], bool]) -> str | None:
+    """None for English; otherwise a label that texts in one language share.
+
+    `is_used` says whether English papers of the index have a word.
+    """
+    text = text[:_OPENING]
+    if script := _other_script(text):
+        return script
+    words = _words_to_judge(text)
+    doubtful = {word for word in words if not is_used(word)}
+    if all(_english_zipf(word.casefold()) >= _COMMON for word in doubtful):
+        return None
+    return _likeliest(words, doubtful, _QUERY_EVIDENCE)
+
+
+def language_of_paper(text: str) -> str | None:
+    """The same for a paper or a passage. It takes microseconds for an English abstract."""
+    text = text[:_OPENING]
+    if script := _other_script(text):
+        return script
+    words = _words_to_judge(text)
+    if sum(_english_zipf(word.casefold()) < _RARE for word in words) <= _LEAST_SHARE * len(words):
+        return None
+    return _likeliest(words, set(words), _PAPER_EVIDENCE)
+
+
+def _other_script(text: str) -> str | None:
+    """The name of the script, if a good part of the words are not in Latin letters."""
+    others = [] if text.isascii() else _OTHER_SCRIPT.findall(text)
+    if not others or len(others) < _LEAST_SHARE * (len(others) + len(_LATIN_WORD.findall(text))):
+        return None
+    return Counter(unicodedata.name(word[0], "?").split()[0] for word in others).most_common(1)[0][0]
+
+
+def _words_to_judge(text: str) -> list[str]:
+    """None if the text is plainly English. Acronyms and coined names belong to no language."""
+    if sum(map(text.count, _ENGLISH_ONLY)) > 1 + len(text) / 500:
+        return []
+    words = _LATIN_WORD.findall(text.lower() if text.isupper() and text.count(" ") > 2 else text)
+    return [word for word in words if word[1:].islower() and len(word) <= _LONGEST_WORD]
+
+
+def _likeliest(words: list[str], doubtful: set[str], least_evidence: float) -> str | None:
+    evidence = np.sum([_evidence(word).clip(max=np.inf if word in doubtful else 1) for word in words], axis=0)
+    if evidence.max() > least_evidence:
+        return OTHERS[evidence.argmax()]
+    strange = [word for word in doubtful if word.islower() and _english_cost(word) > 9]
+    return "unlisted" if len(strange) > max(2, len(words) / 2) else None
+
+
+@lru_cache(maxsize=20_000)
+def _evidence(typed: str) -> NDArray[np.float64]:
+    """For each other language, how much likelier it is than English to produce this word."""
+    word = typed.casefold()
+    english, *others = _costs(word)
+    evidence = min(english, _english_cost(word)) - np.array(others)
+    if typed.islower():
+        evidence += 0 if word.isascii() else _ACCENT
+    elif len(word) <= _LONGEST_NAME:
+        evidence -= evidence.clip(0, _NAME)
+    return np.maximum(evidence, -_BORROWED)
+
+
+def _costs(word: str) -> NDArray[np.float64]:
+    """The word's cost in English and in each other language: as it is listed, or else as its likeliest parts.
+
+    Parts are how compounds and inflected forms are known, such as "Zeitreihenvorhersage". One may be English.
+    """
+    places = [(start, end) for end in range(len(word) + 1) for start in range(end - _SHORTEST_PART + 1)]
+    parts = [word, *(word[start:end] for start, end in places)]
+    frequencies = np.hstack([zipf(parts, ENGLISH), zipf(parts, OTHERS)])
+    costs = np.where(frequencies > 0, 9 - frequencies, np.inf)
+    part_costs = dict(zip(places, np.minimum(costs[1:], costs[1:, :1] + _BORROWED), strict=True))
+    best = [np.full(costs.shape[1], float(_UNLISTED))]  # for each beginning of the word
+    for end in range(1, len(word) + 1):
+        with_a_part = (best[start] + part_costs[start, end] for start in range(end - _SHORTEST_PART + 1))
+        best.append(np.min([best[-1] + _LETTER, *with_a_part], axis=0))
+    least: NDArray[np.float64] = np.minimum(costs[0], best[-1])
+    return least
+
+
+@lru_cache(maxsize=20_000)
+def _english_cost(word: str) -> float:
+    """As a listed word, or as a typo of one."""
+    own = _english_zipf(word)
+    may_be_typo = own < _COMMON and word.isascii() and len(word) > 4
+    meant = float(zipf(list(one_edit_from(word)), ENGLISH).max()) if may_be_typo else 0
+    return min(9 - own if own else np.inf, 9 - meant + _TYPO if meant > 2 else np.inf)
+
+
+@lru_cache(maxsize=100_000)
+def _english_zipf(word: str) -> float:
+    return float(zipf([word], ENGLISH)[0, 0])

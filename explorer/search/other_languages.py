@@ -1,0 +1,58 @@
+"""Queries in other languages than English, against an index whose model knows English only."""
+
+from collections.abc import Sequence
+
+from explorer.embedding.encoder import load_encoder
+from explorer.errors import ModelUnavailable
+from explorer.languages.multilingual import knows_other_languages
+from explorer.languages.translator import Translation
+from explorer.notices import notice
+from explorer.search.language_gap import note_untranslated
+from explorer.search.query import Query, text_terms, weighted_terms
+from explorer.storage.derived.translating import translator_for
+from explorer.storage.searchable import SearchView
+from explorer.vectors.arrays import unit
+
+_KEYWORD_SCALE = 1.5  # the terms hold several guesses for each word, and a paper has only one of them
+_SHOWN = 100  # characters
+
+
+def translated_query(view: SearchView, text: str, *, notices: bool) -> Query | None:
+    """None if the text is to be searched for as it is."""
+    if not (found := translations(view, [text], notices=notices)):
+        return None
+    (translation,) = found
+    terms = {term: _KEYWORD_SCALE * weight for term, weight in weighted_terms(view.keyword, translation.terms).items()}
+    # Its own words still count: English ones among them, and all of them for papers in its language.
+    for term, weight in text_terms(view.keyword, text).items():
+        terms[term] = max(terms.get(term, 0), weight)
+    return Query("text", lambda: translation.vector[None], terms)
+
+
+def translations(view: SearchView, texts: Sequence[str], *, notices: bool = True) -> list[Translation]:
+    """One for each text; or none, if the index's model needs no help or the multilingual model cannot be had."""
+    if knows_other_languages(view.model):
+        return []
+    try:
+        translator = translator_for(view)
+    except ModelUnavailable as error:
+        text = (
+            f"This text is not in English, and the index's model knows only English, so the hits may be poor. {error}"
+        )
+        notice("english_only", " ".join(text.splitlines()), model=view.model.name)
+        return []
+    made = []
+    for text in texts:
+        made.append(translator.translate(text))
+        view.progress("Translating", len(made), len(texts))
+    if notices:
+        note_untranslated(view)
+        gloss = made[0].gloss[:_SHOWN] + "…" * (len(made[0].gloss) > _SHOWN)
+        meaning = f", roughly as “{gloss}”." if gloss else "."
+        notice("other_language", f"Read as another language than English{meaning}", gloss=gloss)
+    # The rotation has the sense of the whole, and the gloss is nearer to what the index's model makes of English.
+    glosses = load_encoder(view.model).queries([each.gloss for each in made])
+    return [
+        each._replace(vector=unit(each.vector + vector)) if each.gloss else each
+        for each, vector in zip(made, glosses, strict=True)
+    ]
