@@ -14,6 +14,7 @@ from explorer.maps import tsne
 from explorer.maps.labels import anchor
 from explorer.maps.tsne import Points
 from explorer.progress import silent
+from explorer.survey.subtopics import differences
 
 if TYPE_CHECKING:
     from explorer.survey.results import Survey
@@ -24,9 +25,9 @@ _WIDTH = 760
 _MAP_HEIGHT = 520
 _MAP_MARGIN = 30
 _BAR_HEIGHT = 150
-_WIDEST_COLUMN = 76
+_WIDEST_COLUMN = 110
 _LABELLED_COLUMN = 38  # a narrower one has no room for its figures
-_LETTER_WIDTH = 7.5
+_LETTER_WIDTH = 9
 _LINE_HEIGHT = 18
 
 
@@ -57,7 +58,7 @@ def timeline(survey: Survey) -> str:
 def subject_map(survey: Survey) -> str:
     """The subject's papers laid out on their own. Pointing at one shows its title, and brings out its citations."""
     rows = np.flatnonzero(survey.vectors.any(axis=1))[:MOST_MAPPED]
-    xy = _fitted(tsne.fit(survey.vectors[rows], silent)) if len(rows) else np.empty((0, 2), np.float32)
+    xy = _fitted(tsne.fit(differences(survey.vectors[rows]), silent)) if len(rows) else np.empty((0, 2), np.float32)
     places = {row: f"{x:.0f} {y:.0f}" for row, (x, y) in zip(rows.tolist(), xy.tolist(), strict=True)}
     part_of = {id(paper): number for number, subtopic in enumerate(survey.subtopics) for paper in subtopic.papers}
     parts = np.array([part_of[id(survey.papers[row].paper)] for row in places], np.int64)

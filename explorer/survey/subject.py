@@ -88,6 +88,15 @@ def weights_by_score(scores: Scores, temperature: float, *, most: float = 1) -> 
     return weights
 
 
+def without_copies(view: SearchView, keys: Sequence[int]) -> list[int]:
+    """A paper that is in several indexes comes once."""
+    kept: dict[int, None] = {}
+    for key in keys:
+        if kept.keys().isdisjoint(view.copies(key)):
+            kept[key] = None
+    return list(kept)
+
+
 def _members(view: SearchView, users: Keys) -> tuple[dict[int, float], list[int]]:
     """The papers that use the key phrase, less those that are far from the rest, and with others that are central.
 

@@ -57,9 +57,8 @@ def divide(
 
     `subject` has the subject's names. They tell no part from another, but serve if there are too few papers to divide.
     """
-    count = min(round(len(papers) ** 0.4), len(papers) // _FEWEST_PAPERS, _MOST)
-    # Less their mean, the vectors hold only what tells the subject's papers apart.
-    labels = cluster(unit(vectors - vectors.mean(axis=0)), count, even=True)
+    count = min(round(len(papers) ** 0.36), len(papers) // _FEWEST_PAPERS, _MOST)
+    labels = cluster(differences(vectors), count, even=True)
     groups = []
     for label in range(labels.max() + 1):
         rows = np.flatnonzero(labels == label)
@@ -71,6 +70,11 @@ def divide(
     years = count_years(papers)
     subtopics = (Subtopic(name, own, is_new(count_years(own), years)) for name, own in zip(names, members, strict=True))
     return list(zip(subtopics, groups, strict=True))
+
+
+def differences(vectors: Vectors) -> Vectors:
+    """Less their mean, a subject's vectors hold only what tells its papers apart."""
+    return unit(vectors - vectors.mean(axis=0))
 
 
 def count_years(papers: Sequence[Paper]) -> dict[int, int]:

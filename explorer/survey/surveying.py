@@ -1,7 +1,7 @@
 """From a text or some papers to a survey, or to a list of people."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -10,7 +10,6 @@ import numpy as np
 from explorer.errors import InvalidArgument
 from explorer.notices import notice
 from explorer.paper import Paper
-from explorer.search.citations import Work, count_votes
 from explorer.search.hits import Hits
 from explorer.search.query import Query, query_text
 from explorer.search.ranking import Ranked, Scope, ranking, scored, to_hits
@@ -18,21 +17,18 @@ from explorer.search.searching import Example, Request, example_query, note_pend
 from explorer.storage.searchable import Searchable, SearchView
 from explorer.storage.sql.database import chunks
 from explorer.storage.store import healing
-from explorer.survey.foundations import find_foundations, is_review
+from explorer.survey.foundations import Lists, find_foundations, is_review
 from explorer.survey.key_phrases import LONGEST_NAME
 from explorer.survey.people import Conflicts, People, evidence_of_interest, rank_people
 from explorer.survey.results import Survey, SurveyHit
-from explorer.survey.subject import FEW, Subject, find_subject, is_off_topic, weights_by_score
+from explorer.survey.subject import FEW, Subject, find_subject, is_off_topic, weights_by_score, without_copies
 from explorer.survey.subtopics import count_years, divide
 from explorer.vectors.arrays import Vectors
 
 Question = str | Sequence[Example]
 """A text, or some papers."""
-Lists = Mapping[int, Sequence[Work]]
 
 _FOUNDATIONS = 10
-_FEWEST_LISTS = 20  # with fewer reference lists in a subject, its neighbours' count too
-_NEIGHBOUR_WEIGHT = 0.4
 _PEOPLE = 10
 _VOTERS = 200
 _VOTER_TEMPERATURE = 0.12
@@ -100,20 +96,11 @@ def _papers(view: SearchView, question: Question) -> list[Paper]:
 def _passing(view: SearchView, subject: Subject, scope: Scope) -> list[int]:
     """The subject's papers that pass the filters."""
     keys = np.array(list(subject.weights), np.int64)
-    kept = _without_copies(view, (keys[scope.among.holds(keys)] if scope.among else keys).tolist())
+    kept = without_copies(view, (keys[scope.among.holds(keys)] if scope.among else keys).tolist())
     if len(keys) and not kept:
         text = f"The filters leave out every paper on this subject, which has {len(keys):,}."
         notice("narrow_filter", text, remedy="Widen or remove a filter.", count=len(keys))
     return kept
-
-
-def _without_copies(view: SearchView, keys: Sequence[int]) -> list[int]:
-    """A paper that is in several indexes comes once."""
-    kept: dict[int, None] = {}
-    for key in keys:
-        if kept.keys().isdisjoint(view.copies(key)):
-            kept[key] = None
-    return list(kept)
 
 
 def _votes_of_nearest(view: SearchView, query: Query, scope: Scope, k: int) -> dict[int, float]:
@@ -151,7 +138,7 @@ def _describe(
         papers=labelled,
         subtopics=[subtopic for subtopic, _ in parts],
         totals=_totals(view, scope, min(count_years(papers), default=None)),
-        foundations=_foundations(view, query, lists, subject.neighbours, vectors),
+        foundations=_foundations(view, query, subject, lists, vectors),
         surveys=Hits(replace(hit, rank=rank) for rank, hit in enumerate((h for h in hits if is_review(h.paper)), 1)),
         people=rank_people(view.db, dict(zip(keys, papers, strict=True)), subject.weights, _PEOPLE, None),
         vectors=vectors,
@@ -168,21 +155,12 @@ def _totals(view: SearchView, scope: Scope, first: int | None) -> dict[int, int]
     return {year: totals[year] for year in sorted(filter(None, totals)) if first and year >= first}
 
 
-def _foundations(view: SearchView, query: Query, lists: Lists, neighbours: Sequence[int], vectors: Vectors) -> Hits:
+def _foundations(view: SearchView, query: Query, subject: Subject, lists: Lists, vectors: Vectors) -> Hits:
     """Filters do not apply: a survey of this year's papers stands on older work."""
-    voters, weights = f"the subject's {len(lists):,} papers with references", dict.fromkeys(lists, 1.0)
-    if len(lists) < _FEWEST_LISTS and (theirs := view.db.references_of(neighbours)):
-        nearest = [key for key in _without_copies(view, [*lists, *neighbours]) if key in lists or key in theirs]
-        lists = {key: lists.get(key) or theirs[key] for key in nearest[:_FEWEST_LISTS]}
-        voters, weights = (
-            f"the {len(lists)} nearest papers with references",
-            dict.fromkeys(lists, _NEIGHBOUR_WEIGHT) | weights,
-        )
-    votes = replace(count_votes(lists, weights), voters=voters)
-    scores = find_foundations(view, votes, sum(weights.values()), vectors)
-    keys = _without_copies(view, list(scores))[:_FOUNDATIONS]
+    votes, scores = find_foundations(view, subject, lists, vectors)
+    keys = without_copies(view, list(scores))[:_FOUNDATIONS]
     ranked = [
-        each.rescored(scores[each.key])._replace(reasons=(f"Cited by {votes.counts[each.key]} of {voters}.",))
+        each.rescored(scores[each.key])._replace(reasons=(f"Cited by {votes.counts[each.key]} of {votes.voters}.",))
         for each in scored(view, query, np.array(keys, np.int64))
     ]
     return Hits(to_hits(view, query, ranked))
