@@ -1,7 +1,7 @@
 """Judged queries for each of the ranking's tasks, as `Query` values with the grades of their answers."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -21,6 +21,7 @@ from explorer.search.query import Query, Task, query_text
 from explorer.search.retrieval import Scope
 from explorer.search.searching import Request, embed, example_query, typed_query
 from explorer.storage.searchable import SearchView
+from explorer.text.terms import terms_of
 
 Keys = Mapping[str, int]
 """The key of each paper, by its id."""
@@ -93,6 +94,17 @@ def _keywords(count: int, view: SearchView, keys: Keys) -> Iterator[Case]:
         yield Case(_typed(view, " ".join(chosen)), Scope(), _grades(keys, dict.fromkeys(users[chosen], 1)))
 
 
+def _two_things(view: SearchView, keys: Keys) -> Iterator[Case]:
+    """Two common keywords with no word in common, as "A for B". The answers are the papers whose text has both."""
+    counts = Counter(each.lower() for paper in papers_of("keywords") for each in paper.keywords)
+    having = {phrase: set(view.keyword.containing(phrase).tolist()) for phrase, _ in counts.most_common(100)}
+    both = {
+        (a, b): having[a] & having[b] for a, b in combinations(having, 2) if set(terms_of(a)).isdisjoint(terms_of(b))
+    }
+    for pair in random.Random(0).sample([pair for pair in both if len(both[pair]) >= 3], 200):
+        yield Case(_typed(view, " for ".join(pair)), Scope(), dict.fromkeys(both[pair], 1))
+
+
 def _names(view: SearchView, keys: Keys) -> Iterator[Case]:
     """An author's full or family name, with a keyword of the paper to be found."""
     draw = random.Random(0)
@@ -128,6 +140,7 @@ def _sets() -> Iterator[JudgedSet]:
         yield JudgedSet("text", name, "citations", partial(_citing, name, "text"))
     yield JudgedSet("text", "one keyword", "keywords", partial(_keywords, 1))
     yield JudgedSet("text", "two keywords", "keywords", partial(_keywords, 2))
+    yield JudgedSet("text", "two things", "keywords", _two_things)
     yield JudgedSet("text", "names", "keywords", _names)
     for name in ("abstracts", "paragraphs", "questions-auto"):
         yield JudgedSet("prior", name, "citations", partial(_citing, name, "prior"))
