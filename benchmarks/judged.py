@@ -17,9 +17,10 @@ from explorer.evaluation.relevance import read_tasks
 from explorer.filters import Filters
 from explorer.related.relating import draft_query, passages_of
 from explorer.search.citations import for_prior_work, with_co_citations
+from explorer.search.interpreting import embed
 from explorer.search.query import Query, Task, query_text
 from explorer.search.retrieval import Scope
-from explorer.search.searching import Request, embed, example_query, typed_query
+from explorer.search.searching import Request, example_query, typed_query
 from explorer.storage.searchable import SearchView
 from explorer.text.terms import terms_of
 

@@ -1,6 +1,6 @@
 """Close papers that a draft does not cite."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
@@ -16,17 +16,17 @@ from explorer.related.cited import find_citations, own_versions
 from explorer.search.citations import note_missing_works, votes_of_nearest
 from explorer.search.hit import Hit
 from explorer.search.hits import Hits
+from explorer.search.interpreting import embed_passages
 from explorer.search.off_topic import best_similarity, note_far, text_is_far
 from explorer.search.query import Query, text_terms
 from explorer.search.ranking import Ranked, Scope, ranking, to_hits
-from explorer.search.searching import Request, by_words_if_foreign, embed, note_pending
+from explorer.search.searching import Request, by_words_if_foreign, note_pending
 from explorer.storage.searchable import Searchable, SearchView
 from explorer.storage.store import healing
 from explorer.text.terms import terms_of
 from explorer.vectors.arrays import Vectors
 
 _DRAFT_TERMS = 300
-_BATCH = 32
 _SUMMARY = 3000  # characters of title and abstract
 
 
@@ -59,13 +59,13 @@ def related(store: Searchable, draft: DraftSource, *, cited: Sequence[Paper] | N
         return Hits()
     passages = passages_of(read)
     with store.view() as view:
-        vectors = np.vstack(list(_embedded(store, view, passages)))
+        vectors, english = embed_passages(view, [passage.text for passage in passages])
         own = own_versions(view, read, vectors[0])
         citations = find_citations(view.db, read, cited, own=own)
         for paper in view.db.papers(sorted(own)):
             notice("own_version", f"Set apart as a version of this draft: {paper.label} ({paper.id})", id=paper.id)
         scope = request.scope(view, citations.cited | own)
-        query = draft_query(view, passages, vectors, scope, own)
+        query = draft_query(view, passages, vectors, scope, own, english)
         ranked = with_asides(view, query, ranking(view, query, scope))
         hits = [
             _placed(view, query, passages, each, rank=rank, uncited_key=citations.shelved.get(each.key))
@@ -88,22 +88,21 @@ def passages_of(draft: Draft) -> list[Passage]:
 
 
 def draft_query(
-    view: SearchView, passages: Sequence[Passage], vectors: Vectors, scope: Scope, own: Collection[int]
+    view: SearchView,
+    passages: Sequence[Passage],
+    vectors: Vectors,
+    scope: Scope,
+    own: Collection[int],
+    english: str = "",
 ) -> Query:
-    """One query for all the passages. The draft's `own` versions do not vote."""
-    text = " ".join(passage.text for passage in passages)
+    """One query for all the passages. The draft's `own` versions do not vote. `english` is any translation."""
+    text = " ".join([*(passage.text for passage in passages), english])
     query = by_words_if_foreign(view, Query("draft", lambda: vectors, text_terms(view.keyword, text, _DRAFT_TERMS)))
     if not view.db.has_references():
         return query
     votes = votes_of_nearest(view, query, scope, abstaining=own)
     note_missing_works(votes)
     return replace(query, votes=votes.evidence(scope))
-
-
-def _embedded(store: Searchable, view: SearchView, passages: Sequence[Passage]) -> Iterator[Vectors]:
-    for start in range(0, len(passages), _BATCH):
-        yield embed(view.model, [passage.text for passage in passages[start : start + _BATCH]])
-        store.progress("Reading the draft", min(start + _BATCH, len(passages)), len(passages))
 
 
 def _placed(view: SearchView, draft: Query, passages: Sequence[Passage], ranked: Ranked, **more: Any) -> RelatedHit:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.search.background import unrelated_cosine
+from explorer.search.language_gap import in_another_language
 from explorer.search.query import Query, idf_or_highest
 from explorer.storage.searchable import SearchView
 from explorer.text.terms import terms_of
@@ -49,6 +50,11 @@ class Candidates:
         idf = idf_or_highest(self._view.keyword, self._query.subjects)
         total = sum(each**1.5 for each in idf.values())
         return self._view.keyword.coverage({term: each**1.5 / total for term, each in idf.items()}, self.keys)
+
+    @cached_property
+    def in_another_language(self) -> NDArray[np.bool_]:
+        """Which papers cannot be expected to have the query's words."""
+        return in_another_language(self._view, self.keys, query_is_english=self._query.is_english)
 
     @cached_property
     def title_terms(self) -> Sequence[set[str]]:

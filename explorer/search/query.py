@@ -102,9 +102,13 @@ def text_query(keyword: KeywordIndex, text: str, embed: Callable[[], Vectors]) -
 
 def text_terms(keyword: KeywordIndex, text: str, most: int = _TEXT_TERMS) -> dict[str, float]:
     """A text's strongest terms, weighted so that an ordinary paper with each of them once scores 1."""
-    counts = Counter(terms_of(text))
-    idf = idf_or_highest(keyword, list(counts))
-    return _scaled({term: (1 + math.log(n)) * math.sqrt(idf[term]) for term, n in counts.items()}, keyword, most)
+    return weighted_terms(keyword, {term: 1 + math.log(n) for term, n in Counter(terms_of(text)).items()}, most)
+
+
+def weighted_terms(keyword: KeywordIndex, weights: Mapping[str, float], most: int = _TEXT_TERMS) -> dict[str, float]:
+    """The same, for terms that come with weights of their own."""
+    idf = idf_or_highest(keyword, list(weights))
+    return _scaled({term: weight * math.sqrt(idf[term]) for term, weight in weights.items()}, keyword, most)
 
 
 def paper_query(keyword: KeywordIndex, papers: Sequence[Paper], vectors: Vectors) -> Query:

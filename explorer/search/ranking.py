@@ -11,6 +11,7 @@ from explorer.search.background import unrelated_cosine
 from explorer.search.candidates import Candidates
 from explorer.search.features import FEATURES, feature_values, part_of
 from explorer.search.hit import Hit
+from explorer.search.language_gap import with_estimates
 from explorer.search.query import Query
 from explorer.search.retrieval import Mode, Scope, retrieve
 from explorer.search.weights import WEIGHTS
@@ -101,6 +102,9 @@ def _scored(query: Query, papers: Candidates, mode: Mode) -> list[Ranked]:
         return []
     weights = {name: weight for name, weight in WEIGHTS[query.task].items() if _is_used(name, mode)}
     features = {name: weight * feature_values(name, query, papers) for name, weight in weights.items()}
+    for name in features:
+        if mode == "hybrid" and FEATURES[name].part == "keyword":
+            features[name] = with_estimates(features[name], papers.cosines, papers.in_another_language)
     table = np.column_stack(list(features.values())).tolist()
     ranked = []
     for key, vector, row in zip(papers.keys.tolist(), papers.vectors, table, strict=True):

@@ -9,7 +9,6 @@ from typing import get_args
 
 import numpy as np
 
-from explorer.embedding.model import Model
 from explorer.errors import InvalidArgument
 from explorer.filters import Filters
 from explorer.notices import notice
@@ -20,10 +19,11 @@ from explorer.search.citations import for_prior_work, with_co_citations
 from explorer.search.diversity import diversified
 from explorer.search.hit import Hit
 from explorer.search.hits import Hits
+from explorer.search.interpreting import embed_passages, interpret
+from explorer.search.language_gap import are_english
 from explorer.search.off_topic import JUDGED, best_similarity, found_by_words, note_far, paper_is_far, text_is_far
-from explorer.search.query import Query, paper_query, query_text, steered, text_query
+from explorer.search.query import Query, paper_query, query_text, steered
 from explorer.search.ranking import Mode, Scope, ranking, to_hits
-from explorer.search.spelling import note_unknown_words
 from explorer.storage.searchable import Searchable, SearchView
 from explorer.storage.store import healing
 from explorer.text.terms import terms_of
@@ -142,8 +142,8 @@ def example_query(view: SearchView, examples: Sequence[Example]) -> Query:
     papers = [stored[each] if isinstance(each, int) else each for each in examples]
     vectors = view.db.vectors(keys)
     if missing := np.flatnonzero(~vectors.any(axis=1)).tolist():
-        vectors[missing] = embed(view.model, [papers[row].text for row in missing])
-    return paper_query(view.keyword, papers, vectors)
+        vectors[missing] = embed_passages(view, [papers[row].text for row in missing])[0]
+    return replace(paper_query(view.keyword, papers, vectors), is_english=are_english(view, papers))
 
 
 def away_from(view: SearchView, query: Query, disliked: Sequence[Example]) -> Query:
@@ -165,17 +165,10 @@ def by_words_if_foreign(view: SearchView, query: Query) -> Query:
     return replace(query, get_vectors=lambda: np.zeros((1, view.model.dimension), np.float32), words_only=True)
 
 
-def embed(model: Model, texts: Sequence[str]) -> Vectors:
-    from explorer.embedding.encoder import load_encoder  # a query by id does without
-
-    return load_encoder(model).queries(texts)
-
-
 def _topic_query(view: SearchView, topic: str, request: Request) -> Query:
-    query = by_words_if_foreign(view, text_query(view.keyword, topic, partial(embed, view.model, [topic])))
-    if request.notices:
-        note_unknown_words(view, topic, query)
-    return query
+    by_words = request.mode == "keyword"
+    query = interpret(view, topic, as_typed=request.as_typed, by_words=by_words, notices=request.notices)
+    return by_words_if_foreign(view, query)
 
 
 def _answer(

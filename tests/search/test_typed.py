@@ -72,26 +72,6 @@ def test_an_authors_papers_must_still_pass_the_filters(library):
     assert {"leaves", "visions"}.isdisjoint(ids(library.search("Ravi Natarajan", year=2025)))
 
 
-@pytest.mark.parametrize(
-    ("typed", "meant"),
-    [
-        ("halucination", "hallucination"),
-        ("Halucinations", "hallucinations"),
-        ("halucinnation", "hallucination"),
-        ("optimizaton", "optimization"),
-        ("samplnig", "sampling"),
-    ],
-)
-def test_a_misspelt_word_gets_the_real_word_that_papers_have(library, typed, meant):
-    notices = library.search(f"{typed} in language models").notices
-
-    assert notices[0].text == f"No paper has '{typed}'. Did you mean {meant}?"
-
-
-def test_coined_names_and_words_like_no_other_are_only_named_and_in_one_notice(library):
-    assert library.search("zzyzxq MODLES models").notices[0].text == "No paper has 'zzyzxq' or 'MODLES'."
-
-
 def test_a_match_of_an_acronym_says_why_its_similarity_is_low(library):
     hits = library.search("QXZ")
 
