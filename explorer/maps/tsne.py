@@ -1,12 +1,17 @@
-"""t-SNE, by openTSNE (Poličar, Stražar and Zupan, 2024)."""
+"""t-SNE: the starting points and the neighbours are found here, and a child process moves the points."""
 
-from collections.abc import Callable
-from typing import Any
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+from importlib.util import find_spec
+from typing import IO, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.errors import MissingExtra
+from explorer.errors import ExplorerError, MissingExtra
 from explorer.progress import Progress
 from explorer.vectors.arrays import Vectors
 from explorer.vectors.neighbours import nearest_others
@@ -15,7 +20,6 @@ Points = NDArray[np.float32]
 
 _PERPLEXITY = 20
 _FEWEST = 5
-_STEP = 25
 _TASK = "Laying out the map"
 
 
@@ -50,37 +54,27 @@ def _optimise(
     vectors: Vectors, start: NDArray[np.float64], phases: list[tuple[int, int]], pinned: int, progress: Progress
 ) -> Points:
     """Run each phase's exaggeration for its number of steps."""
-    done, total = 0, sum(steps for _, steps in phases)
-    progress(_TASK, done, total)
-    try:
-        from openTSNE import TSNEEmbedding, affinity, nearest_neighbors, tsne
-    except ImportError as error:
-        raise MissingExtra("The map", "explore") from error
-
+    if not find_spec("openTSNE"):
+        raise MissingExtra("The map", "explore")
+    total = sum(steps for _, steps in phases)
+    progress(_TASK, 0, total)
     perplexity = min(_PERPLEXITY, len(vectors) ** 0.5 * 0.8, (len(vectors) - 1) / 3)
     rows, cosines = nearest_others(vectors, int(3 * perplexity) + 1)
-    graph = nearest_neighbors.PrecomputedNeighbors(rows, np.sqrt(np.maximum(2 - 2 * cosines, 0), dtype=np.float64))
+    neighbours = rows, np.sqrt(np.maximum(2 - 2 * cosines, 0), dtype=np.float64)
 
-    divergence = tsne.kl_divergence_bh if len(vectors) < 15_000 else tsne.kl_divergence_fft
-    embedding = TSNEEmbedding(
-        np.ascontiguousarray(start),
-        affinity.PerplexityBasedNN(knn_index=graph, perplexity=perplexity),
-        negative_gradient_method=_pinning(divergence, pinned),
-        theta=0.8,  # keeps as many neighbours as the default 0.5, in 60% of the time
-        max_step_norm=5,
-        random_state=0,
-    )
-    for exaggeration, steps in phases:
-        for _ in range(steps // _STEP):
-            embedding.optimize(_STEP, exaggeration=exaggeration, momentum=0.8, inplace=True)
-            progress(_TASK, done := done + _STEP, total)
-    return np.array(embedding, dtype=np.float32)
-
-
-def _pinning(divergence: Callable[..., Any], pinned: int) -> Callable[..., Any]:
-    def without_pull_on_pinned(*args: Any, **options: Any) -> Any:
-        error, gradient = divergence(*args, **options)
-        gradient[:pinned] = 0
-        return error, gradient
-
-    return without_pull_on_pinned
+    with tempfile.TemporaryFile() as arguments, tempfile.TemporaryFile() as log:
+        pickle.dump((start, neighbours, perplexity, phases, pinned), arguments)
+        arguments.seek(0)
+        command = [sys.executable, "-P", "-m", "explorer.maps.tsne_worker"]
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+        with subprocess.Popen(command, stdin=arguments, stdout=subprocess.PIPE, stderr=log, env=environment) as child:
+            try:
+                while isinstance(reply := pickle.load(cast(IO[bytes], child.stdout)), int):
+                    progress(_TASK, reply, total)
+                return cast(Points, reply)
+            except (EOFError, pickle.UnpicklingError):
+                log.seek(0)
+                *_, cause = ["Its process was stopped.", *log.read().decode(errors="replace").splitlines()]
+                raise ExplorerError(f"The map could not be laid out. {cause}") from None
+            finally:
+                child.kill()

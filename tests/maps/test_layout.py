@@ -1,11 +1,8 @@
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 
 from explorer import Paper
-from explorer.maps import layout
+from explorer.maps import layout, tsne
 from explorer.maps.layout import lay_out
 from tests.subjects import add_about, add_three_subjects, direction
 
@@ -87,15 +84,12 @@ def test_papers_outside_the_sample_are_placed_beside_their_subject(index, monkey
     assert share_beside_their_subject(places(add_three_subjects(index))) > 0.97
 
 
-def test_loading_a_layout_and_placing_a_few_papers_need_no_tsne(index):
+def test_loading_a_layout_and_placing_a_few_papers_need_no_tsne(index, monkeypatch):
     places(add_three_subjects(index))
     add_about(index, "Dark Matter", 2, first=100)
-    script = (
-        "import sys; from explorer import PaperIndex; from explorer.maps.layout import lay_out;"
-        "print(len(lay_out(PaperIndex.open('mine').store).xy), 'openTSNE' in sys.modules)"
-    )
+    monkeypatch.delattr(tsne, "_optimise")
 
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["62", "False"]
+    assert len(places(index)) == 62
 
 
 def test_outside_papers_are_placed_among_their_subject(index):
@@ -107,3 +101,10 @@ def test_outside_papers_are_placed_among_their_subject(index):
     beside = found.keys[np.linalg.norm(xy[:, None] - found.xy, axis=2).argmin(axis=1)]
     for each in (beside, keys[:, 0]):
         assert [paper.id.split("-")[0] for paper in index.store.db.papers(each)] == ["dark", "gut"]
+
+
+def test_scikit_learn_is_never_loaded_beside_faiss(seeds, cli):
+    timings = cli("map", "map.html", "-i", "seeds", python=("-X", "importtime")).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in timings.splitlines()}
+
+    assert {"faiss", "sklearn"} & loaded == {"faiss"}
