@@ -43,12 +43,17 @@ def venue_colours(venues: Iterable[str]) -> dict[str, str]:
 
 
 def year_colours(years: Iterable[int | None]) -> dict[int, str]:
-    """A ramp from blue to amber. It steps by rank, so that one very old paper does not squeeze the rest together.
+    """A ramp from blue to amber. A year's stretch of it grows with its papers, so the busiest years differ most.
 
     The two ends of a ramp would suggest a long span, so one or two years get plain colours of equal lightness.
     """
-    known = sorted(set(filter(None, years)))
+    known, counts = np.unique(list(filter(None, years)), return_counts=True)
     if len(known) <= 2:
-        return {year: oklch(0.67, 0.145, hue) for year, hue in zip(known, (160, 295), strict=False)}
-    steps = np.linspace(0, 1, len(known)).tolist()
-    return {year: oklch(0.58 + 0.2 * step, 0.15, 255 + 175 * step) for year, step in zip(known, steps, strict=True)}
+        return {year: oklch(0.67, 0.145, hue) for year, hue in zip(known.tolist(), (160, 295), strict=False)}
+    stretches = counts / counts.sum() + 0.1 / len(known)  # a year with few papers still gets a colour of its own
+    middles = stretches.cumsum() - stretches / 2
+    steps = (middles - middles[0]) / (middles[-1] - middles[0])
+    return {
+        year: oklch(0.52 + 0.28 * step, 0.16, 245 + 200 * step)
+        for year, step in zip(known.tolist(), steps.tolist(), strict=True)
+    }

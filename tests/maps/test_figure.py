@@ -1,3 +1,4 @@
+import math
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -5,6 +6,7 @@ import pytest
 from matplotlib.image import imread
 
 from explorer.errors import InvalidArgument
+from explorer.maps.colours import year_colours
 from explorer.maps.figure import draw_figure
 from explorer.maps.subject import Subject
 from tests.subjects import add_about, add_three_subjects
@@ -57,3 +59,12 @@ def test_an_empty_index_writes_nothing(index, tmp_path):
         index.map().save(tmp_path / "map.png")
 
     assert not list(tmp_path.iterdir())
+
+
+def test_the_years_with_most_papers_differ_most_in_colour():
+    colours = year_colours([*range(1990, 2023), *[2023] * 500, *[2024] * 500, *[2025] * 500])
+
+    def apart(one, other):
+        return math.dist(*(bytes.fromhex(colours[year][1:]) for year in (one, other)))
+
+    assert min(apart(2023, 2024), apart(2024, 2025), apart(2023, 2025)) > 80
