@@ -67,12 +67,12 @@ class PaperMap:
         return "-".join([*states, str(grouping)])
 
     @staticmethod
-    def page(title: str, script: Path, styles: Path) -> str:
+    def page(title: str, script: Path, *styles: Path) -> str:
         """The HTML of a page that is built from the map's own JavaScript modules, as the one that `serve` shows is.
 
-        `script` is its first module, and `styles` adds to the map's CSS. It can call only the server that sent it.
+        `script` is its first module, and `styles` add to the map's CSS. It can call only the server that sent it.
         """
-        return assets.page(title, assets.script(script), assets.styles(styles), online=True)
+        return assets.page(title, assets.script(script), assets.styles(*styles), online=True)
 
     @property
     def selection(self) -> list[Paper]:

@@ -61,12 +61,13 @@ def _texts(store: Store, keys: Keys, longest: int | None, progress: Progress) ->
         for point in points:
             paper = papers.get(keys[point], Paper())  # a notebook's scene may be older than the index
             cut = longest is not None and len(paper.abstract) > longest
+            cites = [positions[key] for key in references.get(keys[point], ()) if key in positions]
             yield {
                 "abstract": f"{paper.abstract[:longest]}…" if cut else paper.abstract,
                 "authors": paper.authors,
                 "url": paper.link,
                 "near": list(zip(rows[point].tolist(), rounded[point].tolist(), strict=True)),
-                "cites": [positions[key] for key in references.get(keys[point], ()) if key in positions],
+                "cites": cites if paper.references else None,
             }
         progress("Packing the abstracts", int(points[-1]) + 1, len(keys))
 

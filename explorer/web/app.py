@@ -15,20 +15,28 @@ from explorer.index import PaperIndex
 from explorer.web.access import Access
 from explorer.web.docs_page import docs_page
 from explorer.web.guard import MAX_REQUEST, guard, refusal, token_of
-from explorer.web.routes import changing, ranking, reading
+from explorer.web.jobs import Stopped
+from explorer.web.routes import adding, changing, ranking, reading, surveying, watching
 from explorer.web.served import Served
 
 _STATIC = Path(__file__).parent / "static"
 _AT_ONCE = 6
-_STATUSES = {UnknownPaper: 404, UnknownIndex: 404, InvalidArgument: 400, UnreadableFile: 400, ExplorerError: 503}
+_STATUSES = {
+    UnknownPaper: 404,
+    UnknownIndex: 404,
+    InvalidArgument: 400,
+    UnreadableFile: 400,
+    Stopped: 409,
+    ExplorerError: 503,
+}
 _DESCRIPTION = (
     "Every route needs the header Authorization: Bearer TOKEN. Papers and hits are the same JSON that the command line "
     "prints. A list's notices are in the header X-Notices, as JSON. A failure is {detail: message}."
 )
 
 
-def create_app(index: PaperIndex, *others: PaperIndex, access: Access | None = None) -> FastAPI:
-    """The explorer for some open indexes, for one user on loopback."""
+def create_app(index: PaperIndex, *others: PaperIndex, access: Access | None = None, named: bool = True) -> FastAPI:
+    """The explorer for some open indexes, for one user on loopback. For `named`, see `Served`."""
     app = FastAPI(
         title="paper-explorer",
         version=__version__,
@@ -39,23 +47,28 @@ def create_app(index: PaperIndex, *others: PaperIndex, access: Access | None = N
         telemetry={"auto_configure": False},  # queries are private, whatever the environment says
         exception_handlers={ExplorerError: _explain, RequestValidationError: _explain_parameters},
     )
-    app.state.served = Served([index, *others])
+    app.state.served = Served([index, *others], named=named)
     app.state.access = access or Access()
     app.middleware("http")(guard)
-    # A change may wait long for another writer, so changes take turns apart from searches.
-    for modules, turns in [((ranking, reading), _taking_turns()), ((changing,), _taking_turns())]:
+    # Each group takes turns by itself: a change may wait long for another writer, and must not hold up a search.
+    for modules, at_once in [
+        ([ranking, surveying, reading, watching], _AT_ONCE),
+        ([changing], _AT_ONCE),
+        ([adding], 1),
+    ]:
+        turns = _taking_turns(at_once)
         for module in modules:
             app.include_router(module.router, prefix="/api", dependencies=[turns])
     app.add_api_route("/api/token", _exchange_token, methods=["POST"], include_in_schema=False)
-    page = index.map().page("paper-explorer", _STATIC / "app.js", _STATIC / "app.css")
+    page = index.map().page("paper-explorer", _STATIC / "app.js", *sorted(_STATIC.glob("*.css")))
     app.add_route("/", lambda _: HTMLResponse(page), include_in_schema=False)
     app.add_route("/docs", lambda _: HTMLResponse(docs_page(app.openapi())), include_in_schema=False)
     return app
 
 
-def _taking_turns() -> Any:
+def _taking_turns(at_once: int) -> Any:
     """Answer a few requests at a time. Each thread keeps a database connection, so more would only cost memory."""
-    turns = asyncio.Semaphore(_AT_ONCE)
+    turns = asyncio.Semaphore(at_once)
 
     async def take_turn() -> AsyncIterator[None]:
         async with turns:
@@ -69,7 +82,8 @@ async def _exchange_token(request: Request) -> dict[str, str]:
 
 
 async def _explain(_: Request, error: ExplorerError) -> Response:
-    return refusal(next(status for kind, status in _STATUSES.items() if isinstance(error, kind)), str(error))
+    status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
+    return refusal(status, str(error), {"X-Error": type(error).__name__})
 
 
 async def _explain_parameters(_: Request, error: RequestValidationError) -> Response:

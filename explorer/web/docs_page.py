@@ -39,4 +39,6 @@ def _section(title: str, route: dict[str, Any], schemas: dict[str, Any]) -> str:
         model = body["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2]
         label, names = "JSON", list(schemas[model]["properties"])
     takes = ", ".join(f"<code>{escape(name)}</code>" for name in names)
-    return f"<h2>{escape(title)}</h2>\n<p>{escape(route['description'])}</p>\n<p>{label}: {takes}</p>"
+    return f"<h2>{escape(title)}</h2>\n<p>{escape(route['description'])}</p>\n" + (
+        f"<p>{label}: {takes}</p>" if takes else ""
+    )

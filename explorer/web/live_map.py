@@ -35,7 +35,7 @@ class LiveMap:
     def __init__(self, paper_map: PaperMap) -> None:
         self.json: bytes | None = None
         self._map = paper_map
-        self._status = MapStatus()
+        self.status = MapStatus()
         self._attempted: str | None = None
         self._working = threading.Lock()
 
@@ -47,20 +47,20 @@ class LiveMap:
             self._report("Laying out the map", 0, None)
             # A daemon, so that Ctrl-C does not wait for the layout.
             threading.Thread(target=self._build, name="map", daemon=True).start()
-        return self._status
+        return self.status
 
     def _report(self, task: str, done: int, total: int | None) -> None:
-        self._status = MapStatus(self._status.version, task, done, total)
+        self.status = MapStatus(self.status.version, task, done, total)
 
     def _build(self) -> None:
         gc.collect()  # the last map's thread left a database connection, which only the cycle collector closes
         try:
             self.json = json.dumps(self._map.to_dict(progress=self._report), separators=(",", ":")).encode()
-            self._status = MapStatus(f"{zlib.crc32(self.json):08x}")
+            self.status = MapStatus(f"{zlib.crc32(self.json):08x}")
         except ExplorerError as error:
-            self._status = replace(self._status, task=None, error=str(error))
+            self.status = replace(self.status, task=None, error=str(error))
         except Exception:
             log.exception("The map could not be made.")
-            self._status = replace(self._status, task=None, error="The terminal that runs the server says why.")
+            self.status = replace(self.status, task=None, error="The terminal that runs the server says why.")
         finally:
             self._working.release()

@@ -20,7 +20,7 @@ except ModuleNotFoundError as error:
     raise MissingExtra("The web explorer", "explore") from error
 
 
-def run(*indexes: PaperIndex, port: int, ready: Callable[[str, str], object]) -> None:
+def run(*indexes: PaperIndex, port: int, ready: Callable[[str, str], object], named: bool = True) -> None:
     """Serve until interrupted; port 0 takes any free one.
 
     Once connections are accepted, `ready` gets the address to show, and one that works once, to start a browser with.
@@ -30,16 +30,16 @@ def run(*indexes: PaperIndex, port: int, ready: Callable[[str, str], object]) ->
         ctypes.CDLL(None).mallopt(-8, 1)
     import_model_libraries()
     access = Access()
-    server = uvicorn.Server(configure(*indexes, access=access))
+    server = uvicorn.Server(configure(*indexes, access=access, named=named))
     with listen(port) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/?token="
         ready(address + quote(access.token, safe=""), address + access.ticket)
         server.run([listener])
 
 
-def configure(*indexes: PaperIndex, access: Access) -> uvicorn.Config:
+def configure(*indexes: PaperIndex, access: Access, named: bool = True) -> uvicorn.Config:
     return uvicorn.Config(
-        create_app(*indexes, access=access),
+        create_app(*indexes, access=access, named=named),
         http="h11",  # the parser that bounds a request's head
         h11_max_incomplete_event_size=4 * MAX_REQUEST,
         ws="none",

@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from urllib.parse import urlsplit
 
@@ -9,6 +10,8 @@ import numpy as np
 import pytest
 
 from explorer import Paper, PaperIndex
+from explorer.storage.sql.entries import write_entries
+from tests.storage.made_up import add_as_own
 
 # Cleaning strips real tags on the way in, so this text is put into the database directly.
 HOSTILE = Paper(
@@ -22,6 +25,7 @@ HOSTILE = Paper(
 )
 PAPERS = 39
 CROWD = 608
+PATIENCE = 90_000  # milliseconds; a busy machine with no GPU needs them
 
 FLAGS = [
     "--disable-background-networking",
@@ -47,7 +51,8 @@ def _original(seeds_folder):
         index.add(Paper(id=HOSTILE.id, title="Coral", abstract="Warm water kills coral reefs."))
         with index.store.writing():
             with index.store.db.transaction():
-                index.store.db.put_papers({int(index.store.db.keys()[-1]): HOSTILE})
+                ((key, entry),) = index.store.db.entries(index.store.db.keys()[-1:].tolist()).items()
+                write_entries(index.store.db, {key: replace(entry, paper=HOSTILE)}, {})
                 index.store.db.touch()
             index.store.refresh(rebuild=True)
         index.map().save(folder.parent / "warm.html")
@@ -70,7 +75,7 @@ def _crowd(seeds_folder):
         for n in range(16)
     ]
     with PaperIndex.open(seeds_folder.with_name("crowd"), create=True) as index:
-        index.add(papers, vectors=vectors.repeat(16, axis=0) + random.normal(0, 0.03, (CROWD, 384)))
+        add_as_own(index, papers, vectors.repeat(16, axis=0) + random.normal(0, 0.03, (CROWD, 384)))
         index.topics(24)
         index.map().to_dict()
         return index.path
@@ -87,7 +92,7 @@ def chromium():
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not program:
         pytest.skip("there is no Chromium on PATH")
-    playwright.expect.set_options(timeout=30_000)
+    playwright.expect.set_options(timeout=PATIENCE)
     with playwright.sync_playwright() as driver, driver.chromium.launch(executable_path=program, args=FLAGS) as browser:
         yield browser
 
@@ -104,6 +109,7 @@ def watched_page(browser, **options):
 
     options = {"viewport": {"width": 1000, "height": 640}, "reduced_motion": "reduce"} | options
     with browser.new_context(**options) as context:
+        context.set_default_timeout(PATIENCE)
         page = context.new_page()
         context.on("request", check)
         page.on("pageerror", faults.append)

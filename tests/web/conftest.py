@@ -7,10 +7,16 @@ import uvicorn
 
 from explorer.web.access import Access
 from explorer.web.server import configure, listen
-from tests.maps.browsing import NO_WEBGL, chromium, open_library, watched_page
+from tests.maps.browsing import NO_WEBGL, chromium, open_crowd, open_library, watched_page
 
 CITED = "icml2025-02"
 TOKEN = "for-the-tests"
+BIBTEX = """
+@article{seeley, title={How honey bees choose a nest}, author={Seeley, Thomas}, year=2004, doi={10.1234/bees}}
+@article{reef, title={Coral reefs under marine heat waves}, author={Hughes, Terry}, year=2018}
+@article{again, title={How honey bees choose a nest}, author={Seeley, T.}, journal={Apidologie}, doi={10.1234/bees}}
+@article{bare, year=2001}
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -32,8 +38,8 @@ def admitted_page(browser, address, **options):
 
 
 @contextmanager
-def _serving(*indexes, port=0):
-    server = uvicorn.Server(configure(*indexes, access=Access()))
+def _serving(*indexes, port=0, named=True):
+    server = uvicorn.Server(configure(*indexes, access=Access(), named=named))
     with listen(port) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
@@ -55,6 +61,12 @@ def serving():
 @pytest.fixture
 def library(seeds_folder, home):
     with open_library(seeds_folder, home) as index:
+        yield index
+
+
+@pytest.fixture
+def crowd(seeds_folder, tmp_path):
+    with open_crowd(seeds_folder, tmp_path) as index:
         yield index
 
 

@@ -27,12 +27,16 @@ class Tab:
         self._context = self.send("browsingContext.create", type="tab")["context"]
 
     def send(self, method, **params):
+        reply = self._exchange(method, params)
+        assert reply["type"] == "success", reply
+        return reply["result"]
+
+    def _exchange(self, method, params):
         self._connection.send(json.dumps({"id": next(self._numbers), "method": method, "params": params}))
         while (reply := json.loads(self._connection.recv(timeout=120)))["type"] == "event":
             if reply["params"]["level"] == "error":
                 self.errors.append(reply["params"]["text"])
-        assert reply["type"] == "success", reply
-        return reply["result"]
+        return reply
 
     def goto(self, url):
         self.send("browsingContext.navigate", context=self._context, url=url, wait="complete")
@@ -40,12 +44,25 @@ class Tab:
     def wait_for(self, expression):
         """The value of a JavaScript expression, once it is true."""
         target = {"context": self._context}
-        outcome = self.send("script.evaluate", expression=WAIT % expression, target=target, awaitPromise=True)
+        asked = {"expression": WAIT % expression, "target": target, "awaitPromise": True}
+        for _ in range(3):  # going to another page ends a wait
+            if (reply := self._exchange("script.evaluate", asked))["type"] == "success":
+                break
+        outcome = reply["result"]
         assert outcome["type"] == "success", outcome["exceptionDetails"]["text"]
         return json.loads(outcome["result"]["value"])
 
-    def type(self, keys):
+    def choose_files(self, selector, *paths):
+        self.wait_for(f"document.querySelector({json.dumps(selector)})")
+        locator = {"type": "css", "value": selector}
+        element = self.send("browsingContext.locateNodes", context=self._context, locator=locator)["nodes"][0]
+        files, element = list(map(str, paths)), {"sharedId": element["sharedId"]}
+        self.send("input.setFiles", context=self._context, element=element, files=files)
+
+    def type(self, keys, holding=""):
         actions = [{"type": kind, "value": key} for key in keys for kind in ("keyDown", "keyUp")]
+        if holding:
+            actions = [{"type": "keyDown", "value": holding}, *actions, {"type": "keyUp", "value": holding}]
         self._perform({"type": "key", "id": "keys", "actions": actions})
 
     def click(self, selector):

@@ -39,8 +39,9 @@ def test_each_view_passes_axe_and_fits_its_window(page, library, citing, scheme,
     page.get_by_role("button", name="Filters").click()
     page.get_by_role("link", name="Draft").click()
     check()
-    page.goto(f"/?paper={CITED}&show=cites")
-    check()
+    for view in (f"paper={CITED}&show=cites&cite=1", "panel=add", "panel=indexes", "q=language+models&view=survey"):
+        page.goto(f"/?{view}")
+        check()
 
 
 def test_the_list_of_routes_passes_axe(page):

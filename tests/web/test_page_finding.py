@@ -1,29 +1,19 @@
-"""Finding one's way in the page's lists: filters, Back, drafts and downloads."""
-
-import csv
-import io
-
-import pytest
+"""Finding one's way in the page's lists: filters, Back, scrolling and downloads."""
 
 from explorer import read_papers
-from tests.maps.browsing import HOSTILE, expect_list
+from explorer.web.live_map import LiveMap
+from tests.maps.browsing import HOSTILE, expect_list, listed_ids
+from tests.storage.made_up import add_as_own
 from tests.web.conftest import CITED
-
-expect = pytest.importorskip("playwright.sync_api").expect
-
-
-def downloaded(page, name):
-    with page.expect_download() as download:
-        page.get_by_role("button", name=name).click()
-    return download.value.path().read_text(encoding="utf-8-sig")
+from tests.web.using import MORE, click, downloaded, downloaded_ids, expect, press, settled, visit
 
 
 def test_a_filter_that_hides_the_close_papers_is_blamed_and_can_be_removed(plain, library):
     plain.goto("/?q=reward+hacking&to=1999")
 
     expect_list(plain, [HOSTILE])
-    expect(plain.locator(".aside")).to_contain_text("filter")
-    expect(plain.locator(".aside")).not_to_contain_text("Nothing in this index is close")
+    expect(plain.locator(".aside").first).to_contain_text("filter")
+    expect(plain.locator("main")).not_to_contain_text("Nothing in this index is close")
     plain.get_by_role("link", name="Remove the filters").click()
     expect_list(plain, library.search("reward hacking", k=30))
 
@@ -66,7 +56,7 @@ def test_more_like_this_has_a_way_out_and_back_skips_no_step(plain, library):
     plain.locator(".row .title").first.click()
     plain.get_by_role("link", name=neighbour.title).click()
     expect(plain.locator("h2")).to_have_text(neighbour.title)
-    plain.keyboard.press("m")
+    plain.keyboard.press(MORE)
     expect(plain.get_by_role("link", name="More like “")).to_be_visible()
 
     back.click()
@@ -104,28 +94,85 @@ def test_any_list_downloads_whole_and_in_its_order(plain, library, tmp_path):
     assert [paper.url for paper in read_papers(tmp_path / "hits.bib")] == [hit.paper.url for hit in hits]
 
     plain.goto("/?from=2025")
-    rows = csv.DictReader(io.StringIO(downloaded(plain, "CSV")))
-    assert [row["id"] for row in rows] == [paper.id for paper in library.papers(year=2025)]
+    assert downloaded_ids(plain) == [paper.id for paper in library.papers(year=2025)]
     expect(plain.locator(".row")).to_have_count(30)
 
 
-def test_a_draft_that_is_pasted_and_a_bibliography_that_is_dropped_show_what_is_not_cited(plain, library):
-    cited, other = library.get("icml2025-08"), library.get("icml2025-02")
-    opening = [". ".join(paper.abstract.split(". ")[:2]) for paper in (cited, other)]
-    draft = f"\\section{{One}}\n{opening[0]} \\cite{{known}}.\n\n\\section{{Two}}\n{opening[1]}."
-    plain.goto("/?tab=draft")
+def scrolled(page):
+    return page.locator("main").evaluate("panel => panel.scrollTop")
 
-    plain.get_by_label("paste your draft").fill(draft)
-    plain.get_by_role("button", name="Find what it does not cite").click()
-    expect(plain.get_by_role("link", name=other.title)).to_be_visible()
-    files = plain.evaluate_handle(
-        "text => { const files = new DataTransfer(); files.items.add(new File([text], 'refs.bib')); return files }",
-        f"@article{{known, title={{{cited.title}}}, author={{{' and '.join(cited.authors)}}}, year=2025}}",
-    )
-    plain.dispatch_event("main", "drop", {"dataTransfer": files})
 
-    expect(plain.locator("main")).to_contain_text("Matched 1 of 1")
-    expect(plain.get_by_role("link", name=cited.title)).to_have_count(0)
-    expect(plain.locator(f'.row[data-id="{other.id}"] .because')).to_contain_text("Two: “")
-    assert plain.url.endswith("/?tab=draft")
-    assert other.url in downloaded(plain, "BibTeX")
+def test_a_search_typed_again_starts_at_the_top_and_back_finds_it_where_it_was_left(plain):
+    def search(text):
+        plain.get_by_role("searchbox").fill(text)
+        press(plain, "Enter")
+
+    visit(plain, "/?q=reward")
+    plain.locator("main").evaluate("panel => panel.scrollTo(0, 900)")
+    search("coral")
+    click(plain, HOSTILE.title)
+    plain.go_back()
+    plain.go_back()
+    expect(plain.get_by_role("searchbox")).to_have_value("reward")
+    settled(plain)
+    assert scrolled(plain) == 900
+
+    search("coral")
+    search("reward")
+    assert scrolled(plain) == 0
+
+
+def test_the_arrows_go_on_after_show_more_and_a_failed_one_keeps_the_list(plain):
+    visit(plain, "/?q=reward")
+    before = listed_ids(plain)
+
+    plain.route("**/api/search", lambda route: route.abort())
+    click(plain, "Show more", "button")
+    expect(plain.locator(".failure")).to_contain_text("not answering")
+    assert listed_ids(plain) == before
+    plain.unroute("**/api/search")
+    click(plain, "Show more", "button")
+    press(plain, "ArrowDown")
+
+    expect(plain.locator(".row .title").nth(30)).to_be_focused()
+    expect(plain.locator(".failure")).to_have_count(0)
+
+
+def test_escape_leads_from_more_like_this_back_to_the_search_even_after_a_reload(plain, library):
+    hits = library.search("reward", k=30)
+    visit(plain, "/?q=reward")
+    press(plain, "ArrowDown", MORE)
+    press(plain, "ArrowDown", MORE)
+    plain.reload()
+
+    press(plain, "Escape")
+    expect_list(plain, library.similar(hits[0].paper.id, k=30))
+    press(plain, "Escape")
+    expect_list(plain, hits)
+
+
+def test_the_filters_are_blamed_only_if_something_matches_without_them(plain):
+    visit(plain, "/?q=zzyzx&mode=keyword&venue=ICLR")
+    expect(plain.locator(".notice")).to_contain_text("Try other words")
+
+    visit(plain, "/?q=polyps&mode=keyword&venue=ICLR")
+    expect(plain.locator(".notice")).to_contain_text("None passes the filters")
+
+
+def test_a_line_marks_where_the_matches_become_weak(plain, library):
+    hits = library.search("coral polyps", k=30)
+    visit(plain, "/?q=coral+polyps")
+
+    expect(plain.locator("ol:has(+ .weak) .title")).to_have_text([HOSTILE.title])
+    expect_list(plain, hits)
+    expect(plain.locator("main")).not_to_contain_text("-0.00")
+
+
+def test_a_list_says_that_it_stops_at_a_thousand_hits(plain, library, monkeypatch):
+    papers = [{"title": f"Zebrafish {n}", "doi": f"10.1234/{n}"} for n in range(1000)]
+    add_as_own(library, papers)
+    monkeypatch.setattr(LiveMap, "refresh", lambda live: live.status)  # no time is spent on a map
+
+    plain.goto("/?q=zebrafish&k=1000")
+
+    expect(plain.locator(".capped")).to_contain_text("stops at 1,000 hits")

@@ -1,6 +1,9 @@
 """The served map: what is lit on it is what is listed, and a click means what is seen."""
 
+import io
+
 import pytest
+from matplotlib.image import imread
 
 from explorer import PaperIndex
 from tests.maps.browsing import (
@@ -10,18 +13,11 @@ from tests.maps.browsing import (
     lasso_left_half,
     listed_ids,
     next_frames,
-    open_crowd,
     wait_for_map,
 )
+from tests.storage.made_up import add_as_own
 from tests.web.conftest import CITED, admitted_page
-
-expect = pytest.importorskip("playwright.sync_api").expect
-
-
-@pytest.fixture
-def crowd(seeds_folder, tmp_path):
-    with open_crowd(seeds_folder, tmp_path) as index:
-        yield index
+from tests.web.using import UNDO, click, downloaded_ids, expect, ids_inside, lasso, press, settled, state_of, visit
 
 
 @pytest.fixture
@@ -93,12 +89,11 @@ def test_the_lasso_keeps_the_search_and_its_papers_can_be_collected(page, librar
     expect_list(page, hits)
 
     page.get_by_label("Add all to a collection").fill("KEPT")
-    with page.expect_response("**/api/collections"):
-        page.keyboard.press("Enter")
+    press(page, "Enter")
     page.get_by_label("Show on top").select_option("kept")
     page.wait_for_function(f"() => document.querySelector('.on-top').getAttribute('d').split('M').length > {len(hits)}")
-    with page.expect_response("**/api/collections"):
-        page.locator("canvas").press("u")
+    page.locator("canvas").focus()
+    press(page, UNDO)
     assert [paper.id for paper in library.papers(collection="kept")] == [hits[0].paper.id]
 
 
@@ -128,8 +123,106 @@ def test_a_library_is_shown_on_top_and_recommended_from_but_never_marked_by_mist
         page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         expect(page.locator("h2")).to_have_text(mine["title"])
         expect(page.locator(".row .title").first).to_have_text(near.title)
-        expect(page.locator("article button")).to_have_count(0)
+        expect(page.locator("article button")).to_have_text(["Cite"])
 
         page.go_back()
         page.get_by_role("link", name="Recommend from these").click()
         expect_list(page, library.recommend(shelf, k=30))
+
+
+def test_more_like_these_gives_papers_outside_the_lasso_after_a_search_and_after_another_lasso(crowded, crowd):
+    scene = crowd.map().to_dict()
+    search(crowded, "language models")
+
+    for corners in [(0.01, 0.12, 0.5, 0.9), (0.5, 0.12, 0.99, 0.9)]:
+        lasso(crowded, *corners)
+        inside = set(ids_inside(scene, state_of(crowded)["area"][0]))
+        assert set(listed_ids(crowded)) < inside
+        click(crowded, "More like these")
+
+        assert len(listed_ids(crowded)) == 30
+        assert not inside & set(listed_ids(crowded))
+
+
+def test_a_reload_keeps_the_zoom(crowded):
+    search(crowded, "reward hacking")
+    for key in ("+", "+", "ArrowLeft"):
+        crowded.locator("canvas").press(key)
+    before = beads(crowded)
+
+    crowded.reload()
+
+    expect(crowded.locator(".bead")).to_have_count(30)
+    assert sum(beads(crowded), ()) == pytest.approx(sum(before, ()), abs=1)
+
+
+def test_the_map_folds_away_on_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 640})
+    visit(page, "/?q=reward")
+    before = page.locator("main").bounding_box()["height"]
+
+    click(page, "Show the map", "button")
+    page.reload()
+
+    settled(page)
+    expect(page.locator("canvas")).to_be_hidden()
+    assert page.locator("main").bounding_box()["height"] > 1.5 * before
+
+
+@pytest.fixture
+def shelf(library, tmp_path):
+    """A library with a paper of its own near each of the first twenty."""
+    with PaperIndex.open(tmp_path / "mine", create=True) as index:
+        papers = [{"id": f"mine{n}", "title": f"My paper {n}", "doi": f"10.1234/mine{n}"} for n in range(20)]
+        add_as_own(index, papers, library.vectors()[:20])
+        yield index
+
+
+def diamonds(page):
+    return page.locator(".on-top").get_attribute("d").count("M")
+
+
+def test_a_lasso_or_a_topic_narrows_a_librarys_list(page, serving, library, shelf):
+    placed = library.map(on_top=shelf).to_dict()["libraries"][0]["papers"]
+    scene = {"ids": [each["id"] for each in placed]} | {axis: [each[axis] for each in placed] for axis in "xy"}
+    topic = library.topics()[0]
+    with serving(library, shelf) as address:
+        page.goto(f"{address}/?library=mine")
+        wait_for_map(page)
+
+        lasso(page, 0.01, 0.12, 0.5, 0.9)
+        inside = ids_inside(scene, state_of(page)["area"][0])
+        assert 0 < len(inside) < 20
+        assert (listed_ids(page), downloaded_ids(page), diamonds(page)) == (inside, inside, len(inside))
+
+        visit(page, f"{address}/?library=mine&topic={topic.id}")
+        assert listed_ids(page) == [
+            f"mine{n}" for n, each in enumerate(list(library)[:20]) if each.id in topic.paper_ids
+        ]
+
+
+def test_for_you_starts_from_the_library_which_by_itself_has_nothing_on_top(page, serving, library, shelf):
+    with serving(library, shelf) as address:
+        visit(page, address)
+        click(page, "For you")
+        expect_list(page, library.recommend(shelf, k=30))
+
+        visit(page, f"{address}/?library=mine")
+        page.get_by_role("link", name="Explore it by itself").click()
+        wait_for_map(page, 20)
+        assert diamonds(page) == 0
+
+
+def test_diamonds_that_overlap_do_not_erase_each_other(page, serving, library, shelf):
+    with serving(library, shelf) as address:
+        page.goto(address)
+        wait_for_map(page)
+        page.locator(".on-top").evaluate(
+            "path => { for (let x = 0; x < 40; x++) path.setAttribute('d', `${x ? path.getAttribute('d') : ''}"
+            "M${200 + x},200m0-5l5 5-5 5-5-5z`) }"
+        )
+        page.locator(".labels").evaluate("labels => labels.remove()")
+        box = page.locator(".on-top").bounding_box()
+        strip = page.screenshot(clip={"x": box["x"] + 10, "y": box["y"] + box["height"] / 2, "width": 25, "height": 1})
+
+    assert imread(io.BytesIO(strip))[..., :3].max() < 0.3

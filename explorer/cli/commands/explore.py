@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -39,18 +40,25 @@ def map_(
 
 
 def serve(
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILE]...", help="Files or folders of papers, to add first.")
+    ] = None,
     index: IndexName = None,
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="On 127.0.0.1; 0 takes a free one.")] = 8765,
     browse: Annotated[bool, typer.Option("--open/--no-open", help="Open the page in a browser.")] = True,
 ) -> None:
-    """Explore an index in the browser: search beside the map, and like what you find.
+    """Explore in the browser: add papers, search beside the map, and keep what you find.
 
     With a second -i, such as your library, its papers are drawn on top of the first's map.
     """
     import threading
     import webbrowser
 
+    from explorer.cli.commands.add import add
     from explorer.web.server import run
+
+    if files:
+        add([os.fspath(file.absolute()) for file in files], index)  # a path is never taken for an id to look up
 
     def ready(address: str, for_browser: str) -> None:
         served = " and ".join(f"{counted(len(each))} from {each.path.name}" for each in indexes)
@@ -61,7 +69,7 @@ def serve(
     with _open_each(index) as indexes, suppress(KeyboardInterrupt):
         # The page shows each result's notices, which the terminal would repeat at every key.
         logging.getLogger("explorer").setLevel(logging.ERROR)
-        run(*indexes, port=port, ready=ready)
+        run(*indexes, port=port, ready=ready, named=bool(index))
 
 
 @contextmanager

@@ -1,43 +1,46 @@
 // What every page has: heading, search box, side panel, map, theme and keys.
 import { count, el, iconButton } from "./dom.js";
+import { listenForKeys } from "./keys.js";
 import { createMap } from "./map/map.js";
 import { canPlot } from "./map/plot.js";
 import { createPanel } from "./panel/panel.js";
 import { createSearchBox } from "./panel/searchbox.js";
-
-const ESCAPED = ["paper", "area", "q", "like", "around", "library", "topic", "tab"]; // Escape removes the first that is set
+import { redraw } from "./redraw.js";
+import { stored } from "./stored.js";
 
 function themeButton(root) {
-  // A browser may deny storage to a saved file; the choice then lasts until the page closes.
-  function remembered(theme) {
-    try {
-      if (theme) localStorage.setItem("paper-explorer-theme", theme);
-      return localStorage.getItem("paper-explorer-theme");
-    } catch {
-      return theme;
-    }
-  }
-  root.style.colorScheme = remembered() ?? "";
+  const theme = stored("theme");
+  root.style.colorScheme = theme.get();
   const isDark = () =>
     (root.style.colorScheme || (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
-  const onclick = () => (root.style.colorScheme = remembered(isDark() ? "light" : "dark"));
+  const onclick = () => theme.set((root.style.colorScheme = isDark() ? "light" : "dark"));
   return iconButton("theme", "Switch between light and dark", { onclick });
 }
 
-/** Fill `host`. Keys are heard on `keys`. `hints` are the [key, meaning] pairs that the page adds: each presses the
- *  button that has it as `aria-keyshortcuts`. `tools` go under the search box; for `onTyping`, see searchbox.js. */
+/** On an upright phone the map takes the list's room, so it can be folded away. */
+function foldButton(root) {
+  const folded = stored("folded");
+  const show = () => (button.ariaPressed = !root.classList.toggle("folded", Boolean(folded.get())));
+  const onclick = () => (folded.set(folded.get() ? "" : "yes"), show());
+  const button = iconButton("map", "Show the map", { class: "plain fold", onclick });
+  show();
+  return button;
+}
+
+/** Fill `host`. Keys are heard on `keys`, and `hints` are the [key, meaning] pairs that the page adds to the footer.
+ *  `tools` go under the search box; for `onTyping`, see searchbox.js. */
 export function createFrame(host, state, { placeholder, keys, hints = [], tools, onTyping }) {
   let map;
   const search = createSearchBox(state, placeholder, onTyping);
-  const panel = createPanel((id) => map?.point(id));
-  const [name, total] = [el("h1"), el("p.total")];
+  const panel = createPanel(state, (id) => map?.point(id));
+  const heading = el("div.heading-line");
   const stage = el("section.map", { "aria-label": "Map" });
   const voice = el("p.voice", { role: "status" });
   const plotting = canPlot();
   const root = el(plotting ? "div.explorer" : "div.explorer.flat");
-  const allHints = [["/", "search"], ["↑↓", "move"], ...hints];
+  const masthead = el("div.masthead", {}, heading, plotting && foldButton(root), themeButton(root));
   root.append(
-    el("header", {}, el("div.masthead", {}, name, total, themeButton(root)), search.node, tools, voice),
+    el("header", {}, masthead, search.node, tools, voice),
     panel.node,
     plotting
       ? stage
@@ -45,63 +48,29 @@ export function createFrame(host, state, { placeholder, keys, hints = [], tools,
     el(
       "footer",
       {},
-      allHints.map(([key, meaning]) => el("span", {}, el("kbd", {}, key), meaning)),
+      [["↑↓", "move"], ...hints].map(([key, meaning]) => el("span", {}, el("kbd", {}, key), meaning)),
     ),
   );
   host.append(root);
-
-  const focused = () => root.getRootNode().activeElement;
-
-  function step(by) {
-    const stops = [search.input, ...panel.node.querySelectorAll(".stop")];
-    const here = focused()?.closest("li")?.querySelector(".stop") ?? search.input;
-    stops[stops.indexOf(here) + by]?.focus();
-  }
-
-  function press(key) {
-    const paper = focused()?.closest("li.row") ?? panel.node.querySelector("article");
-    const button = `[aria-keyshortcuts="${key}"]`;
-    (paper?.querySelector(button) ?? root.querySelector(`[role="status"] ${button}`))?.click();
-  }
-
-  keys.addEventListener("keydown", (event) => {
-    if (event.defaultPrevented || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
-    const inField = focused()?.matches("input:not([type=checkbox]), select, textarea");
-    if (inField && (focused() !== search.input || event.key.length === 1)) return;
-    if (event.key === "/") (search.input.select(), search.input.focus());
-    else if (["ArrowDown", "j"].includes(event.key)) step(1);
-    else if (["ArrowUp", "k"].includes(event.key)) step(-1);
-    else if (event.key === "Escape") state.set({ [ESCAPED.find((key) => state.get()[key]) ?? "q"]: "" });
-    else if (hints.some(([key]) => key === event.key) && !event.repeat) press(event.key);
-    else return;
-    event.preventDefault();
-  });
-
-  /** `picture` is what map/map.js calls a view. */
-  function drawMap(scene, picture = {}) {
-    if (plotting && scene?.points.length) (map ??= createMap(stage, state)).show(scene, picture);
-  }
+  listenForKeys(keys, state, { input: search.input, panel: panel.node });
 
   return {
     root,
     stage,
-    drawMap,
     panel: panel.node,
     sync: search.sync,
     focus: () => search.input.focus(),
     busy: (waiting) => (root.ariaBusy = waiting),
     destroy: () => map?.destroy(),
+    title: (name, detail, ...more) => redraw(heading, el("h1", {}, name), el("p.total", {}, detail), more),
 
-    title(text, detail) {
-      [name.textContent, total.textContent] = [text, detail];
-    },
-
-    /** Draw the panel and the map together, from one view of the present state. */
-    show(scene, { nodes, picture }) {
-      drawMap(scene, picture);
-      panel.show(nodes, state.get());
-      const rows = panel.node.querySelectorAll("li.row").length;
-      voice.textContent = `${count(rows, "paper")} listed`;
+    /** Draw the panel and the map together, from one view of the present state. map/map.js describes a `picture`. */
+    show(scene, { nodes, picture = {} }) {
+      const hasMap = plotting && scene?.points.length > 0;
+      if (hasMap) (map ??= createMap(stage, state)).show(scene, picture);
+      stage.classList.toggle("blank", !hasMap);
+      panel.show(nodes);
+      redraw(voice, `${count(panel.node.querySelectorAll("li.row").length, "paper")} listed`);
     },
   };
 }

@@ -35,8 +35,9 @@ export function lightPaper(scene, now, id, lists) {
 export const listShown = ({ show }) => (["cites", "cited_by"].includes(show) ? show : "near");
 
 /** The layers that can be shown on top: the libraries, and `others`, each with a `value` and a `name`.
- *  The first library is shown until the reader chooses. `ids` are the papers of the one of `others` that is chosen. */
-export function lightOnTop(scene, now, others = [], ids = []) {
+ *  The first library is shown until the reader chooses. `ids` are the papers of the chosen one of `others`, or those
+ *  of an open library that are listed. */
+export function lightOnTop(scene, now, others = [], ids = undefined) {
   const libraries = scene.libraries.map(({ name }) => ({ value: `library:${name}`, name }));
   const layers = [...libraries, ...others];
   const chosen = layers.find(
@@ -45,8 +46,12 @@ export function lightOnTop(scene, now, others = [], ids = []) {
   if (!chosen) return { layers };
   const own = (point) => ({ ...scene.place(point), paper: scene.paper(point) });
   const guest = (paper) => (paper.same === null ? { x: paper.x, y: paper.y, paper, in: chosen.name } : own(paper.same));
+  const listed = now.library && ids && new Set(ids);
   const papers = libraries.includes(chosen)
-    ? scene.findLibrary(chosen.name).papers.map(guest)
-    : scene.findAll(ids).map(own);
+    ? scene
+        .findLibrary(chosen.name)
+        .papers.filter(({ id }) => !listed || listed.has(id))
+        .map(guest)
+    : scene.findAll(ids ?? []).map(own);
   return { layers, onTop: { value: chosen.value, papers } };
 }

@@ -31,6 +31,15 @@ export function readScene(columns, usualColour = "topic") {
   const paints = {};
   const paper = (point) => ({ id: ids[point], title: titles[point], venue: venues[venue[point]], year: year[point] });
   const place = (point) => ({ x: x[point], y: y[point] });
+  const findLibrary = (name) => libraries.find((each) => each.name === name);
+
+  function testOf(state) {
+    const [polygon, wanted] = [state.area && toPolygon(state.area), several(state.venue)];
+    return (atX, atY, itsVenue, point) =>
+      (!state.topic || String(topics[topic[point]]?.id) === state.topic) &&
+      (!wanted.length || wanted.includes(itsVenue)) &&
+      (!polygon || contains(polygon, atX, atY));
+  }
 
   return {
     ...columns,
@@ -40,7 +49,7 @@ export function readScene(columns, usualColour = "topic") {
     find: (id) => byId.get(id),
     findAll: (some) => some.map((id) => byId.get(id)).filter((point) => point !== undefined),
     findTopic: (id) => topics.find((each) => String(each.id) === id),
-    findLibrary: (name) => libraries.find((each) => each.name === name),
+    findLibrary,
     topicOf: (id) => topics[topic[byId.get(id)]],
 
     /** The colours that a state asks for. The map, its legend and the list all take theirs from here. */
@@ -51,15 +60,16 @@ export function readScene(columns, usualColour = "topic") {
 
     /** The points that agree with a state's topic, venues and area. A topic's most typical come first. */
     where(state) {
-      const polygon = state.area && toPolygon(state.area);
-      const wanted = several(state.venue);
-      const found = points.filter(
-        (point) =>
-          (!state.topic || String(topics[topic[point]].id) === state.topic) &&
-          (!wanted.length || wanted.includes(venues[venue[point]])) &&
-          (!polygon || contains(polygon, x[point], y[point])),
-      );
+      const passes = testOf(state);
+      const found = points.filter((point) => passes(x[point], y[point], venues[venue[point]], point));
       return state.topic ? found.sort((a, b) => typicality[a] - typicality[b]) : found;
+    },
+
+    /** The same for a library's papers, each of which has the topic of its nearest point. */
+    libraryWhere(name, state) {
+      const passes = testOf(state);
+      const papers = findLibrary(name)?.papers ?? [];
+      return papers.filter((each) => passes(each.x, each.y, each.venue, each.same ?? each.near[0]?.[0]));
     },
   };
 }

@@ -27,54 +27,76 @@ function decode(text) {
   return Object.fromEntries(pairs.filter(([, value]) => value));
 }
 
+/** The same for two states if the panel holds the same thing: a list, or the paper or page that is open above it. */
+export const panelKey = ({ show, cite, k, colour, over, ...panel }) => encode(panel);
+
 /** A text that is the same for two states if they list the same papers. */
-export const listKey = ({ paper, in: library, show, k, colour, over, ...list }) => encode(list);
+export const listKey = ({ paper, in: library, panel, ...list }) => panelKey(list);
 
-/** The same for what the panel holds: the list, or the paper that is open above it. */
-export const panelKey = ({ show, k, colour, over, ...panel }) => encode(panel);
+/** The change of state that closes whatever is open above the list. */
+const CLOSED = { paper: "", in: "", show: "", cite: "", panel: "" };
 
-/** The state after a change. A new list starts closed and short, and a new paper at its nearest papers. */
+/** The state after a change. A new list starts closed, short and whole, and a new paper at its nearest papers. */
 function changed(now, patch) {
   const newList = listKey({ ...now, ...patch }) !== listKey(now);
-  const closed = newList || "paper" in patch ? { paper: "", in: "", show: "" } : {};
-  return { ...now, ...closed, ...(newList && { k: "" }), ...patch };
+  const closes = newList || "paper" in patch || "panel" in patch;
+  return { ...now, ...(closes && CLOSED), ...(newList && { k: "", part: "" }), ...patch };
 }
 
-/** `place` is "?" or "#", for that part of the address. */
-function browserHistory(place, onChange) {
-  addEventListener("popstate", () => onChange());
-  const depth = () => history.state?.depth ?? 0;
+/** The lists that led to a list of similar papers, the latest last. Escape goes back through them. */
+function originsAfter(origins, now, next) {
+  if (!next.like && !next.around) return [];
+  const same = next.like === now.like && next.around === now.around;
+  return same ? origins : [...origins.slice(-20), encode({ ...now, ...CLOSED })];
+}
+
+/** `place` is "?" or "#", for that part of the address. A step has its `text`, its `depth` and its `origins`. */
+function browserHistory(place, onBack) {
+  addEventListener("popstate", onBack);
   return {
-    depth,
-    read: () => location[place === "?" ? "search" : "hash"].slice(1),
-    push: (text) => history.pushState({ depth: depth() + 1 }, "", place + text),
-    replace: (text) => history.replaceState({ depth: depth() }, "", place + text),
+    read: () => ({ ...history.state, text: location[place === "?" ? "search" : "hash"].slice(1) }),
+    push: ({ text, ...step }) => history.pushState(step, "", place + text),
+    replace: ({ text, ...step }) => history.replaceState(step, "", place + text),
     back: () => history.back(),
   };
 }
 
-function memoryHistory(onChange) {
-  const steps = [""];
+function memoryHistory(onBack) {
+  const steps = [{ text: "" }];
   return {
-    depth: () => steps.length - 1,
     read: () => steps.at(-1),
-    push: (text) => steps.push(text),
-    replace: (text) => steps.splice(-1, 1, text),
-    back: () => (steps.pop(), onChange()),
+    push: (step) => steps.push(step),
+    replace: (step) => steps.splice(-1, 1, step),
+    back: () => (steps.pop(), onBack()),
   };
 }
 
 /** With no `place` the state is kept in memory, as a notebook needs. */
 export function createState(place, onChange) {
-  const steps = place ? browserHistory(place, onChange) : memoryHistory(onChange);
-  const get = () => decode(steps.read());
+  let wentBack = false;
+  const onBack = () => ((wentBack = true), onChange());
+  const steps = place ? browserHistory(place, onBack) : memoryHistory(onBack);
+  const present = () => ({ depth: 0, origins: [], ...steps.read() });
+  const get = () => decode(present().text);
 
   /** Each change is a step that Back undoes, unless it is to `replace` the present step. */
   function set(patch, { replace = false } = {}) {
-    const next = encode(changed(get(), patch));
-    if (next === encode(get())) return;
-    steps[replace ? "replace" : "push"](next);
+    const [{ depth, origins }, now] = [present(), get()];
+    const text = encode(changed(now, patch));
+    if (text === encode(now)) return;
+    const next = decode(text);
+    wentBack = listKey(next) === listKey(now) && !next.paper && !next.panel;
+    const step = { text, depth: replace ? depth : depth + 1, origins: originsAfter(origins, now, next) };
+    steps[replace ? "replace" : "push"](step);
     onChange();
+  }
+
+  /** Go from a list of similar papers to the list where it was asked for. */
+  function leaveSimilar() {
+    const { depth, origins } = present();
+    if (!origins.length) return set({ like: "", around: "" });
+    steps.push({ text: origins.at(-1), depth: depth + 1, origins: origins.slice(0, -1) });
+    onBack();
   }
 
   /** The attributes of a link to a changed state. It is a real link: a modified click opens a new tab. */
@@ -88,7 +110,7 @@ export function createState(place, onChange) {
   });
 
   /** A link that goes back one step. On the first page of a visit there is none, and it applies `patch`. */
-  const backLink = (patch) => link(patch, () => (steps.depth() ? steps.back() : set(patch)));
+  const backLink = (patch) => link(patch, () => (present().depth ? steps.back() : set(patch)));
 
-  return { get, set, link, backLink };
+  return { get, set, link, backLink, leaveSimilar, inAddress: Boolean(place), wentBack: () => wentBack };
 }

@@ -36,12 +36,12 @@ export function mountViewer(host, data, { place, keys, onLasso }) {
     const papers = {
       near: open.near.map(([other, similarity]) => ({ ...paper(other), similarity })),
       cites: (open.cites ?? []).map(paper),
-      cited_by: scene.points.filter((other) => texts[other].cites.includes(point)).map(paper),
+      cited_by: scene.points.filter((other) => texts[other].cites?.includes(point)).map(paper),
     };
     const ids = Object.fromEntries(Object.entries(papers).map(([name, list]) => [name, idsOf(list)]));
     const list = paperList(papers[listShown(now)], context, { ranked: true });
     return {
-      nodes: [paperPage(open, context), listSwitch(context, ids), list],
+      nodes: [paperPage(open, context), listSwitch(context, { ...ids, cites: open.cites && ids.cites }), list],
       picture: lightPaper(scene, now, open.id, ids),
     };
   }
@@ -68,13 +68,19 @@ export function mountViewer(host, data, { place, keys, onLasso }) {
     return { nodes: listed(now, points, paper), picture };
   }
 
+  function libraryView(now) {
+    const papers = scene.libraryWhere(now.library, now);
+    const picture = { lit: [], ...lightOnTop(scene, now, [], idsOf(papers)) };
+    return { nodes: listed(now, papers, (each) => each), picture };
+  }
+
   function view(now) {
     const point = now.in ? undefined : scene.find(now.paper);
     const guest = scene.findLibrary(now.in)?.papers.find(({ id }) => id === now.paper);
     const library = scene.findLibrary(now.library);
     if (!texts && (now.q || now.paper)) return { nodes: notice("Loading abstracts…") };
     if (guest || point !== undefined) return paperView(now, guest ?? paper(point), point);
-    if (library) return { nodes: listed(now, library.papers, (each) => each), picture: { lit: [] } };
+    if (library) return libraryView(now);
     if (now.q?.trim() || now.topic || now.venue || now.area) return listView(now);
     return { nodes: [libraryList(context), topicList(context), data.note && el("p.aside", {}, data.note)] };
   }
@@ -84,7 +90,7 @@ export function mountViewer(host, data, { place, keys, onLasso }) {
     const { nodes, picture } = view(now);
     frame.sync();
     frame.busy(!texts);
-    frame.show(scene, { nodes, picture: { ...picture, ...lightOnTop(scene, now) } });
+    frame.show(scene, { nodes, picture: { ...lightOnTop(scene, now), ...picture } });
     if (area !== now.area) onLasso?.(now.area ? scene.where({ area: now.area }) : []);
     area = now.area;
   }

@@ -1,1 +1,1 @@
-"""The JSON routes. Each parses, makes one call and presents; none reaches the network."""
+"""The JSON routes. Each parses, makes one call and presents; only /api/fetch reaches the network."""

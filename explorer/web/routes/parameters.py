@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, cast
 
-from fastapi import Depends, Request
+from fastapi import Depends, Query, Request
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model
 
 from explorer.filters import FILTER_OPTIONS, FilterOptions, Option
@@ -10,6 +10,8 @@ from explorer.web.served import Served
 
 MAX_IDS = 200
 """Papers that an address, or a change to marks or collections, may name."""
+
+MAX_K = 1000
 
 LARGE_BODY = 64_000_000
 """Bytes in a body that may hold a large selection of papers, or a draft."""
@@ -23,6 +25,7 @@ async def _served(request: Request) -> Any:
 
 
 Indexes = Annotated[Served, Depends(_served)]
+IndexName = Annotated[str | None, Query(description="Which of the served indexes, by name.")]
 Texts = Annotated[list[str], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
 """One text or several."""
 

@@ -6,10 +6,8 @@ from fastapi import APIRouter, Query, Response
 from pydantic import Base64Bytes, Field
 
 from explorer.errors import InvalidArgument
-from explorer.web.routes.parameters import LARGE_BODY, MAX_IDS, STRICT, Filtered, Indexes, Texts
+from explorer.web.routes.parameters import LARGE_BODY, MAX_IDS, MAX_K, STRICT, Filtered, Indexes, Texts
 from explorer.web.routes.replies import FileFormat, file_reply, hits_reply
-
-MAX_K = 1000
 
 router = APIRouter()
 _GET: dict[str, Any] = {"response_model": list[dict[str, Any]]}
@@ -36,6 +34,7 @@ class Steered(Ranked):
 
 class Search(Steered):
     q: str = Field(description="Any text.")
+    as_typed: bool = Field(False, description="Correct no spelling.")
 
 
 class SearchBody(Search):
@@ -75,7 +74,7 @@ class RelatedBody(Ranked):
 @router.get("/search", **_GET)
 def search(served: Indexes, asked: Annotated[Search, Query()]) -> Response:
     """The papers nearest to a text, as hits."""
-    return hits_reply(served.searched(asked.index).search(asked.q, **asked.options()))
+    return hits_reply(served.searched(asked.index).search(asked.q, as_typed=asked.as_typed, **asked.options()))
 
 
 @router.post("/search", **_POST)

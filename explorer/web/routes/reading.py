@@ -1,21 +1,21 @@
-"""The routes that read an index: its papers, its counts and its map."""
+"""The routes that read an index's papers."""
 
-from dataclasses import asdict
+import unicodedata
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Query, Response
 from fastapi.responses import JSONResponse
 from pydantic import Field
 
 from explorer.notices import collecting
-from explorer.web.guard import refusal
-from explorer.web.routes.parameters import LARGE_BODY, MAX_IDS, STRICT, Filtered, Indexes, OfIndex, Texts
+from explorer.web.routes.parameters import LARGE_BODY, MAX_IDS, STRICT, Filtered, Indexes, IndexName, OfIndex, Texts
 from explorer.web.routes.replies import FileFormat, file_reply, notices_header
-from explorer.web.served import index_option
 
 router = APIRouter()
 
-IndexName = Annotated[str | None, Query(description="Which of the served indexes, by name.")]
+
+class Notes(Filtered):
+    q: str = Field("", description="Words that the note or the title must have.")
 
 
 class ExportBody(OfIndex):
@@ -31,6 +31,24 @@ def ids(served: Indexes, asked: Annotated[Filtered, Query()]) -> Response:
     with collecting() as notices:
         found = [paper.id for paper in served.searched(asked.index).papers(**asked.filters())]
     return JSONResponse(found, headers=notices_header(notices))
+
+
+@router.get("/notes", response_model=list[str])
+def notes(served: Indexes, asked: Annotated[Notes, Query()]) -> Response:
+    """The id of every paper that has a note and passes the filters."""
+    words, filters = _folded(asked.q).split(), asked.filters()
+    filters["noted"] = True
+    with collecting() as notices:
+        texts = {
+            each.id: _folded(f"{each.note} {each.title}") for each in served.searched(asked.index).papers(**filters)
+        }
+    found = [id for id, text in texts.items() if all(word in text for word in words)]
+    return JSONResponse(found, headers=notices_header(notices))
+
+
+def _folded(text: str) -> str:
+    """Without case or accents."""
+    return "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
 
 
 @router.get("/papers")
@@ -63,35 +81,3 @@ def export(served: Indexes, asked: ExportBody) -> Response:
 def liked(served: Indexes, index: IndexName = None) -> Response:
     """The liked papers as BibTeX."""
     return file_reply(served.searched(index).papers(marked="liked"), "bibtex", "liked")
-
-
-@router.get("/status")
-def status(served: Indexes, request: Request, index: IndexName = None) -> dict[str, Any]:
-    """Counts, venues, years, collections and how far the map has come. `version` changes whenever the index does."""
-    info = served.one(index).info()
-    return {
-        "name": served.name(index),
-        "version": info.version,
-        "papers": info.papers,
-        "pending": info.pending,
-        "liked": info.marks.get("liked", 0),
-        "disliked": info.marks.get("disliked", 0),
-        "venues": list(info.venues)[:500],
-        "years": sorted(info.years, reverse=True),
-        "collections": info.collections,
-        "with_references": info.with_references,
-        "indexes": list(served.indexes),
-        "index_option": index_option(served.one(index)),
-        "command": f"{served.command} --port {request.scope['server'][1]}",
-        "map": asdict(served.map(index).refresh()),
-    }
-
-
-@router.get("/map", response_model=dict[str, Any], responses={202: {"description": "The first map is being made"}})
-def map_(served: Indexes, index: IndexName = None) -> Response:
-    """The latest map, as columns with a place for each paper. Until there is one, status 202 and the progress."""
-    live = served.map(index)
-    progress = live.refresh()
-    if live.json:
-        return Response(live.json, media_type="application/json")
-    return refusal(503, progress.error) if progress.error else JSONResponse(asdict(progress), 202)

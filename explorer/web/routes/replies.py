@@ -24,6 +24,7 @@ _FILES = {
     "csv": ("csv", "text/csv"),
     "ris": ("ris", "application/x-research-info-systems"),
     "markdown": ("md", "text/markdown"),
+    "html": ("html", "text/html"),
 }
 _LONGEST_HEADER = 12_000  # some HTTP clients refuse 16 kB of headers
 
@@ -50,9 +51,13 @@ def hits_reply(hits: Hits) -> Response:
 
 def file_reply(papers: Iterable[Paper], format: FileFormat, name: str, **options: Any) -> Response:
     """`options` are those of `write_papers`."""
-    suffix, media_type = _FILES[format]
     text = io.StringIO()
     write_papers(papers, text, format, **options)
+    return attachment(text.getvalue(), format, name)
+
+
+def attachment(text: str, format: str, name: str) -> Response:
+    suffix, media_type = _FILES[format]
     # Excel takes a CSV file for UTF-8 only if it has a byte-order mark.
-    content = text.getvalue().encode("utf-8-sig" if format == "csv" else "utf-8")
+    content = text.encode("utf-8-sig" if format == "csv" else "utf-8")
     return Response(content, 200, {"Content-Disposition": f'attachment; filename="{name}.{suffix}"'}, media_type)

@@ -1,174 +1,145 @@
-// The entry point of the served explorer. It draws the page from the state, and again when the index changes.
-import { count, el, icon, number, present } from "../../maps/static/dom.js";
+// The entry point of the served explorer. The state in the address says what to show: `load` fetches that, and `draw`
+// makes the whole page from it. Every event changes the state or what is held, and then calls one of the two.
+import { el } from "../../maps/static/dom.js";
 import { createFrame } from "../../maps/static/frame.js";
-import { lightOnTop, listShown } from "../../maps/static/lighting.js";
-import { chips } from "../../maps/static/panel/chips.js";
-import { notice } from "../../maps/static/panel/papers.js";
-import { readScene } from "../../maps/static/scene.js";
+import { redraw } from "../../maps/static/redraw.js";
 import { createState } from "../../maps/static/state.js";
-import { get, getPapers, getStatus } from "./api.js";
-import { createDraft } from "./draft.js";
-import { paperButtons, saveTyping, showKept } from "./editors.js";
-import { createHolder } from "./holding.js";
+import { createAdding } from "./adding.js";
+import { createContent } from "./content.js";
+import { createDraft, isManuscript } from "./draft.js";
+import { listenForDrops } from "./files.js";
 import { createKeeping } from "./keeping.js";
-import { fetchPaper, kindOf } from "./lists.js";
-import { remarksOn } from "./remarks.js";
-import { createTools } from "./tools.js";
-import { EVERYTHING, failureView, homeView, listView, paperView } from "./views.js";
+import { createOutbox } from "./outbox.js";
+import { correction, ELSEWHERE, EVERYTHING, SHELVES } from "./places.js";
+import { HINTS, listenForShortcuts } from "./shortcuts.js";
+import { createUndoing } from "./undoing.js";
+import { summaryOf } from "./views/job.js";
+import { rowExtras } from "./views/kept.js";
+import { lockedView, mapNotice, messages, titleOf } from "./views/surround.js";
+import { createTools } from "./views/tools.js";
+import { createWatcher } from "./watching.js";
 
-const state = createState("?", () => (keeping.moveOn(), render()));
+/** What views draw from. The watcher adds the server's `status`, the map's `scene`, and any `alarm`. */
+const context = { everything: EVERYTHING, byAuthor: (author) => ({ ...EVERYTHING, author }), say, renew, draw };
+const onFault = (error) => say(error.message);
+const check = () => watcher.check();
+
+const state = createState("?", () => {
+  if (context.message?.passing) context.message = undefined;
+  keeping.saveNotes();
+  load();
+});
+const outbox = createOutbox(draw);
+const undoing = createUndoing(outbox, { say, onChanged: check, onBusy: draw });
+const keeping = createKeeping(outbox, {
+  onSaved: (number, text) => (undoing.made(number, text), check()),
+  onRefused: (error) => say(`Not saved. ${error.message}`),
+});
+const draft = createDraft({ onNew: showDraft, onFault });
+const adding = createAdding(context, { check, onFault, onEnded: announceJob });
+Object.assign(context, { state, outbox, undoing, keeping, draft, adding, check });
+context.rowExtras = (paper) => rowExtras(paper, context);
+
+const content = createContent(context);
+const watcher = createWatcher(context, { onNews: load, onProgress: draw });
 const tools = createTools(state);
 const frame = createFrame(document.body, state, {
   placeholder: "Search by meaning or by words",
   keys: document,
-  hints: [
-    ["l", "like"],
-    ["d", "dislike"],
-    ["m", "more"],
-    ["u", "undo"],
-  ],
+  hints: HINTS,
   tools: tools.nodes,
-  onTyping: ({ tab }) => ({ library: "", source: "", tab: ["liked", "disliked"].includes(tab) ? tab : "" }),
+  onTyping: ({ tab }) => ({ tab: SHELVES.includes(tab) ? tab : "", as_typed: "" }),
 });
-const keeping = createKeeping({ onChange: () => showKept(frame.panel, context), onSaved: () => void checkIndex() });
-const draft = createDraft({
-  onSend: () => (state.set({ tab: "draft", q: "", like: "", around: "", library: "", paper: "" }), renew()),
-  onFault: keeping.say,
-});
-const context = {
-  state,
-  keeping,
-  draft,
-  scene: undefined,
-  status: undefined,
-  everything: EVERYTHING,
-  byAuthor: (author) => ({ ...EVERYTHING, paper: "", author }),
-  rowExtras: (paper) => ({
-    actions: paperButtons(paper, context, { brief: true }),
-    remarks: remarksOn(paper, keeping.of(paper.id)),
-  }),
-};
-const holder = createHolder(context);
-const mapNotice = el("div.waiting", { role: "status" });
-const alarm = el("p.alarm", { role: "alert" });
-const update = el(
-  "button.update",
-  { hidden: true, onclick: () => (frame.panel.focus(), renew()) },
-  icon("refresh"),
-  "Update the list",
-);
-frame.stage.append(mapNotice);
-frame.root.append(el("aside.messages", { "aria-label": "Messages" }, update, alarm, keeping.toast));
-addEventListener("pagehide", saveTyping);
+const overMap = frame.stage.appendChild(el("div", { role: "status" }));
+const overPanel = frame.root.appendChild(el("aside.messages", { "aria-label": "Messages" }));
 
-async function viewOf(now) {
-  if (now.paper) {
-    const learn = await keeping.beforeReading();
-    const open = await fetchPaper(now, context, now.in ? "near" : listShown(now));
-    learn(now.in ? open.papers : [open.paper, ...open.papers]);
-    return paperView(now, open, context);
-  }
-  if (!context.status.papers || !kindOf(now)) return (holder.release(), homeView(context));
-  const needsMap = now.area || now.around || (now.topic && !context.status.map.error);
-  if (needsMap && !context.scene) return { nodes: [chips(context), notice("Waiting for the map…")] };
-  return listView(now, await holder.list(now), context);
-}
+let shown; // { now, fetched }
+const isCurrent = (now) => JSON.stringify(now) === JSON.stringify(state.get());
 
-/** The layers for the map: besides the libraries, the liked papers and each collection. */
-async function onTop(now) {
-  const { scene, status } = context;
-  const layers = [
-    ...(status.liked ? [{ value: "liked", name: "Liked papers", filter: { marked: "liked" } }] : []),
-    ...Object.keys(status.collections).map((name) => ({
-      value: `collection:${name}`,
-      name,
-      filter: { collection: name },
-    })),
-  ];
-  const filter = layers.find(({ value }) => value === now.over)?.filter;
-  return scene && lightOnTop(scene, now, layers, filter && (await get("ids", filter).catch(() => [])));
+function draw() {
+  const current = shown && isCurrent(shown.now);
+  redraw(overPanel, messages(context, current && shown.fetched));
+  frame.busy(loading || watcher.isChecking() || undoing.isBusy() || (outbox.steps.length > 0 && !outbox.isStuck()));
+  if (!context.status) return frame.show(undefined, lockedView(context));
+  frame.title(...titleOf(context));
+  tools.update(context);
+  redraw(overMap, mapNotice(context));
+  if (!current) return;
+  document.title = [shown.now.q, context.status.name, "paper-explorer"].filter(Boolean).join(" · ");
+  frame.show(context.scene, content.viewOf(shown.now, shown.fetched));
 }
 
 // One view is fetched at a time, and always the latest, so quick typing neither queues searches nor shows stale ones.
-let [rendering, outdated, renewing] = [false, false, false];
-let shown = {};
-async function render() {
-  saveTyping();
+let [loading, wanted, renewing] = [false, false, false];
+async function load() {
   frame.sync();
-  if (!context.status) return;
-  tools.update(context);
-  outdated = rendering;
-  if (rendering) return;
-  frame.busy((rendering = true));
-  if (renewing) holder.release();
-  renewing = false;
-  const now = state.get();
-  const failed = (error) => ({ ...failureView(now, error, context, renew), failed: true });
-  const [view, layers] = await Promise.all([viewOf(now).catch(failed), onTop(now)]);
-  rendering = false;
-  if (outdated) return render();
-  shown = view;
-  document.title = [now.q, context.status.name, "paper-explorer"].filter(Boolean).join(" · ");
-  frame.show(context.scene, { nodes: view.nodes, picture: { ...view.picture, ...layers } });
-  showKept(frame.panel, context);
-  update.hidden = !holder.isOutdated(now);
-  frame.busy(false);
+  wanted = Boolean(context.status);
+  if (loading || !wanted) return draw();
+  loading = true;
+  while (wanted) {
+    const { paper, in: library, panel } = state.get();
+    const patch = correction(state.get(), context.status);
+    if (patch) state.set({ ...patch, paper, in: library, panel }, { replace: true });
+    const [now, afresh] = [state.get(), renewing];
+    wanted = renewing = false;
+    if (afresh) content.release();
+    draw();
+    const fetched = await content.fetch(now);
+    if (!isCurrent(now)) continue;
+    shown = { now, fetched };
+    if (afresh) frame.panel.scrollTop = 0;
+    if (fetched.failure) state.set({ k: fetched.length }, { replace: true }); // the list did not get longer
+  }
+  loading = false;
+  draw();
 }
 
 /** Fetch the list afresh. This alone moves its rows. */
 function renew() {
   renewing = true;
-  render();
+  load();
 }
 
-/** After a change to the index, by this page or another process: bring the marks up to date, and leave the rows. */
-async function catchUp() {
-  const ids = [...frame.panel.querySelectorAll("[data-id]:has([data-sets])")].map((node) => node.dataset.id);
-  if (!ids.length) return renew();
-  const [now, view, learn] = [state.get(), shown, await keeping.beforeReading()];
-  const [papers, layers] = await Promise.all([getPapers(ids), onTop(now), holder.check(now)]);
-  learn(papers);
-  showKept(frame.panel, context);
-  update.hidden = !holder.isOutdated(state.get());
-  if (view === shown && !rendering) frame.drawMap(context.scene, { ...view.picture, ...layers });
+/** Show a message, with `actions` that each have a `label` and a `run`. One that is `passing` goes with the view. */
+function say(text, actions = [], { passing = false } = {}) {
+  context.message = text && { text, actions, passing };
+  draw();
 }
 
-function describeIndex({ name, papers, pending, map: { task, done, total, error } }) {
-  frame.title(name, count(papers, "paper") + (pending ? `, ${number(pending)} still to embed` : ""));
-  const drawn = Boolean(context.scene?.points.length);
-  const nodes = error
-    ? [el("strong", {}, "The map could not be made"), error]
-    : task
-      ? [`${task}…`, el("progress", { "aria-label": task, ...(total && { value: done, max: total }) })]
-      : [!drawn && "The map appears once papers are embedded."];
-  mapNotice.classList.toggle("corner", drawn);
-  mapNotice.replaceChildren(...present(nodes));
+function showDraft() {
+  if (state.get().tab === "draft") state.set({ paper: "" });
+  else state.set({ ...ELSEWHERE, tab: "draft" });
+  renew();
 }
 
-async function readIndex() {
-  const [before, status] = [context.status, await getStatus()];
-  const newMap = status.map.version && status.map.version !== context.scene?.version;
-  if (newMap) context.scene = { ...readScene(await get("map")), version: status.map.version };
-  context.status = status;
-  describeIndex(status);
-  tools.update(context);
-  if (alarm.textContent && shown.failed)
-    renew(); // the server is back
-  else if (before && status.version !== before.version) await catchUp();
-  if (newMap || status.map.error !== before?.map.error) render();
+function announceJob(job) {
+  const details = { label: "Report", run: () => state.set({ panel: "add" }) };
+  if (job.change && job.index === context.status.name) undoing.made(job.change, summaryOf(job), details);
+  else say(summaryOf(job), [details]);
+  if (state.get().panel === "add") say();
 }
 
-let checking = Promise.resolve(); // one check at a time, so that an older answer cannot follow a newer
-function checkIndex() {
-  const report = (error) => (alarm.textContent = error?.message ?? "");
-  return (checking = checking.then(readIndex).then(() => report(), report));
+/** Files go where the reader is looking. If they might be either papers or a draft, the page asks. */
+function onFiles(files) {
+  if (!context.status || !files.length) return;
+  const [{ tab, panel }, { samples, papers }] = [state.get(), context.status];
+  if (panel !== "add" && papers && (tab === "draft" || files.some(({ name }) => isManuscript(name))))
+    return draft.drop(files);
+  if (panel === "add" || samples || !papers) adding.upload(files);
+  else adding.ask(files);
+  state.set({ panel: "add" });
 }
 
-async function watchIndex() {
-  if (!document.hidden || !context.status) await checkIndex();
-  setTimeout(watchIndex, context.status?.map.task ? 300 : 2000);
-}
+listenForDrops(onFiles, onFault);
+listenForShortcuts(frame.panel, undoing);
+addEventListener("pagehide", keeping.saveNotes);
+addEventListener("beforeunload", (event) => {
+  keeping.saveNotes(); // a single change that is being sent outlives the page
+  const atRisk = outbox.steps.length > 1 || outbox.isStuck() || (context.alarm && outbox.steps.length > 0);
+  if (atRisk || keeping.hasRefusedNote()) event.preventDefault();
+});
 
 frame.busy(true);
+frame.sync();
 if (matchMedia("(pointer: fine)").matches && !state.get().paper) frame.focus();
-watchIndex();
+watcher.start();

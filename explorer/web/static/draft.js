@@ -1,66 +1,59 @@
 // The draft that the reader has dropped or pasted. It is kept in this page only, and never in the address.
-import { el, icon, iconButton } from "../../maps/static/dom.js";
+import { encoded } from "./files.js";
 
-const LARGEST = 45_000_000; // bytes; in base64, a little under what the server takes
+export const DRAFT_LIMITS = { megabytes: 45, most: 2000, remedy: "Leave out the figures." };
 
-const base64Of = (file) =>
-  new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
-    reader.onerror = () => reject(new Error(`${file.name} cannot be read. For a folder, drop its files or a zip.`));
-    reader.readAsDataURL(file);
-  });
+const isBibliography = (name) =>
+  /\.(bib|bibtex|biblatex|bbl|ris|nbib|enw|ciw|json|jsonl|csv|tsv|xlsx|xml|ya?ml)$/i.test(name);
 
-/** `onSend` is called when there is a new draft to rank against, and `onFault` with a message. */
-export function createDraft({ onSend, onFault }) {
-  const files = new Map();
-  let sent;
-  const label = "Or paste your draft, with its references";
-  const text = el("textarea", { rows: 4, placeholder: label, "aria-label": label, spellcheck: "false" });
-  const chosen = el("div.files");
-  const picker = el("input.voice", { type: "file", multiple: true, onchange: () => add([...picker.files]) });
+/** Whether a file can only be a manuscript, or a part of one. A PDF may as well be a paper to add. */
+export const isManuscript = (name) => /\.(tex|ltx|docx|odt|md|qmd|rmd|rnw|typ|ipynb|zip|tar|tgz|tar\.gz)$/i.test(name);
+
+/** `onNew` is called when there is a new draft to rank against, or none. */
+export function createDraft({ onNew, onFault }) {
+  let files = new Map();
+  let [text, typed, number] = ["", "", 0];
+  let missing = []; // the files that the draft includes, and that were not sent
 
   function send() {
-    const chip = (name) => {
-      const remove = () => (files.delete(name), picker.focus(), send());
-      return el("span.chip", {}, name, iconButton("close", `Remove ${name}`, { onclick: remove }));
-    };
-    chosen.replaceChildren(...[...files.keys()].map(chip));
-    sent = files.size || text.value.trim() ? { text: text.value, files: Object.fromEntries(files) } : undefined;
-    onSend();
+    number++;
+    onNew();
   }
 
-  async function add(dropped) {
-    picker.value = ""; // so that the same file can be chosen again, after an edit
-    try {
-      if (dropped.reduce((sum, { size }) => sum + size, 0) > LARGEST) {
-        throw new Error(`That is over ${LARGEST / 1e6} MB. Leave out the figures.`);
+  const stem = (name) => name.replace(/^.*\//, "").replace(/\.\w+$/, "");
+  const completes = (name) => isBibliography(name) || files.has(name) || missing.map(stem).includes(stem(name));
+
+  return {
+    names: () => [...files.keys()],
+    number: () => number,
+    sent: () => (files.size || text ? { text, files: Object.fromEntries(files) } : undefined),
+    typed: () => typed,
+    type: (value) => (typed = value),
+    lacks: (names = []) => (missing = names),
+
+    /** Files join the draft if they revise or complete it. Any others are a new draft, which replaces it. */
+    async drop(dropped) {
+      try {
+        const arrived = await encoded(dropped, DRAFT_LIMITS);
+        const hasManuscript = text || ![...files.keys()].every(isBibliography);
+        if (hasManuscript && !arrived.every(([name]) => completes(name))) [files, text, typed] = [new Map(), "", ""];
+        files = new Map([...files, ...arrived]);
+        send();
+      } catch (error) {
+        onFault(error);
       }
-      for (const file of dropped) files.set(file.name, await base64Of(file));
+    },
+
+    /** Pasted text replaces a dropped manuscript, whose bibliography stays. */
+    paste() {
+      text = typed.trim();
+      if (text) files = new Map([...files].filter(([name]) => isBibliography(name)));
       send();
-    } catch (error) {
-      onFault(error.message);
-    }
-  }
+    },
 
-  // Anywhere on the page: a file that missed would make the browser leave the page to show it.
-  const hasFiles = (event) => event.dataTransfer.types.includes("Files");
-  addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault());
-  addEventListener("drop", (event) => hasFiles(event) && (event.preventDefault(), add([...event.dataTransfer.files])));
-
-  const form = el(
-    "form.draft",
-    { onsubmit: (event) => (event.preventDefault(), send()) },
-    el(
-      "label.drop",
-      {},
-      picker,
-      el("strong", {}, "Drop or choose a draft and its bibliography"),
-      "LaTeX, Word, PDF, Markdown, Typst or a zip. It stays on this machine.",
-    ),
-    chosen,
-    text,
-    el("button.button", {}, icon("search"), "Find what it does not cite"),
-  );
-  return { form, sent: () => sent };
+    remove(names) {
+      for (const name of names) files.delete(name);
+      send();
+    },
+  };
 }

@@ -1,129 +1,134 @@
-// Which papers a state lists, as data. A list has a `title`, every paper's id in `ids`, the `papers` that are shown,
-// its `notices`, whether it is `ranked` and has `more`, and the request that downloads it as a `file`.
+// Fetches the list that a state asks for. The rows, the lit papers, the count and the download all come from it:
+//   ids      every paper in the list       papers   those that are shown          notices  what the server said
+//   ranked   whether they are hits         more     whether Show more has more    capped   whether hits were cut off
+// A list may also have a `title`, the `examples` that it is like, and the `file` request that downloads it.
 import { count, shorten } from "../../maps/static/dom.js";
-import { hasFilters } from "../../maps/static/panel/chips.js";
+import { hasFilters, NO_FILTERS } from "../../maps/static/panel/chips.js";
 import { titleOf } from "../../maps/static/panel/papers.js";
 import { several } from "../../maps/static/state.js";
-import { get, getHits, getIds, getPapers } from "./api.js";
+import { get, getList, getPapers, openIndex, postList } from "./api.js";
+import { filtersOf, kindOf } from "./places.js";
 
 export const PAGE = 30;
-const MOST_HITS = 1000; // the server's bound on k
+export const MOST_HITS = 1000; // the server's bound on k
+export const PREVIEWED = 3; // papers under each subtopic or person
 
 export const lengthOf = (now) => Math.max(1, Math.floor(Number(now.k)) || PAGE);
+export const idsOf = (papers) => papers.map(({ id }) => id);
 
-const idsOf = (papers) => papers.map(({ id }) => id);
+const NOT_ASKED = { ids: [], papers: [], notAsked: true };
 const inside = (area, scene) => scene.where({ area }).map((point) => scene.ids[point]);
+const narrowed = (now, scene) => ({ ...filtersOf(now), among: now.area ? inside(now.area, scene) : undefined });
+const steering = (now) => ({ feedback: Boolean(now.lean), prior: Boolean(now.prior) });
 
-function filtersOf(now) {
-  const lists = ["venue", "author", "with", "without", "collection", "cites", "cited_by"];
+/** The papers that a list is to be like, and the words for them. */
+async function examplesOf(now, scene) {
+  const id = now.like ? several(now.like) : inside(now.around, scene);
+  const one = id.length === 1 && (await get(`papers/${encodeURIComponent(id[0])}`));
+  return [id, one ? `“${shorten(titleOf(one), 60)}”` : count(id.length, now.around ? "lassoed paper" : "paper")];
+}
+
+/** A subject in words or in papers, as the survey and the people take it. */
+async function subjectOf(now, scene) {
+  const [id, examples] = now.like || now.around ? await examplesOf(now, scene) : [];
   return {
-    ...Object.fromEntries(lists.map((name) => [name, several(now[name])])),
-    year: now.from || now.to ? `${now.from ?? ""}-${now.to ?? ""}` : undefined,
-    published: now.published,
-    topic: now.topic,
-    added_since: now.added_since,
-    unseen: Boolean(now.unseen),
-    marked: ["liked", "disliked"].includes(now.tab) ? now.tab : undefined,
+    examples,
+    request: { ...(id ? { id } : { q: now.q, as_typed: Boolean(now.as_typed) }), ...narrowed(now, scene) },
   };
 }
 
-/** What sort of list a state asks for, if any. */
-export function kindOf(now) {
-  if (now.library) return "library";
-  if (now.tab === "draft") return "related";
-  if (now.tab === "recommended") return "recommend";
-  if (now.like || now.around) return "similar";
-  if (now.q?.trim()) return "search";
-  if (hasFilters(now) || ["liked", "disliked"].includes(now.tab)) return "filtered";
-}
-
-/** The request behind a state's `source`, which is "library:NAME", "collection:NAME" or nothing, for the likes. */
-function sourceOf({ source = "" }) {
-  const [, kind, name] = source.match(/^(library|collection):(.+)/) ?? [];
-  return { name, body: kind ? { [kind === "library" ? "like" : "like_collection"]: [name] } : {} };
-}
-
-async function ranked(now, { scene }, route, body) {
+async function ranked(now, scene, route, body) {
   const k = Math.min(lengthOf(now), MOST_HITS);
-  const request = { ...body, ...filtersOf(now), among: now.area && inside(now.area, scene), mode: now.mode, k };
-  const { found: papers, notices } = await getHits(route, request);
-  return { papers, notices, request, ids: idsOf(papers), ranked: true, more: papers.length === k && k < MOST_HITS };
+  const request = { ...narrowed(now, scene), ...body, mode: now.mode, k };
+  const { found: papers, notices } = await postList(route, request);
+  const [more, capped] = [papers.length === k && k < MOST_HITS, papers.length === MOST_HITS];
+  return { papers, notices, request, ids: idsOf(papers), ranked: true, more, capped };
 }
 
-const steering = (now) => ({ feedback: Boolean(now.lean), prior: Boolean(now.prior) });
+async function unranked(now, ids, notices, index) {
+  const papers = await getPapers(ids.slice(0, lengthOf(now)), index);
+  return { ids, papers, notices, more: ids.length > lengthOf(now) };
+}
+
+/** The ids that a route gives for a state's filters, less those outside its lasso. */
+async function passing(now, scene, route, more) {
+  const { found, notices } = await getList(route, { ...filtersOf(now), ...more });
+  const lassoed = now.area && new Set(inside(now.area, scene));
+  return [lassoed ? found.filter((id) => lassoed.has(id)) : found, notices];
+}
 
 const KINDS = {
-  async search(now, context) {
-    const title = now.prior ? "What the nearest papers build on" : "Best matches";
-    return { ...(await ranked(now, context, "search", { q: now.q, ...steering(now) })), title };
+  async search(now, { scene }) {
+    const list = await ranked(now, scene, "search", { q: now.q, as_typed: Boolean(now.as_typed), ...steering(now) });
+    return { ...list, title: now.prior ? "What the nearest papers build on" : "Best matches" };
   },
 
-  async similar(now, context) {
-    const id = now.around ? inside(now.around, context.scene) : several(now.like);
-    const list = await ranked(now, context, "similar", { id, about: now.q?.trim(), ...steering(now) });
-    const one = id.length === 1 && (await get(`papers/${encodeURIComponent(id[0])}`));
-    const subject = one ? `“${shorten(titleOf(one), 60)}”` : count(id.length, now.around ? "lassoed paper" : "paper");
-    return { ...list, subject, title: now.prior ? "What the nearest papers build on" : "Most alike" };
+  async similar(now, { scene }) {
+    const [id, examples] = await examplesOf(now, scene);
+    // Examples are never hits. If they are only some of a lasso's papers, the rest must be left out too.
+    const lassoed = now.around && now.like && new Set(inside(now.around, scene));
+    const outside = lassoed && { among: scene.ids.filter((each) => !lassoed.has(each)) };
+    const list = await ranked(now, scene, "similar", { id, about: now.q?.trim(), ...steering(now), ...outside });
+    return { ...list, examples, title: now.prior ? "What the nearest papers build on" : "Most alike" };
   },
 
-  async recommend(now, context) {
-    const { name, body } = sourceOf(now);
-    if (!name && !context.status.liked) return { ids: [], papers: [] };
-    return { ...(await ranked(now, context, "recommend", body)), title: "Recommended" };
+  async recommend(now, { scene, status }) {
+    const [, kind, name] = now.source?.match(/^(library|collection):(.+)/s) ?? [];
+    if (!kind && !status.liked) return NOT_ASKED;
+    if (kind === "library" && !status.indexes.includes(name)) await openIndex(name);
+    const body = kind && { [kind === "library" ? "like" : "like_collection"]: [name] };
+    return { ...(await ranked(now, scene, "recommend", body)), title: "Recommended" };
   },
 
-  async related(now, context) {
-    const draft = context.draft.sent();
-    if (!draft) return { ids: [], papers: [] };
-    const list = await ranked(now, context, "related", draft);
-    return { ...list, title: "Close, and not cited", file: ["related", list.request] };
+  async related(now, { scene, draft }) {
+    if (!draft.sent()) return NOT_ASKED;
+    const list = await ranked(now, scene, "related", draft.sent());
+    draft.lacks(list.notices.find(({ kind }) => kind === "draft_files_missing")?.facts.files);
+    return { ...list, title: "Close, and not cited", file: ["related", list.request], slow: true };
+  },
+
+  async survey(now, { scene }) {
+    const { examples, request } = await subjectOf(now, scene);
+    const { found: survey, notices } = await postList("survey", request);
+    const common = { examples, request, notices, slow: true };
+    const part = survey.subtopics.find(({ label }) => label === now.part);
+    if (part) return { ...common, ...(await unranked(now, part.paper_ids, notices)), part: part.label };
+    const previewed = new Set(survey.subtopics.flatMap(({ paper_ids: ids }) => ids.slice(0, PREVIEWED)));
+    const papers = [...survey.papers.filter(({ id }) => previewed.has(id)), ...survey.surveys, ...survey.foundations];
+    return { ...common, survey, papers, ids: idsOf(survey.papers) };
+  },
+
+  async people(now, { scene }) {
+    const { examples, request } = await subjectOf(now, scene);
+    const { found: people, notices } = await postList("people", { ...request, k: 20 });
+    const papersOf = (most) => [...new Set(people.flatMap(({ paper_ids: ids }) => ids.slice(0, most)))];
+    return { examples, notices, people, ids: papersOf(), papers: await getPapers(papersOf(PREVIEWED)), slow: true };
+  },
+
+  async notes(now, { scene }) {
+    return unranked(now, ...(await passing(now, scene, "notes", { q: now.q })));
   },
 
   async filtered(now, { scene }) {
     const onlyLasso = !now.tab && !hasFilters({ ...now, area: "" });
-    let { found: ids, notices } = onlyLasso ? { found: scene.ids } : await getIds(filtersOf(now));
-    if (now.area) {
-      const lassoed = new Set(inside(now.area, scene));
-      ids = ids.filter((id) => lassoed.has(id));
-    }
-    if (now.topic && scene) {
-      const place = (id) => scene.typicality[scene.find(id)] ?? ids.length; // the map may lag behind the index
-      ids = ids.toSorted((a, b) => place(a) - place(b));
-    }
-    const papers = await getPapers(ids.slice(0, lengthOf(now)));
-    return { ids, papers, notices, title: count(ids.length, "paper"), more: ids.length > lengthOf(now) };
+    const [ids, notices] = onlyLasso ? [inside(now.area, scene)] : await passing(now, scene, "ids");
+    const place = (id) => scene.typicality[scene.find(id)] ?? ids.length; // the map may lag behind the index
+    return unranked(now, now.topic && scene ? ids.toSorted((a, b) => place(a) - place(b)) : ids, notices);
   },
 
-  async library(now) {
-    const { found: ids } = await getIds({ index: now.library });
-    const papers = await getPapers(ids.slice(0, lengthOf(now)), now.library);
-    const file = ["export", { ids, index: now.library }];
-    return { ids, papers, file, title: count(ids.length, "paper"), more: ids.length > lengthOf(now) };
+  async library(now, { scene }) {
+    const { library: index, area, topic } = now;
+    const { found, notices } = await getList("ids", { ...filtersOf(now), topic: undefined, index });
+    const there = (area || topic) && new Set(idsOf(scene?.libraryWhere(index, { area, topic }) ?? []));
+    return unranked(now, there ? found.filter((id) => there.has(id)) : found, notices, index);
   },
 };
 
-export const fetchList = (now, context) => KINDS[kindOf(now)](now, context);
-
-/** The open paper, with the ids of the papers related to it in each way, and the `papers` of the way that is shown. */
-export async function fetchPaper(now, { scene, status }, shown) {
-  const paper = await get(`papers/${encodeURIComponent(now.paper)}`, now.in && { index: now.in });
-  if (now.in) {
-    const near = scene?.findLibrary(now.in)?.papers.find(({ id }) => id === paper.id)?.near ?? [];
-    const cosines = new Map(near.map(([point, cosine]) => [scene.ids[point], cosine]));
-    const papers = (await getPapers([...cosines.keys()])).map((each) => ({
-      ...each,
-      similarity: cosines.get(each.id),
-    }));
-    return { paper, papers, related: { near: idsOf(papers) } };
-  }
-  const citations = (filter) => (status.with_references ? get("ids", { [filter]: paper.id }) : []);
-  const failed = (error) => ({ found: [], notices: [{ text: error.message }] });
-  const [near, cites, citedBy] = await Promise.all([
-    getHits("similar", { id: [paper.id], k: 10 }).catch(failed),
-    paper.references.length ? citations("cited_by") : [],
-    citations("cites"),
-  ]);
-  const related = { near: idsOf(near.found), cites, cited_by: citedBy };
-  if (shown === "near") return { paper, related, papers: near.found, notices: near.notices };
-  return { paper, related, papers: await getPapers(related[shown].slice(0, PAGE)) };
+/** An empty list says whether the filters are `toBlame`: whether it would have papers without them. */
+export async function fetchList(now, context) {
+  const fetch = KINDS[kindOf(now)];
+  const list = await fetch(now, context);
+  if (list.ids.length || list.notAsked || !hasFilters(now)) return list;
+  const unfiltered = { ...now, ...NO_FILTERS, k: "1" };
+  return { ...list, toBlame: !kindOf(unfiltered) || (await fetch(unfiltered, context)).ids.length > 0 };
 }

@@ -1,37 +1,21 @@
 // The server's token. It comes in the address once, and is then kept in storage that only this port's pages can read.
-const KEY = "paper-explorer-token";
+import { stored } from "../../maps/static/stored.js";
 
-let held; // for a browser that denies storage
+const kept = stored("token");
 let arrived;
-
-function remember(value) {
-  try {
-    localStorage.setItem(KEY, value);
-  } catch {
-    held = value;
-  }
-}
-
-function recall() {
-  try {
-    return held ?? localStorage.getItem(KEY) ?? "";
-  } catch {
-    return "";
-  }
-}
 
 /** Keep the token that the server gives for this one. A wrong one leaves the stored one alone. */
 export function offerToken(given) {
-  const exchange = async () => {
+  async function exchange() {
     const reply = await fetch("/api/token", { method: "POST", headers: { Authorization: `Bearer ${given}` } });
-    if (reply.ok) remember((await reply.json()).token);
-  };
+    if (reply.ok) kept.set((await reply.json()).token);
+  }
   return (arrived = exchange().catch(() => {}));
 }
 
 export async function token() {
   await arrived;
-  return recall();
+  return kept.get();
 }
 
 // Out of the address at once, so that no bookmark, screenshot or copied link carries it.

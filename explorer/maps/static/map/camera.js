@@ -52,6 +52,8 @@ export function createCamera(element, onMove) {
     toMap,
     size: () => [width, height],
     scale: () => now.scale,
+    position: () => ({ x: now.x, y: now.y, zoom: now.scale / side() }),
+    restore: ({ zoom, ...centre }) => lookAt(centre, zoom * side()),
     destroy: () => cancelAnimationFrame(animation),
 
     sees(place) {

@@ -2,6 +2,7 @@
 import { clamp, el, present, svg } from "../dom.js";
 import { origin } from "../panel/papers.js";
 import { toArea, toPolygon } from "../scene.js";
+import { stored } from "../stored.js";
 import { boxAround, createCamera } from "./camera.js";
 import { createControls } from "./controls.js";
 import { listenForGestures } from "./gestures.js";
@@ -26,7 +27,7 @@ export function createMap(host, state) {
   });
   host.append(surface, ...controls.nodes, tip);
 
-  let scene, whole, paint, topic, trace, pointed;
+  let scene, whole, paint, topic, trace, pointed, shownKey;
   let [view, beads, leaders] = [{}, [], []];
   const plot = createPlot(canvas);
   const camera = createCamera(canvas, (position) => {
@@ -107,6 +108,19 @@ export function createMap(host, state) {
       redraw();
     },
   });
+  // A reload keeps the zoom. It is not in the address, where every move would be a step or a new bookmark.
+  const lastSeen = stored("camera", "sessionStorage");
+  if (state.inAddress) {
+    addEventListener("pagehide", () => lastSeen.set(JSON.stringify({ at: location.href, ...camera.position() })));
+  }
+
+  function start() {
+    const { at, ...position } = JSON.parse(lastSeen.get() || "{}");
+    camera.frame(whole);
+    follow({}, false);
+    if (at === location.href && position.zoom) camera.restore(position);
+  }
+
   const observer = new ResizeObserver(() => (plot.restyle(), camera.resize()));
   observer.observe(canvas);
 
@@ -117,6 +131,9 @@ export function createMap(host, state) {
      *  `inSight`, the places that the reader must be able to see;
      *  `layers`, the sets of papers that can be shown on top, and `onTop`, the one that is. */
     show(nextScene, nextView) {
+      const key = JSON.stringify([nextView, state.get()]);
+      if (nextScene === scene && key === shownKey) return;
+      shownKey = key;
       const [first, before, nextPaint] = [!scene, view, nextScene.paint(state.get())];
       if (nextScene !== scene) {
         labels.use(nextScene);
@@ -132,8 +149,8 @@ export function createMap(host, state) {
       plot.light(view.lit);
       hover();
       layOut();
-      if (first) camera.frame(whole);
-      follow(before, !first);
+      if (first) start();
+      else follow(before, true);
     },
 
     /** Ring the paper that the reader is pointing at in a list. */

@@ -69,7 +69,7 @@ export function drawMarks({ scene, view, camera, paint, beads, outline, pointed,
       name,
       points.slice(0, FEW).map((point) => line(centre(beads[0]), at(point))),
     );
-  const diamond = (place) => `M${camera.toScreen(place)}m0-5.5l5.5 5.5-5.5 5.5-5.5-5.5z`;
+  const diamond = (place) => `M${camera.toScreen(place)}m0-4.5l4.5 4.5-4.5 4.5-4.5-4.5z`;
   const [cx, cy] = pointed ? (beadOf.get(pointed.point ?? NaN) ?? camera.toScreen(pointed)) : [];
   return [
     svg("polygon", { points: outline.map(camera.toScreen).join(" ") }),

@@ -4,9 +4,16 @@ import { heading } from "./papers.js";
 
 /** `entries` are [badge, name, size, the change of state that opens it]. */
 export function linkList(title, entries, state) {
-  const row = ([badge, name, size, patch]) =>
-    el("li", {}, el("a.stop", state.link(patch), badge, el("span", {}, name), el("span.figure", {}, number(size))));
-  return entries.length > 0 && [heading(title), el(`ol.links.${title.toLowerCase()}`, {}, entries.map(row))];
+  const row = ([badge, name, size, patch]) => {
+    const figure = size !== undefined && el("span.figure", {}, number(size));
+    return el("li", {}, el("a.stop", state.link(patch), badge, el("span", {}, name), figure));
+  };
+  return (
+    entries.length > 0 && [
+      heading(title),
+      el(`ol.links.${title.toLowerCase().replace(" ", "-")}`, {}, entries.map(row)),
+    ]
+  );
 }
 
 export function libraryList({ state, scene }) {

@@ -1,36 +1,35 @@
-// The scrolling side panel. A reader who comes back to a view finds it scrolled and focused as it was left.
-import { el, present } from "../dom.js";
+// The scrolling side panel. A reader who goes back to a view finds it scrolled and focused as it was left.
+import { el } from "../dom.js";
+import { redraw } from "../redraw.js";
 import { panelKey } from "../state.js";
 
-/** What makes a control the same one after the panel has been drawn again. */
-const identity = (node) =>
-  `${node.closest("li[data-id]")?.dataset.id} ${node.tagName} ${node.ariaLabel ?? node.textContent}`;
-
 /** `onPoint` is given the id of the paper under the pointer or the focus. */
-export function createPanel(onPoint) {
-  const point = (event) => onPoint(event.target.closest("li[data-id]")?.dataset.id);
+export function createPanel(state, onPoint) {
+  const rowId = (target) => target?.closest("li[data-id]")?.dataset.id;
+  const point = (event) => onPoint(rowId(event.target));
   const node = el("main", { tabindex: -1, onpointerover: point, onfocusin: point, onpointerleave: point });
+  const focused = () => node.getRootNode().activeElement;
+  const stopOf = (id) => id && [...node.querySelectorAll(".stop")].find((stop) => rowId(stop) === id);
   const visits = new Map();
   let shown;
 
-  function show(nodes, now) {
-    const [before, focused] = [shown, node.getRootNode().activeElement];
-    const held = node.contains(focused) && identity(focused);
-    const inRow = focused?.closest("li");
-    if (before) visits.set(panelKey(before), { top: node.scrollTop, focus: held });
+  function show(nodes) {
+    const [before, now, hadFocus] = [shown ?? state.get(), state.get(), node.contains(focused())];
+    const left = { top: node.scrollTop, row: rowId(focused()) };
     shown = now;
-    node.replaceChildren(...present([nodes]));
-    const { top = 0, focus } = visits.get(panelKey(now)) ?? {};
-    node.scrollTop = top;
+    redraw(node, nodes);
 
-    const paperChanged = before && before.paper !== now.paper;
-    if (!held && !(paperChanged && focused === document.body)) return;
-    const controls = [...node.querySelectorAll("a, button, input, textarea, select, summary, h2")];
-    const control = (wanted) => controls.find((each) => identity(each) === wanted);
-    const closedRow = () => controls.find((each) => each.closest("li")?.dataset.id === before.paper);
-    const next = paperChanged ? (node.querySelector("h2") ?? (before.paper && closedRow())) : !inRow && control(held);
-    // Never a row that the reader did not choose, since the next key could mark it.
-    (next || control(focus) || node).focus({ preventScroll: true });
+    let visit = left;
+    if (panelKey(before) !== panelKey(now)) {
+      visits.set(panelKey(before), left);
+      visit = (state.wentBack() && visits.get(panelKey(now))) || { top: 0 };
+      node.scrollTop = visit.top;
+    }
+    const paperChanged = before.paper !== now.paper;
+    const moves = paperChanged ? hadFocus || focused() === document.body : hadFocus && !node.contains(focused());
+    if (!moves) return;
+    const ofPaper = paperChanged && (node.querySelector("h2") ?? stopOf(before.paper));
+    (ofPaper || stopOf(visit.row) || node).focus({ preventScroll: true });
   }
 
   return { node, show };

@@ -9,16 +9,24 @@ export const titleOf = (paper) => paper.title || shorten(paper.abstract || paper
 
 export const origin = (paper) => [paper.venue, paper.year].filter(Boolean).join(" ");
 
-const firstAuthor = ({ authors = [] }) => (authors.length > 2 ? `${authors[0]} et al.` : authors.join(", "));
+/** Whether the paper's source gave only its first authors. */
+const hasMoreAuthors = (paper) => paper.citation_names?.at(-1) === "others";
+
+function firstAuthor(paper) {
+  const { authors = [] } = paper;
+  return authors.length > 2 || hasMoreAuthors(paper) ? `${authors[0]} et al.` : authors.join(", ");
+}
 
 /** Each name is a link to that author's papers. A long list is folded. */
-function authorLinks({ authors = [] }, { state, byAuthor }) {
+function authorLinks(paper, { state, byAuthor }) {
+  const { authors = [] } = paper;
   const links = (names) => names.map((name, i) => [i > 0 && ", ", el("a", state.link(byAuthor(name)), name)]);
   const rest = authors.slice(MOST_AUTHORS);
   return el(
     "div.authors",
     {},
     links(authors.slice(0, MOST_AUTHORS)),
+    hasMoreAuthors(paper) && " et al.",
     rest.length > 0 && el("details", {}, el("summary", {}, `and ${number(rest.length)} more`), links(rest)),
   );
 }
@@ -47,8 +55,9 @@ function reason({ sentence, highlights = [], terms = [] }) {
   return el("p.why", { dir: "auto" }, parts, text(highlights.at(-1)?.[1]));
 }
 
-/** The papers of a `library` are not this index's own, so they have no colour and cannot be marked. */
-export function paperList(papers, { state, scene, rowExtras }, { ranked = false, library = "" } = {}) {
+/** The papers of a `library` are not this index's own, so they have no colour and cannot be marked.
+ *  `members` has the ids that still belong in the list: any other row is faded. `first` is the first row's rank. */
+export function paperList(papers, { state, scene, rowExtras }, { ranked, library = "", members, first = 1 } = {}) {
   const paint = scene?.paint(state.get());
   function badge(paper, rank) {
     if (library) return el("span.diamond");
@@ -57,12 +66,12 @@ export function paperList(papers, { state, scene, rowExtras }, { ranked = false,
     return el("span.dot.rank", { style: { background: colour }, "aria-hidden": "true" }, String(rank));
   }
   function row(paper, i) {
-    const similarity = paper.similarity?.toFixed(2);
-    const { actions, remarks } = (!library && rowExtras?.(paper)) || {};
+    const similarity = paper.similarity?.toFixed(2).replace("-0.00", "0.00");
+    const { mark, actions, remarks } = (!library && rowExtras?.(paper)) || {};
     return el(
-      "li.row",
-      { "data-id": paper.id },
-      badge(paper, i + 1),
+      members && !members.has(paper.id) ? "li.row.gone" : "li.row",
+      { "data-id": paper.id, "data-mark": mark },
+      badge(paper, first + i),
       el("a.title.stop", { ...state.link({ paper: paper.id, in: library }), dir: "auto" }, titleOf(paper)),
       similarity &&
         el("span.figure", { title: "Similarity of meaning (cosine). Words count for the order too." }, similarity),
@@ -75,14 +84,13 @@ export function paperList(papers, { state, scene, rowExtras }, { ranked = false,
   return el("ol.papers", {}, papers.map(row));
 }
 
-/** One paper in full. `actions` and `extras` are the nodes that a served page adds. */
-export function paperPage(paper, context, { actions, extras } = {}) {
+/** One paper in full. `actions`, `citation` and `extras` are the nodes that a served page adds. */
+export function paperPage(paper, context, { actions, citation, extras } = {}) {
   const { state, scene, everything } = context;
   const library = state.get().in;
   const topic = !library && scene?.topicOf(paper.id);
-  const close = () => state.set({ paper: "" });
   return [
-    el("div.way-out", {}, backLink(state, { paper: "" }), iconButton("close", "Close this paper", { onclick: close })),
+    wayOut(state, "Close this paper"),
     el(
       "article",
       { "data-id": library ? null : paper.id },
@@ -90,6 +98,7 @@ export function paperPage(paper, context, { actions, extras } = {}) {
       authorLinks(paper, context),
       el("p.meta", {}, [origin(paper), paper.id, library && `in ${library}`].filter(Boolean).join(" · ")),
       el("div.actions", {}, actions, source(paper)),
+      citation,
       paper.abstract && el("p.abstract", { dir: "auto" }, paper.abstract),
       paper.abstract === "" && el("p.meta", {}, "This paper has no abstract."),
       topic &&
@@ -106,9 +115,18 @@ export function paperPage(paper, context, { actions, extras } = {}) {
 
 export const backLink = (state, patch) => el("a.back", state.backLink(patch), icon("back"), "Back");
 
-/** The choice of list under an open paper. There is none to make if it has no citations. */
-export function listSwitch({ state }, { cites = [], cited_by: citedBy = [] }, always = false) {
-  if (!always && !cites.length && !citedBy.length) return heading("Nearest papers");
+/** Back and Close, for what is open above the list. */
+export const wayOut = (state, label) =>
+  el(
+    "div.way-out",
+    {},
+    backLink(state, { paper: "" }),
+    iconButton("close", label, { onclick: () => state.set({ paper: "" }) }),
+  );
+
+/** The choice of list under an open paper. A list that is not known is missing, and so has no count. */
+export function listSwitch({ state }, { cites, cited_by: citedBy }, always = false) {
+  if (!always && !cites?.length && !citedBy?.length) return heading("Nearest papers");
   const choice = (name, text, ids) =>
     el(
       "a",
@@ -129,6 +147,11 @@ export const heading = (text, ...tools) =>
 export const notice = (title, advice, ...tools) =>
   el("div.notice", {}, el("strong", {}, title), el("p", {}, advice), tools);
 
-/** The button that lengthens a list. It is not a step for Back to undo. */
-export const moreButton = (state, k) =>
-  el("button.button.more", { onclick: () => state.set({ k }, { replace: true }) }, "Show more");
+/** The button that lengthens a list. It is not a step for Back to undo, and the arrows go on from the last row. */
+export function moreButton(state, k) {
+  function onclick({ currentTarget }) {
+    [...currentTarget.parentElement.querySelectorAll("li .stop")].at(-1)?.focus({ preventScroll: true });
+    state.set({ k }, { replace: true });
+  }
+  return el("button.button.more.stop", { onclick }, "Show more");
+}

@@ -8,7 +8,7 @@ export function createSearchBox(state, placeholder, alsoSet = () => ({})) {
 
   function oninput(event) {
     const [text, now] = [input.value, state.get()];
-    if (typing?.list !== listKey(now) || now.paper) typing = undefined;
+    if (typing?.list !== listKey(now) || now.paper || now.panel) typing = undefined;
     if (typing?.fullest && text[0] !== typing.fullest[0]) {
       // It was deleted or typed over. Back should return to the whole of it, and not to its first letter.
       state.set({ q: typing.fullest }, { replace: true });
@@ -19,7 +19,7 @@ export function createSearchBox(state, placeholder, alsoSet = () => ({})) {
     typing = { list: listKey(state.get()), fullest: deleted ? typing.fullest : text };
   }
 
-  // Enter leaves the focus here, so that more letters lengthen the query and are never taken for shortcuts.
+  // Enter leaves the focus here, so that more letters lengthen the query.
   function onkeydown(event) {
     if (event.key !== "Enter" || event.isComposing) return;
     typing = undefined;

@@ -1,8 +1,16 @@
 // The row under the search box: tabs, and the filters that fold out of it. Both only show the state, and change it.
-import { el, icon, number } from "../../maps/static/dom.js";
-import { joined, several } from "../../maps/static/state.js";
+import { el, icon, number } from "../../../maps/static/dom.js";
+import { redraw } from "../../../maps/static/redraw.js";
+import { joined, several } from "../../../maps/static/state.js";
+import { ELSEWHERE, EVERYTHING, SHELVES } from "../places.js";
 
-const TABS = { "": "Explore", recommended: "For you", liked: "Liked", draft: "Draft" };
+/** Each tab's text, and what it leaves behind. Liked drops every filter, so that it lists as many as it counts. */
+const TABS = {
+  "": ["Explore", ELSEWHERE],
+  recommended: ["For you", ELSEWHERE],
+  liked: ["Liked", EVERYTHING],
+  draft: ["Draft", ELSEWHERE],
+};
 const MODES = [
   ["dense", "Meaning"],
   ["keyword", "Words"],
@@ -23,16 +31,11 @@ const FIELDS = {
   added_since: ["Added since", "2025-12-01"],
 };
 
-/** Give a select its options and its value. A value that is not among them is offered too, so that it shows. */
-export function offer(select, first, choices, value = "") {
-  const options = [["", first], ...choices];
-  if (!options.some(([each]) => String(each) === value)) options.push([value, several(value).join(" or ")]);
-  if (select.offered !== JSON.stringify(options)) {
-    select.offered = JSON.stringify(options); // rebuilding would close the list, if the reader has it open
-    select.replaceChildren(...options.map(([each, text = each]) => el("option", { value: each }, String(text))));
-  }
-  select.value = value;
-  return select;
+/** A select's options, from [value, text] pairs. A value that is not among them is offered too, so that it shows. */
+export function optionsOf(choices, value) {
+  const known = choices.some(([each]) => String(each) === value);
+  const all = known ? choices : [...choices, [value, several(value).join(" or ")]];
+  return all.map(([each, text = each]) => el("option", { value: each }, String(text)));
 }
 
 function valueOf(field) {
@@ -55,7 +58,7 @@ function createFilters(state) {
   const form = el(
     "div.filters",
     {
-      onchange: ({ target }) => state.set({ [target.name]: valueOf(target), library: "" }),
+      onchange: ({ target }) => state.set({ [target.name]: valueOf(target) }),
       hidden: true,
       id: "filters",
     },
@@ -75,8 +78,11 @@ function createFilters(state) {
     };
     for (const field of fields) {
       const { name } = field;
-      if (choices[name]) offer(field, name === "mode" ? "Meaning and words" : "Any", choices[name], now[name]);
-      else if (field.shown !== now[name]) field.value = several((field.shown = now[name])).join("; ");
+      if (choices[name]) {
+        const any = ["", name === "mode" ? "Meaning and words" : "Any"];
+        redraw(field, optionsOf([any, ...choices[name]], now[name] ?? ""));
+        if (field.value !== (now[name] ?? "")) field.value = now[name] ?? "";
+      } else if (field.shown !== now[name]) field.value = several((field.shown = now[name])).join("; ");
     }
     unseen.checked = Boolean(now.unseen);
   }
@@ -95,22 +101,21 @@ export function createTools(state) {
   filters.form.addEventListener("keydown", (event) => {
     if (event.key === "Escape") (event.preventDefault(), toggle.click(), toggle.focus());
   });
-  const tabs = Object.entries(TABS).map(([name, text]) => [name, el("a", {}, text, el("span.figure"))]);
+  const nav = el("nav", { "aria-label": "Views" });
 
   function update(context) {
-    const now = state.get();
-    for (const [name, tab] of tabs) {
-      Object.assign(tab, state.link({ tab: name, q: "", paper: "", like: "", around: "", library: "", source: "" }));
-      tab.ariaCurrent = (now.tab === "disliked" ? "liked" : (now.tab ?? "")) === name ? "page" : null;
-      tab.lastChild.textContent = name === "liked" && context.status.liked ? ` ${number(context.status.liked)}` : "";
-    }
+    const [now, { liked }] = [state.get(), context.status];
+    const current = SHELVES.includes(now.tab) ? "liked" : (now.tab ?? "");
+    const tab = ([name, [text, leave]]) =>
+      el(
+        "a",
+        { ...state.link({ ...leave, tab: name }), "aria-current": name === current && !now.panel && "page" },
+        text,
+        name === "liked" && liked > 0 && el("span.figure", {}, ` ${number(liked)}`),
+      );
+    redraw(nav, Object.entries(TABS).map(tab));
     filters.update(now, context);
   }
 
-  const nav = el(
-    "nav",
-    { "aria-label": "Views" },
-    tabs.map(([, tab]) => tab),
-  );
   return { nodes: [el("div.tabs", {}, nav, toggle), filters.form], update };
 }
