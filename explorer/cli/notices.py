@@ -9,6 +9,7 @@ REMEDIES = {
     "asked_lately": "To ask now: paper-explorer fetch references ID...",
     "bibliography_unreadable": "Name another with --cited FILE",
     "citations_unreadable": "Name your references with --cited FILE",
+    "corrected": "To keep your spelling, add --as-typed",
     "exact_matches_left_out": "To keep only papers that have your words, use --mode keyword instead.",
     "foreign_vectors": "To search by meaning too, run: paper-explorer reindex",
     "guessed_encoding": "If accents look wrong, add it again with --encoding.",
@@ -16,6 +17,7 @@ REMEDIES = {
     "listing_long": "To take fewer, stop and give --since or --limit.",
     "lost_characters": "If the file itself shows them, give its --encoding.",
     "missing_works": "To add what is missing, run: paper-explorer add {arguments}",
+    "negation": "To leave them out, run: paper-explorer search {arguments}",
     "no_abstract_column": 'To use it, add the file again with --column "abstract={column}".',
     "no_authors": "Name the authors of {id} with --conflict NAME",
     "no_bibliography": "Name your references with --cited FILE",
@@ -30,6 +32,7 @@ REMEDIES = {
     "sample_index": "Start your own with: paper-explorer add FILE",
     "small_part": 'For that, run: paper-explorer survey "SUBJECT"',
     "topics_renumbered": "To go back, run: paper-explorer topics --count {earlier_count}",
+    "untranslated": "To have them found by meaning now, run: paper-explorer reindex",
     "vague_dates": "To include such papers, use --published {years}",
 }
 """By a notice's kind. The fields are its facts."""

@@ -29,13 +29,14 @@ _INSTRUCTIONS = (
 _READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 
 Prior = Annotated[bool, Field(description="Rank the earlier work that the nearest papers cite.")]
+AsTyped = Annotated[bool, Field(description="Do not correct typos.")]
 Subject = Annotated[str | None, Field(description="The subject in words. Give this or `like`.")]
 Like = Annotated[Texts, Field(description="Ids, DOIs or titles of papers on the subject.")]
 
 
-def search(index: PaperIndex, text: str, prior: Prior = False, **options: Any) -> "Hits":
+def search(index: PaperIndex, text: str, prior: Prior = False, as_typed: AsTyped = False, **options: Any) -> "Hits":
     """Find the papers nearest to some words, a question or a paragraph."""
-    return index.search(text, prior=prior, **options)
+    return index.search(text, prior=prior, as_typed=as_typed, **options)
 
 
 def similar(
