@@ -12,7 +12,7 @@ from explorer.drafts.bibliography import is_bibliography
 from explorer.drafts.draft import Draft
 from explorer.drafts.limits import within_limit
 from explorer.drafts.main_file import main_file
-from explorer.drafts.project import SUPPORTED, BareText, Bundle, Folder, Project, as_text, some_of, with_unix_lines
+from explorer.drafts.project import SUPPORTED, BareText, Bundle, Folder, Project, as_text, some_of, with_plain_spacing
 from explorer.drafts.prose import read_prose
 from explorer.drafts.sources import kind_of
 from explorer.drafts.unreached import unreached_files
@@ -92,7 +92,7 @@ def _unpacked(files: Mapping[str, bytes]) -> Mapping[str, bytes]:
 def _from_text(text: str, project: Project) -> Draft:
     if text.startswith("%PDF-"):
         raise UnreadableFile("A PDF cannot be read as text. Give its path instead.")
-    text = with_unix_lines(within_limit(text).removeprefix("\ufeff"))
+    text = with_plain_spacing(within_limit(text).removeprefix("\ufeff"))
     if project.main.suffix == ".ipynb":
         from explorer.drafts.markdown.document import read_markdown
         from explorer.drafts.markdown.parts import notebook_text

@@ -170,13 +170,14 @@ def as_text(data: bytes, file: Path) -> str:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"{\\rtf")):
         raise UnreadableFile(f"{file} is a kind of archive or document that cannot be read. {SUPPORTED}")
     try:
-        return with_unix_lines(decode(data[: 4 * LARGEST_SOURCE + 4]))  # a character takes at most four bytes
+        return with_plain_spacing(decode(data[: 4 * LARGEST_SOURCE + 4]))  # a character takes at most four bytes
     except UnreadableFile:
         raise UnreadableFile(f"{file} is not text. {SUPPORTED}") from None
 
 
-def with_unix_lines(text: str) -> str:
-    return re.sub(r"\r\n?", "\n", text)
+def with_plain_spacing(text: str) -> str:
+    """Unix line ends, and none of what pasting brings along: hard spaces, a terminal's colours."""
+    return re.sub(r"\r\n?", "\n", re.sub(r"\0|\x1b\[[0-9;]*m", "", text)).replace("\xa0", " ")
 
 
 def some_of(names: Sequence[str]) -> str:

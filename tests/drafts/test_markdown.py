@@ -72,6 +72,10 @@ def test_a_lone_top_heading_is_the_title():
     assert [passage.section for passage in draft.passages] == ["", "Method"]
 
 
+def test_hard_spaces_are_spaces():
+    assert read_draft(PAPER.replace(" ", "\xa0")) == read_draft(PAPER)
+
+
 def test_broken_front_matter_is_named():
     with pytest.raises(UnreadableFile, match="front matter"):
         read_draft("---\ntitle: Bees: a count\n---\nSome words.")

@@ -52,6 +52,9 @@ def abstract_in(lines: list[Line]) -> str:
     for place, line in enumerate(lines):
         if heading := heading_of(line):
             rest, following = normalize("NFC", line.text)[heading.end() :], lines[place + 1 :]
+            # A thesis repeats its title and author under the heading.
+            start = next((at for at, each in enumerate(following[:10]) if each.is_prose), 0)
+            following = following[start:] if not rest and following and _is_title(following[0]) else following
             if text := _paragraphs([line, *following], rest) if rest else _paragraphs(following):
                 return text
     for place, line in enumerate(lines[:80]):
@@ -62,7 +65,8 @@ def abstract_in(lines: list[Line]) -> str:
             and not line.text[0].islower()
             and not _BOILERPLATE.search(line.text)
         )
-        if is_opening and len((text := _paragraphs(lines[place:], is_headed=False)).split()) > 40:
+        fewest = 15 if any(_AFTER.match(each.text) for each in lines[place : place + 5]) else 40  # keywords follow
+        if is_opening and len((text := _paragraphs(lines[place:], is_headed=False)).split()) > fewest:
             return text
     return ""
 
@@ -94,6 +98,10 @@ def _paragraphs(lines: list[Line], opening: str = "", *, is_headed: bool = True)
     if is_headed and size <= _LONGEST and not first_gap and kept and _SENTENCE_END.search(kept[-1]):
         return " ".join(kept)
     return _cut(kept[: first_break or len(kept)])
+
+
+def _is_title(line: Line) -> bool:
+    return line.text.isupper() and line.text.count(" ") > 3
 
 
 def _cut(lines: list[str]) -> str:

@@ -15,8 +15,11 @@ from explorer.text.markup import fold
 
 _BANNER = re.compile(
     r"(?i)arxiv:|https?:|www\.|\w@\w|^doi\b|^(?:the )?(?:\w+ ){0,2}journal(?: of| homepage|$)|^proceedings of"
-    r"|^(?:\w+ ){1,2}transactions on|^published (?:as|in)|^under review|^preprint|public access|^contents lists"
-    r"|^(?:\w+ ){0,2}(?:article|paper|review|letter|research|report|communication|manuscript|proof|draft)s?"
+    r"|^(?:\w+ ){1,2}transactions on|^published (?:as|in)|^under review"
+    r"|^preprint(?:[^ s]|$| sub| ver)|public access|^contents lists"
+    r"|^(?:(?:original|research|review|regular|full|length|short|brief|rapid|case|invited|technical|working|discussion"
+    r"|accepted|author|special|issue|clinical|scientific|data|methods?|conference|journal|uncorrected) ){0,3}"
+    r"(?:article|paper|review|letter|research|report|communication|manuscript|proof|draft)s?"
     r"(?: open access)?$|^open access$|\bvol(?:ume|\.) ?\d|\bissn\b|^for (?:peer )?review|^fig(?:ure|\.) ?\d"
     r"|^(?:graphical abstract|highlights|keywords|sciencedirect|article ?info)\W*$"
     r"|^this .*\b(?:version|manuscript|article)\b"

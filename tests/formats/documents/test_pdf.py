@@ -100,6 +100,7 @@ PAGES = {
     "a footer that is not painted": [[*FRONT, *TEXT, (30, "Typeset by the publisher", "3 Tr")]],
     "a label above the title": [[(30, "The Reef In Spring"), (10, "Figure 1: The site."), *FRONT[1:], *TEXT]],
     "a masthead": [[(28, "Coastal Studies Quarterly"), (18, TITLE), *FRONT[3:], *TEXT]],
+    "a thesis's abstract page": [FRONT, [TEXT[0], (10, TITLE.upper()), (10, "Ada Okafor, B.A."), *TEXT[1:]]],
     "white text": [[(30, "Typeset by the publisher", "1 g"), *FRONT, *TEXT]],
     "text off the page": [[(30, "Typeset by the publisher", "0 200 Td"), *FRONT, *TEXT]],
     "a cover sheet": [COVER, [*FRONT, *TEXT]],
@@ -129,6 +130,12 @@ def test_nothing_else_on_the_first_pages_is_taken_for_the_title_or_the_abstract(
 )
 def test_the_authors_in_the_metadata_count_only_if_they_are_all_there_are(read, claimed, authors):
     assert read(pdf([*FRONT, (11, "University of Leith"), *TEXT], author=claimed))[0].authors == authors
+
+
+def test_a_line_of_the_title_that_ends_like_a_banner_stays(read):
+    [paper] = read(pdf([(18, "A Systematic Review"), (18, "of Reef Research"), *FRONT[3:], *TEXT]))
+
+    assert paper.title == "A Systematic Review of Reef Research"
 
 
 def test_what_cannot_be_told_is_left_empty_or_marked_as_cut(read):
