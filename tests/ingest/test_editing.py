@@ -63,7 +63,7 @@ def test_a_mark_survives_a_merge(index, marks):
 @pytest.mark.parametrize("suffix", ["jsonl", "csv", "bib", "ris", "parquet"])
 def test_marks_are_exported_and_read_back(index, seeds, tmp_path, suffix):
     seeds.mark(["icml2025-01", "icml2025-02"], "liked")
-    seeds.export(tmp_path / f"liked.{suffix}", marked="liked")
+    seeds.export(tmp_path / f"liked.{suffix}", marked="liked", private=True)
 
     index.add(tmp_path / f"liked.{suffix}")
 

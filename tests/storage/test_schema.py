@@ -1,4 +1,4 @@
-"""`fixtures/format-1` and `format-2` were written by the releases that brought those formats.
+"""Each index in `fixtures` was written by the release that brought its format.
 
 Every later release must open them whole, so never make them again.
 """
@@ -117,6 +117,28 @@ def test_format_version_2_opens_whole_with_its_history(tmp_path):
         for papers in expected["papers after each undo"]:
             index.undo()
             assert holds(index, papers)
+
+
+def test_format_version_3_opens_whole_with_what_can_be_undone_and_redone(tmp_path):
+    expected = json.loads((FIXTURES / "format-3.json").read_text(encoding="utf-8"))
+
+    with PaperIndex.open(shutil.copytree(FIXTURES / "format-3", tmp_path / "old")) as index:
+        assert holds(index, expected["papers"])
+        assert all(holds(index.records(name), records) for name, records in expected["records"].items())
+        assert holds(index.history(), expected["history"])
+        assert holds(index.history(undone=True), expected["undone"])
+        assert np.allclose(index.vectors()[:, :4], expected["vectors begin"], atol=1e-4)
+        assert ids(index.papers(cites="pub", collection="thesis", published="2020-03", marked="liked")) == ["far"]
+        assert matching_ids(index, "quasar") == ["far"]
+        assert index.check() == []
+        for papers in expected["papers after each redo"]:
+            index.redo()
+            assert holds(index, papers)
+        for papers in expected["papers after each undo"]:
+            index.undo()
+            assert holds(index, papers)
+            assert index.store.db.foreign_vector_count() == ("given" in index)
+        assert index.store.db.setting("fetch service tides") is None
 
 
 @pytest.fixture
