@@ -53,7 +53,7 @@ def read_ids(given: list[str] | None) -> list[str] | None:
 
 
 def _read_id(given: str) -> str:
-    first, *others = read_ids([given]) or ()
+    first, *others = read_ids([given]) or [given]
     if others:
         raise typer.BadParameter(f"This command takes one id, and standard input has {1 + len(others):,}.")
     return first

@@ -99,8 +99,8 @@ def _citations(papers: Sequence[Paper], entries: Sequence[Paper], taken: Sequenc
     new: list[Paper] = []
     for paper in papers:
         candidates = [entry for blocking_key in sorted(blocking_keys_of(paper)) for entry in blocks[blocking_key]]
-        if entry := _entry_for(paper, candidates):
-            keys[paper.id] = entry.id
+        if known := _entry_for(paper, candidates):
+            keys[paper.id] = known.id
         else:
             keys[paper.id] = new_keys.new(paper)
             new.append(paper)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from explorer.formats.records.columns import EXACT
+from explorer.formats.records.columns import EXACT, column_key
 from explorer.formats.records.values import as_text, dig
 from explorer.formats.source import Row
 
@@ -43,12 +43,12 @@ def entry_to_row(key: str, entry: Row) -> Row:
     def inherited(name: str) -> Any:
         return rest.pop(name, None) or parent.get(name)
 
-    kind, own_numbers = as_text(rest.pop("type", "")).lower(), _as_mapping(rest.pop("serial-number", None))
+    kind, own_numbers = column_key(as_text(rest.pop("type", ""))), _as_mapping(rest.pop("serial-number", None))
     numbers = _as_mapping(parent.get("serial-number")) | own_numbers
     citation = {field: inherited(name) for name, field in _INHERITED.items()}
     citation |= {field: rest.pop(name, None) for name, field in _OWN.items()}
     citation |= {
-        "type": _TYPES.get(kind) or _ARTICLE_IN.get(as_text(parent.get("type")).lower()),
+        "type": _TYPES.get(kind) or _ARTICLE_IN.get(column_key(as_text(parent.get("type")))),
         "editor": _people(inherited("editor")),
         "container-author": _people(parent.get("author") if "title" in entry else None),
         "collection-title": dig(parent, "parent", "title"),

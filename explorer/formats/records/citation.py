@@ -67,6 +67,11 @@ _MEETING = re.compile(
     r"(?i:\b(?:conference|workshop|symposium|congress|meeting|neurips|advances in neural)\b)"
     r"|^[A-Z]{3,6}\b(?:[ '-]*\d+)?$"
 )
+# What a spreadsheet makes of the pages 3-12. Which number came first is lost, so they are not cited.
+_MADE_A_DATE = re.compile(
+    r"(?i)(?:\d+\.?[- ])?(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])(?:[- ]\d+)?"
+    r"|\d{4}-\d\d-\d\d(?: [\d:]+)?|\d\d?/\d\d?/\d{4}"
+)
 _JOURNALS = {"JMLR", "TMLR", "TACL", "JAIR", "PNAS", "JAMA", "BMJ", "NEJM", "TPAMI", "IJCV", "CELL", "NATURE", "LANCET"}
 
 
@@ -103,6 +108,7 @@ def container_of(paper: Paper) -> str:
 
 def page_range(paper: Paper) -> tuple[str, str]:
     """The first page and the last. Whatever is not a plain range is all in the first."""
-    pages = paper.citation.get("page", "")
+    if _MADE_A_DATE.fullmatch(pages := paper.citation.get("page", "")):
+        return "", ""
     match = re.fullmatch(r"([\w.:]+) ?(?:-+|[‐‑–—−]) ?([\w.:]+)", pages)
     return (match[1], match[2]) if match else (pages, "")

@@ -168,6 +168,8 @@ def _value(field: str, raw: Any) -> str:
     if field == "accessed":
         return as_date(raw)
     text = clean(_one_line(raw))
+    if field in _NUMBERED:
+        text = re.sub(r"^(\d+)\.0$", r"\1", text)  # as pandas saves a column of numbers that has gaps
     return "" if is_nothing(text) else text
 
 

@@ -43,8 +43,10 @@ def _is_held(field: str, raw: Any, fields: Mapping[str, Any]) -> bool:
             return value is not None and as_digits(text) == str(value)
         case "references":
             return bool(value) and is_list_of(raw, value or ())
+    if not value:
+        return False
     lists = [as_list(raw) or text.split(separator) for separator in ";,"]
-    return bool(value) and any({" ".join(as_text(item).split()) for item in items} <= {"", *value} for items in lists)
+    return any({" ".join(as_text(item).split()) for item in items} <= {"", *value} for items in lists)
 
 
 def _date_holds(date: str, text: str) -> bool:

@@ -229,3 +229,10 @@ def test_an_upgrade_keeps_what_no_field_holds():
 @pytest.mark.parametrize("extra", [{"AUC": 0.91, "N2": 0, "area": "reefs"}, {"location": "top shelf", "chapter": "2"}])
 def test_an_upgrade_does_not_take_the_users_own_columns_for_a_formats(extra):
     assert upgraded(Paper(title="A", extra=extra)) == Paper(title="A", extra=extra)
+
+
+@pytest.mark.parametrize("pages", ["12-Mar", "Oct-30", "2024-03-12", "3/12/2024"])
+def test_what_a_spreadsheet_did_to_numbers_is_not_cited(pages):
+    paper = to_paper({"Title": "A", "Volume": "7.0", "Pages": pages})
+
+    assert entry(paper) == {"@": "misc", "title": "A", "volume": "7"}
