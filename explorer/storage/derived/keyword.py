@@ -1,7 +1,7 @@
 """Searching the tantivy index: BM25 over each paper's whole text, and exact phrases."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
@@ -11,9 +11,10 @@ import tantivy
 from tantivy import Occur, Query
 
 from explorer.storage.derived.keyword_folder import SCHEMA, in_memory, indexed_text, matching_keys, with_keys
-from explorer.storage.sql.database import Database, chunks
+from explorer.storage.sql.database import Database
 from explorer.storage.sql.selection import Selection
-from explorer.text.matching import Phrase
+from explorer.text.matching import phrase_forms
+from explorer.text.terms import acronym_terms
 from explorer.vectors.arrays import Keys, Scores
 
 __all__ = ["KeywordIndex", "idf_of", "indexed_text"]
@@ -66,8 +67,8 @@ class KeywordIndex:
     A query is terms with weights, so nothing that a user types is ever syntax.
     """
 
-    def __init__(self, segments: Sequence[Segment], texts: Callable[[Keys], Mapping[int, tuple[str, str]]]) -> None:
-        self.segments, self._texts = segments, texts
+    def __init__(self, segments: Sequence[Segment]) -> None:
+        self.segments = segments
         self.paper_count: int = sum(each.searcher.num_docs for each in segments)
         self._frequencies = lru_cache(50_000)(lambda term: [each.frequency(term) for each in segments])
 
@@ -78,7 +79,7 @@ class KeywordIndex:
         segments = [Segment((folder or in_memory(db, db.keys())).searcher(), Selection.all_but(stale, last))]
         if len(stale):
             segments.append(Segment(in_memory(db, stale).searcher(), Selection.all_but(_NO_KEYS, last)))
-        return cls(segments, db.texts)
+        return cls(segments)
 
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
         """How many papers have each of those terms that occur. A removed paper may be counted for a while."""
@@ -93,15 +94,8 @@ class KeywordIndex:
         return self._matching(map(_term, terms))
 
     def containing(self, text: str) -> Keys:
-        """The papers whose title or abstract has a word or phrase.
-
-        The index narrows them down, and their text decides. Indexing every word and its place would double the time
-        and space that the keyword index takes.
-        """
-        phrase = Phrase(text)
-        keys = self._matching(_any_of(map(_term, group)) for group in phrase.required_terms())
-        texts = (each for chunk in chunks(keys, 5_000) for each in self._texts(chunk).items())
-        return np.array([key for key, parts in texts if any(map(phrase.occurs_in, parts))], dtype=np.int64)
+        """The papers whose title or abstract has a word or phrase. An acronym's term tells WHO from "who"."""
+        return self._matching([_any_of(map(_phrase, phrase_forms(text))), *map(_term, acronym_terms(text))])
 
     def search(
         self, weights: Mapping[str, float], k: int, *, among: Selection | None = None, quick: bool = False
@@ -175,6 +169,14 @@ def _scores_of(keys: Keys, queries: Iterable[tuple[Segment, list[Query]]]) -> Sc
 
 def _term(term: str) -> Query:
     return Query.term_query(SCHEMA, "terms", term, "freq")
+
+
+def _phrase(words: list[str]) -> Query:
+    return (
+        Query.phrase_query(SCHEMA, "words", [*words])
+        if len(words) > 1
+        else Query.term_query(SCHEMA, "words", words[0], "basic")
+    )
 
 
 def _any_of(clauses: Iterable[Query]) -> Query:

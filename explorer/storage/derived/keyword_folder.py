@@ -21,10 +21,11 @@ from explorer.languages.detection import language_of_paper
 from explorer.progress import Progress, silent
 from explorer.storage.derived.verifying import are_intact, is_failure
 from explorer.storage.sql.database import Database, chunks
+from explorer.text.matching import PHRASE_ANALYZER, plain
 from explorer.text.terms import ANALYZER, prepared
 from explorer.vectors.arrays import Keys
 
-VERSION = 5
+VERSION = 6
 NOT_ENGLISH = "0notenglish0"
 """A term that every paper in another language has."""
 
@@ -52,6 +53,7 @@ def _schema() -> tantivy.Schema:
     # The key again, to look papers up by. tantivy finds a set of digit strings four times as fast as a set of integers.
     builder.add_text_field("digits", tokenizer_name="raw", index_option="basic")
     builder.add_text_field("terms", tokenizer_name="terms", index_option="freq")
+    builder.add_text_field("words", tokenizer_name="words", index_option="position")  # for phrases
     return builder.build()
 
 
@@ -144,6 +146,7 @@ def matching_keys(searcher: tantivy.Searcher, query: Query) -> Keys:
 
 def _configured(index: tantivy.Index) -> tantivy.Index:
     index.register_tokenizer("terms", ANALYZER)
+    index.register_tokenizer("words", PHRASE_ANALYZER)
     index.config_reader(reload_policy="manual")
     return index
 
@@ -195,6 +198,8 @@ def _write_once(index: tantivy.Index, db: Database, keys: Keys, progress: Progre
             document.add_integer("key", key)
             document.add_text("digits", str(key))
             document.add_text("terms", prepared(indexed_text(title, abstract)))
+            document.add_text("words", plain(title))
+            document.add_text("words", plain(abstract))
             if language_of_paper(f"{title} {abstract}"):
                 document.add_text("terms", NOT_ENGLISH)
             writer.add_document(document)

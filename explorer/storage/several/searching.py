@@ -7,7 +7,6 @@ import numpy as np
 
 from explorer.storage.derived.dense import DenseIndex
 from explorer.storage.derived.keyword import KeywordIndex
-from explorer.storage.several.database import SeveralDatabases
 from explorer.storage.several.keys import Numbering
 from explorer.storage.sql.selection import Selection
 from explorer.vectors.arrays import Keys, Scores, Vectors
@@ -41,11 +40,11 @@ class SeveralDense:
         return np.take_along_axis(keys, best, axis=1).clip(min=-1), np.take_along_axis(cosines, best, axis=1)
 
 
-def joint_keywords(members: Mapping[int, KeywordIndex], db: SeveralDatabases) -> KeywordIndex:
+def joint_keywords(members: Mapping[int, KeywordIndex], numbering: Numbering) -> KeywordIndex:
     """One keyword index of all the members' segments, in joint keys."""
     segments = [
-        replace(segment, step=db.numbering.members, offset=member)
+        replace(segment, step=numbering.members, offset=member)
         for member, index in members.items()
         for segment in index.segments
     ]
-    return KeywordIndex(segments, db.texts)
+    return KeywordIndex(segments)

@@ -76,7 +76,7 @@ class SeveralStores:
                     self,
                     self.db,
                     SeveralDense({number: view.dense for number, view in views.items()}, self.db.numbering),
-                    joint_keywords({number: view.keyword for number, view in views.items()}, self.db),
+                    joint_keywords({number: view.keyword for number, view in views.items()}, self.db.numbering),
                     sum(view.pending for view in views.values()),
                 )
                 self._cached = cached = views, joint
