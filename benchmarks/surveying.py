@@ -116,7 +116,7 @@ def fit() -> None:
                 both = [f"{subject.name}: {each}" for each in subject.descriptions[:1]]
                 for text in (subject.name, *subject.descriptions, *both):
                     query = typed_query(view, text, Request())
-                    if usages := candidates(view, nearest_papers(view, query), query.subjects):
+                    if usages := candidates(view, nearest_papers(view, query), text, query.subjects):
                         table = [[each.features(len(index))[name] for name in WEIGHTS] for each in usages]
                         users = ([row[0] for row in view.db.facets(each.phrase.users(view))] for each in usages)
                         queries.append((np.array(table, float), np.array([f1(ids, subject.answers) for ids in users])))

@@ -48,9 +48,18 @@ class KeyPhrase:
     """Words in a row, in any inflection. With no `words`, it is the terms anywhere in a paper, in any order."""
 
     terms: tuple[str, ...]
-    length: int = 0
-    """In words, stop words included."""
+    stems: tuple[str, ...] = ()
+    """One for each word. A stop word has no term, but tells "on-policy" from "off-policy"."""
     words: tuple[str, ...] = field(default=(), compare=False)
+
+    @classmethod
+    def of(cls, words: Sequence[str]) -> "KeyPhrase":
+        stems = tuple("".join(terms_of(word)) or word for word in words)
+        return cls(tuple(terms_of(" ".join(words))), stems, tuple(words))
+
+    @property
+    def length(self) -> int:
+        return len(self.words)
 
     @cached_property
     def _pattern(self) -> str:
@@ -113,8 +122,8 @@ class Usage:
         return sum(WEIGHTS[name] * value for name, value in self.features(index_size).items())
 
 
-def candidates(view: SearchView, nearest: Mapping[int, float], typed: Sequence[str]) -> list[Usage]:
-    """The phrases that might name the subject. `nearest` weighs some papers, and `typed` are the query's terms."""
+def candidates(view: SearchView, nearest: Mapping[int, float], text: str, typed: Sequence[str]) -> list[Usage]:
+    """The phrases that might name a subject. `nearest` weighs some papers, and `typed` are the terms of `text`."""
     texts, total = view.db.texts(nearest), sum(nearest.values())
     terms = {key: set(terms_of(" ".join(texts[key]))) for key in nearest}
 
@@ -124,8 +133,8 @@ def candidates(view: SearchView, nearest: Mapping[int, float], typed: Sequence[s
 
     shared = (each for each in _title_phrases(view, texts, nearest) if len(users(each)) > 1)
     phrases = list(islice(shared, _CANDIDATES))
-    if 0 < len(typed) <= LONGEST_NAME and KeyPhrase(tuple(typed), 1) not in phrases:
-        phrases.append(KeyPhrase(tuple(typed)))
+    as_typed = _typed_phrases(text, typed, phrases, [title for title, _ in texts.values()])
+    phrases += [each for each in as_typed if each not in phrases]
     is_name = any(set(terms_of(title)).issuperset(typed) for title, _ in texts.values())
     usages = []
     for phrase in phrases:
@@ -134,8 +143,19 @@ def candidates(view: SearchView, nearest: Mapping[int, float], typed: Sequence[s
             titled = [key for key in keys if phrase.occurs_in(texts[key][0])]
             shares = (sum(nearest[key] for key in each) / total for each in (keys, titled))
             echoes = 0 if is_name else sum(term in typed for term in phrase.terms) / len(phrase.terms)
-            usages.append(Usage(phrase, *shares, papers, in_titles, set(typed) == set(phrase.terms), echoes))
+            usages.append(Usage(phrase, *shares, papers, in_titles, phrase in as_typed, echoes))
     return usages
+
+
+def _typed_phrases(text: str, typed: Sequence[str], found: list[KeyPhrase], titles: list[str]) -> list[KeyPhrase]:
+    """The phrases that are the whole query."""
+    if not 0 < len(typed) <= LONGEST_NAME:
+        return []
+    whole = KeyPhrase.of(_WORD.findall(text.lower()))
+    if whole.length > len(typed) and sum(map(whole.occurs_in, titles)) > 1:
+        return [whole]  # a name with words that a search passes over, such as "off-policy" or "tool use"
+    in_a_row = [each for each in found if set(each.terms) == set(typed)]
+    return in_a_row if any(each.length == 1 for each in in_a_row) else [*in_a_row, KeyPhrase(tuple(typed))]
 
 
 def completed(usage: Usage, others: Sequence[Usage]) -> KeyPhrase:
@@ -164,9 +184,9 @@ def phrases_of(title: str) -> Iterator[KeyPhrase]:
             if first[0] == "of" or (first[0] in BREAKS and not opens_compound):
                 continue
             for end in range(start + 1, min(start + _LONGEST_PHRASE, len(found)) + 1):
-                words = tuple(word[0] for word in found[start:end])
-                if words[-1] not in BREAKS and (terms := terms_of(" ".join(words))):
-                    yield KeyPhrase(tuple(terms), len(words), words)
+                phrase = KeyPhrase.of([word[0] for word in found[start:end]])
+                if phrase.terms and phrase.words[-1] not in BREAKS:
+                    yield phrase
 
 
 def _root(word: str) -> str:

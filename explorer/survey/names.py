@@ -1,5 +1,6 @@
 """Authors' names: which spellings are one name, and which papers under one name are surely by one person."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from explorer.storage.searchable import DatabaseReader
@@ -8,12 +9,13 @@ from explorer.text.markup import fold
 Name = tuple[str, ...]
 """The folded words of a name, the family name last."""
 
+_SUFFIX = re.compile(r"(?i)[ ,]+(?:jr|sr|iii)\b\.?")
 _NOBODY = frozenset(["", "anon", "anonymous", "anonymous author s", "anonymous authors", "et al", "others", "unknown"])
 
 
 def name_of(written: str) -> Name:
-    """ "Michael I. Jordan" and "Jordan, Michael" are one name, while "M. I. Jordan" needs its second initial."""
-    family, _, given = written.partition(",")
+    """Without middle initials, so that Michael I. Jordan is Michael Jordan. M. I. Jordan needs both of his."""
+    family, _, given = _SUFFIX.sub("", written).partition(",")
     words = fold(f"{given} {family}").split()
     if len(words) > 2 and len(words[0]) > 1:
         words[1:-1] = [word for word in words[1:-1] if len(word) > 1]

@@ -46,11 +46,11 @@ class Subject:
     """The papers just outside it, the closest first."""
 
 
-def find_subject(view: SearchView, query: Query, examples: Sequence[int] = ()) -> Subject:
-    """The subject of a query, in the whole index. `examples` are the keys of the papers that the query is made of."""
+def find_subject(view: SearchView, query: Query, text: str = "", examples: Sequence[int] = ()) -> Subject:
+    """The subject of a query, in the whole index. The query was made of `text`, or of the papers `examples`."""
     if is_off_topic(view, query) or not (nearest := nearest_papers(view, query)):
         return Subject({})
-    usages = candidates(view, nearest, query.subjects)
+    usages = candidates(view, nearest, text, query.subjects)
     if not usages:
         closest = [key for key, weight in nearest.items() if 2 * weight > max(nearest.values())]
         return Subject(dict.fromkeys([*examples, *closest], 1))

@@ -45,7 +45,7 @@ def survey(store: Searchable, question: Question, request: Request) -> Survey:
     with store.view() as view:
         query, scope = _query(view, question, request), request.scope(view)
         title = question if isinstance(question, str) else "; ".join(paper.label for paper in _papers(view, question))
-        subject = find_subject(view, query, _keys(question))
+        subject = find_subject(view, query, title, _keys(question))
         if not (keys := _passing(view, subject, scope)):
             return Survey(title, subject.key_phrase)
         if len(keys) < FEW:
@@ -68,7 +68,7 @@ def people(
     with store.view() as view:
         query, scope = _query(view, question, request), request.scope(view, _keys(question))
         if isinstance(question, str) and len(query.subjects) <= LONGEST_NAME:
-            subject = find_subject(view, query)
+            subject = find_subject(view, query, question)
             weights = {key: subject.weights[key] for key in _passing(view, subject, scope)}
         else:
             weights = {} if is_off_topic(view, query) else _votes_of_nearest(view, query, scope, request.k)
@@ -123,13 +123,8 @@ def _describe(
     citations = [(rows[key], rows[work]) for key, works in lists.items() for work in works if work in rows]
     times_cited = np.bincount([cited for _, cited in citations], minlength=len(keys))
 
-    parts = divide(
-        papers,
-        vectors,
-        np.array([subject.weights[key] for key in keys]),
-        times_cited,
-        [subject.key_phrase or title, title],
-    )
+    weights = np.array([subject.weights[key] for key in keys])
+    parts = divide(papers, vectors, weights, times_cited, [subject.key_phrase or title, title])
     labels = {row: subtopic.label for subtopic, members in parts for row in members}
     labelled = Hits(hit.extended(SurveyHit, subtopic=labels[row]) for row, hit in enumerate(hits))
     return Survey(

@@ -77,6 +77,7 @@ def test_a_conflict_that_cannot_be_applied_is_reported(field):
         ("José Müller", "Jose Muller", True),
         ("Wang Wei", "Wei Wang", True),
         ("Xiao-Ming Li", "Xiaoming Li", True),
+        ("Hal Daumé III", "Daume, Hal", True),
         ("Bengio", "Yoshua Bengio", True),
         ("Samy Bengio", "Yoshua Bengio", False),
         ("Wei Wang", "Wen Wang", False),

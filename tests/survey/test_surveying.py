@@ -174,3 +174,10 @@ def test_a_title_has_every_phrase_that_is_taken_from_it(words):
     title = " ".join(words)
 
     assert all(phrase.occurs_in(title) for phrase in phrases_of(title))
+
+
+def test_a_stop_word_in_a_name_counts(index):
+    uses = ("Evaluation", "Learning in Games", "Actor-Critic Methods", "Gradients for Robots", "Bandits")
+    index.add([Paper(id=f"{kind}-{use}", title=f"{kind}-Policy {use}") for kind in ("Off", "On") for use in uses])
+
+    assert [index.survey(text).key_phrase for text in ("off-policy", "on-policy")] == ["Off-Policy", "On-Policy"]

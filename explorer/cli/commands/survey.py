@@ -133,9 +133,9 @@ def _survey_lines(found: Survey) -> Iterator[str]:
     yield from map(style, wrap(found.summary, width()))
     yield from _growth(found)
     for subtopic in found.subtopics:
-        size = f" {subtopic.size:,}" + (style("  new", fg="green") if subtopic.new else "")
+        size = style(f" · {counted(subtopic.size)}", dim=True) + (style(" · new", fg="green") if subtopic.new else "")
         yield ""
-        yield style(_cut(subtopic.label, width() - 12), bold=True) + size
+        yield style(_cut(subtopic.label, width() - 22), bold=True) + size
         # A few papers are all shown, and a large subject still fits the screen.
         yield from _paper_lines(subtopic.papers[: max(2, 10 // len(found.subtopics))])
     for heading, hits in (("Foundations", found.foundations[:5]), ("Surveys", found.surveys[:3])):
@@ -172,9 +172,9 @@ def _growth(found: Survey) -> Iterator[str]:
 def _paper_lines(papers: Sequence[Paper], indent: int = 2) -> Iterator[str]:
     """One line a paper. The id is never shortened, since it is there to be copied."""
     for paper in papers:
-        year = f" {paper.year}" if paper.year else ""
-        title = _cut(paper.label, max(width() - len(paper.id) - len(year) - 2 - indent, 30))
-        yield f"{' ' * indent}{style(title)}{style(year, dim=True)}  {style(paper.id, fg='cyan')}"
+        year = f" ({paper.year})" if paper.year else ""
+        title = _cut(paper.label, max(width() - len(paper.id) - len(year) - 1 - indent, 30))
+        yield f"{' ' * indent}{style(title)}{style(year, dim=True)} {style(paper.id, fg='cyan')}"
 
 
 def _people_lines(found: People) -> Iterator[str]:

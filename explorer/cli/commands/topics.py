@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
 
 from explorer.cli.filters import filtered
 from explorer.cli.options import IndexName, ReportFormat, open_index
+from explorer.cli.output import savable
 from explorer.cli.reports import mention_pending
 from explorer.cli.terminal import counted, notify, show, show_json, style, width, wrap
 
@@ -21,6 +24,7 @@ _LONGEST_HEAD = 7
 
 
 @filtered
+@savable
 def topics(
     count: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="How many topics; by default, to suit the index's size.")
@@ -57,76 +61,67 @@ def topics(
         if output == "json":
             show_json([row.to_dict() for row in comparison.rows])
         else:
-            show(chain(_heading(found), _comparison_table(found, comparison, by)))
+            _print_comparison(found, comparison, by)
     elif output == "json":
         show_json([topic.to_dict() for topic in found])
     else:
-        show(chain(_heading(found), _topic_list(found)))
+        _print_topics(found)
 
 
-def _cell(text: str, columns: int) -> str:
-    """The text cut or padded to a width on screen."""
-    from rich.cells import cell_len, set_cell_size
-
-    text = style(" ".join(text.split()))
-    return set_cell_size(
-        text if cell_len(text) <= columns else set_cell_size(text, columns - 1).rstrip() + "…", columns
-    )
-
-
-def _heading(found: Topics) -> Iterator[str]:
-    if found and found.within:
-        divided = " and ".join(f"{number} ({label})" for number, label in found.within.items())
-        yield from wrap(f"Subtopics of {divided}", width())
-        yield ""
-
-
-def _number(found: Topics, topic: Topic) -> str:
-    """A subtopic's number is not shown, because --topic would take it for a topic's."""
-    return style("  -  " if found.within else f"{topic.id:>3}  ", fg="green")
-
-
-def _topic_list(found: Topics) -> Iterator[str]:
+def _print_topics(found: Topics) -> None:
     total, examples = sum(topic.size for topic in found), 3 if len(found) <= 12 else 1
+    table = _table([Column(justify="right", no_wrap=True) for _ in range(2)], show_header=False)
     for number, topic in enumerate(found):
         if number and examples > 1:
-            yield ""
-        size = f"{counted(topic.size)} {topic.size / total:6.1%}"
-        label = _cell(topic.label, min(width(), 80) - len(size) - 6)
-        yield _number(found, topic) + style(label, bold=True) + f" {size}"
+            table.add_row()
+        table.add_row(*_name(found, topic), counted(topic.size), f"{topic.size / total:.1%}")
         for paper in topic.typical[:examples]:
-            yield "     " + style(_cell(paper.label, width() - 5).rstrip(), dim=True)
+            table.add_row("", _plain(paper.label, "dim"))
+    _print(found, table)
 
 
-def _comparison_table(found: Topics, comparison: Comparison, by: str) -> Iterator[str]:
+def _print_comparison(found: Topics, comparison: Comparison, by: str) -> None:
     first, second, totals = comparison.first, comparison.second, comparison.totals
     # The years before show whether a change is a trend.
     earlier = [year for year in totals if year < min(first, second)][-1:] if by == "year" else []
     shown = list(dict.fromkeys([*earlier, first, second]))
-    heads = [str(name) for name in shown]
+    heads, key = [str(name) for name in shown], []
     if any(len(head) > _LONGEST_HEAD for head in heads):
         heads = list("AB"[: len(shown)])
-        yield from (style(_cell(f"{head}: {name}", width()).rstrip()) for head, name in zip(heads, shown, strict=True))
+        key = [f"{head}: {name}" for head, name in zip(heads, shown, strict=True)]
+    key.append(f"Each topic's share of a {by}'s papers. The difference is in percentage points.")
+
     last = "change" if by == "year" else "more at"
-    yield from wrap(f"Each topic's share of a {by}'s papers. The difference is in percentage points.", width())
-    yield ""
-
-    sizes = [f"{totals[name]:,}" for name in shown]
-    column = 1 + max(map(len, [*heads, *sizes, "100.0%"]))
-    tail = 8 if by == "year" else column + 6
-    room = min(width() - 5 - column * len(shown) - tail, 50)
-
-    def columns(cells: list[str]) -> str:
-        return "".join(f"{cell:>{column}}" for cell in cells)
-
-    yield style(f"{'':<{5 + room}}{columns(heads)}{last:>{tail}}", bold=True)
-    yield style(f"     {_cell('papers', room)}{columns(sizes)}", dim=True)
+    table = _table([Column(_plain(head), justify="right", no_wrap=True) for head in (*heads, last)], show_header=True)
+    table.add_row("", "papers", *(f"{totals[name]:,}" for name in shown), style="dim")
     for row in comparison.rows:
         points = round(100 * row.difference, 1)
-        difference = f"{points:+.1f}" if by == "year" else f"{heads[-1] if points > 0 else heads[0]} {abs(points):4.1f}"
-        yield (
-            _number(found, row.topic)
-            + style(_cell(row.topic.label, room), bold=True)
-            + columns([f"{row.shares[name]:.1%}" for name in shown])
-            + style(f"{difference if points else '-':>{tail}}", fg="cyan" if points > 0 else "magenta")
-        )
+        difference = f"{points:+.1f}" if by == "year" else f"{heads[-1] if points > 0 else heads[0]} {abs(points):.1f}"
+        change = _plain(difference if points else "-", "cyan" if points > 0 else "magenta")
+        table.add_row(*_name(found, row.topic), *(f"{row.shares[name]:.1%}" for name in shown), change)
+    _print(found, table, key)
+
+
+def _table(figures: Sequence[Column], *, show_header: bool) -> Table:
+    """A topic's number and name come first. The name is cut if the figures need its room."""
+    number, name = Column(justify="right", style="green", width=3), Column(ratio=1, no_wrap=True)
+    return Table(number, name, *figures, box=None, pad_edge=False, show_header=show_header, width=min(width(), 110))
+
+
+def _name(found: Topics, topic: Topic) -> tuple[str, Text]:
+    """A subtopic's number is not shown, because --topic would take it for a topic's."""
+    return "-" if found.within else str(topic.id), _plain(topic.label, "bold")
+
+
+def _plain(text: str, look: str = "") -> Text:
+    """Text that neither Rich nor the terminal will take for a command."""
+    return Text(" ".join(style(text).split()), look)
+
+
+def _print(found: Topics, table: Table, key: Sequence[str] = ()) -> None:
+    if found and found.within:
+        key = ["Subtopics of " + " and ".join(f"{number} ({label})" for number, label in found.within.items()), *key]
+    show(style(line) for text in key for line in wrap(text, width(), lines=2))
+    show([""] if key else [])
+    if found:
+        Console(width=width()).print(table)
