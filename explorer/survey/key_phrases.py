@@ -34,6 +34,7 @@ _CANDIDATES = 20
 _LONGEST_PHRASE = 3  # words
 _USUAL_SIZE = 70  # papers in a subject, unless that is over a hundredth of the index
 _LEAST_IDF = 2.2  # that of an eighth of the papers: one subject may be much of a small library
+_TOO_COMMON = 20_000  # papers; such a word is a poor guess, and listing them all would take memory
 _USERS_SAMPLED = 40
 _MOST_SAMPLED = 800
 _WORD = re.compile(r"[^\W_]+")
@@ -131,7 +132,10 @@ def candidates(view: SearchView, nearest: Mapping[int, float], text: str, typed:
         having = (key for key in nearest if terms[key].issuperset(phrase.terms))
         return [key for key in having if phrase.length <= 1 or any(map(phrase.occurs_in, texts[key]))]
 
-    shared = (each for each in _title_phrases(view, texts, nearest) if len(users(each)) > 1)
+    def is_everywhere(phrase: KeyPhrase) -> bool:
+        return phrase.length == 1 and sum(view.keyword.frequencies(phrase.terms).values()) > _TOO_COMMON
+
+    shared = (each for each in _title_phrases(view, texts, nearest) if len(users(each)) > 1 and not is_everywhere(each))
     phrases = list(islice(shared, _CANDIDATES))
     as_typed = _typed_phrases(text, typed, phrases, [title for title, _ in texts.values()])
     phrases += [each for each in as_typed if each not in phrases]
