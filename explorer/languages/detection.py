@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.languages.lexicon import ENGLISH, OTHERS, zipf
-from explorer.text.edits import one_edit_from
+from explorer.text.edits import one_edit_from, two_slips_from
 from explorer.text.terms import CHINESE_AND_JAPANESE
 
 _LATIN_WORD = re.compile(r"\b[a-zA-ZÀ-ÖØ-öø-ɏḀ-ỿ]+\b")
@@ -30,14 +30,16 @@ _OPENING = 1000  # characters, about what a model reads of a text
 _LEAST_SHARE = 0.25  # of the words
 _COMMON = 3.5  # Zipf frequency
 _RARE = 2.7
-_SHORTEST_PART = 4
+_SHORTEST_PART = 5
 _LONGEST_NAME = 11
 _LONGEST_WORD = 40
 
 # Costs are -log10 of a probability, and evidence is the difference of two.
 _UNLISTED = 3  # a word that is made up of parts
 _LETTER = 1.3  # a letter that is in no part
+_ENGLISH_LETTER = 1.15  # lower, since some of the many other languages will always fit a few letters by chance
 _TYPO = 3
+_TWO_TYPOS = 5
 _BORROWED = 1  # an English word in another language's text
 _ACCENT = 1.5
 _NAME = 2  # how much commoner a name may be at home than in English
@@ -118,10 +120,11 @@ def _costs(word: str) -> NDArray[np.float64]:
     frequencies = np.hstack([zipf(parts, ENGLISH), zipf(parts, OTHERS)])
     costs = np.where(frequencies > 0, 9 - frequencies, np.inf)
     part_costs = dict(zip(places, np.minimum(costs[1:], costs[1:, :1] + _BORROWED), strict=True))
+    letter = np.array([_ENGLISH_LETTER, *[_LETTER] * len(OTHERS)])
     best = [np.full(costs.shape[1], float(_UNLISTED))]  # for each beginning of the word
     for end in range(1, len(word) + 1):
         with_a_part = (best[start] + part_costs[start, end] for start in range(end - _SHORTEST_PART + 1))
-        best.append(np.min([best[-1] + _LETTER, *with_a_part], axis=0))
+        best.append(np.min([best[-1] + letter, *with_a_part], axis=0))
     least: NDArray[np.float64] = np.minimum(costs[0], best[-1])
     return least
 
@@ -130,9 +133,15 @@ def _costs(word: str) -> NDArray[np.float64]:
 def _english_cost(word: str) -> float:
     """As a listed word, or as a typo of one."""
     own = _english_zipf(word)
-    may_be_typo = own < _COMMON and word.isascii() and len(word) > 4
-    meant = float(zipf(list(one_edit_from(word)), ENGLISH).max()) if may_be_typo else 0
-    return min(9 - own if own else np.inf, 9 - meant + _TYPO if meant > 2 else np.inf)
+    costs = [9 - own if own else np.inf]
+    if own < _COMMON and word.isascii() and len(word) > 3:
+        costs += [_least_cost(one_edit_from(word)) + _TYPO, _least_cost(two_slips_from(word)) + _TWO_TYPOS]
+    return min(costs)
+
+
+def _least_cost(words: set[str]) -> float:
+    commonest = float(zipf(list(words), ENGLISH).max(initial=0))
+    return 9 - commonest if commonest > 2 else np.inf
 
 
 @lru_cache(maxsize=100_000)

@@ -23,7 +23,7 @@ _PAPERS_READ = 5
 
 def interpret(view: SearchView, text: str, *, as_typed: bool, by_words: bool, notices: bool) -> Query:
     """The query for a typed text. A search `by_words` alone is translated only if no paper has any of them."""
-    if not language_of_query(text, partial(_is_used_in_english, view)) or _is_author(view, text):
+    if is_english(view, text):
         text = corrected(view, text, as_typed=as_typed, notices=notices)
         if notices:
             note_negation(view, text)
@@ -33,6 +33,11 @@ def interpret(view: SearchView, text: str, *, as_typed: bool, by_words: bool, no
         if query := translated_query(view, text, notices=notices):
             return query
     return text_query(view.keyword, text, partial(embed, view.model, [text]))
+
+
+def is_english(view: SearchView, text: str) -> bool:
+    """Whether a typed text is to be read as English. An author's name is, in any script."""
+    return not language_of_query(text, partial(_is_used_in_english, view)) or _is_author(view, text)
 
 
 def embed_passages(view: SearchView, texts: Sequence[str]) -> tuple[Vectors, str]:
@@ -61,10 +66,13 @@ def embed(model: Model, texts: Sequence[str]) -> Vectors:
 
 
 def _is_used_in_english(view: SearchView, word: str) -> bool:
-    """The index holds stems, which "autonome" shares with "autonomous", so a few papers are read to be sure."""
+    """Whether English papers have a word, or an author has it as a name.
+
+    The index holds stems, which "autonome" shares with "autonomous", so a few papers are read to be sure.
+    """
     terms = terms_of(word)
     if not terms or not (count := sum(view.keyword.frequencies(terms[:1]).values())):
-        return not terms
+        return not terms or _is_author(view, word)
     if count > _MANY_PAPERS and word.isascii() and not view.keyword.frequencies([NOT_ENGLISH]):
         return True
     keys = view.keyword.search({terms[0]: 1}, _PAPERS_READ)[0]

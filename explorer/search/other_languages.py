@@ -1,5 +1,6 @@
 """Queries in other languages than English, against an index whose model knows English only."""
 
+import re
 from collections.abc import Sequence
 
 from explorer.embedding.encoder import load_encoder
@@ -9,10 +10,13 @@ from explorer.languages.translator import Translation
 from explorer.notices import notice
 from explorer.search.language_gap import note_untranslated
 from explorer.search.query import Query, text_terms, weighted_terms
+from explorer.storage.derived.keyword_folder import NOT_ENGLISH
 from explorer.storage.derived.translating import translator_for
 from explorer.storage.searchable import SearchView
+from explorer.text.terms import terms_of
 from explorer.vectors.arrays import unit
 
+_ENGLISH_TERM = re.compile(r"(?<![À-ɏḀ-ỿ])(?:[A-Za-z0-9]{4,}|[A-Z][A-Za-z]?[A-Z0-9]+)(?![À-ɏḀ-ỿ])")
 _KEYWORD_SCALE = 1.5  # the terms hold several guesses for each word, and a paper has only one of them
 _SHOWN = 100  # characters
 
@@ -23,9 +27,11 @@ def translated_query(view: SearchView, text: str, *, notices: bool) -> Query | N
         return None
     (translation,) = found
     terms = {term: _KEYWORD_SCALE * weight for term, weight in weighted_terms(view.keyword, translation.terms).items()}
-    # Its own words still count: English ones among them, and all of them for papers in its language.
+    english = terms_of(" ".join(_ENGLISH_TERM.findall(text)))
+    # Its other words count only for papers in its language. In an English paper, "de" or "hoc" is a coincidence.
     for term, weight in text_terms(view.keyword, text).items():
-        terms[term] = max(terms.get(term, 0), weight)
+        if term in english or len(view.keyword.having([term, NOT_ENGLISH])):
+            terms[term] = max(terms.get(term, 0), weight)
     return Query("text", lambda: translation.vector[None], terms)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from explorer.languages.lexicon import ENGLISH, OTHERS, zipf
 from explorer.notices import notice
 from explorer.storage.searchable import SearchView
-from explorer.text.edits import common_slips, one_edit_from
+from explorer.text.edits import one_edit_from, two_slips_from
 from explorer.text.markup import fold
 from explorer.text.terms import terms_of, words_of
 
@@ -16,11 +16,13 @@ _LONGEST_QUERY = 20  # words; one unknown word hardly affects a longer text
 _FEW_WORDS = 5
 _MOST_LOOKED_UP = 5
 _SHORTEST_CORRECTED = 5
-_SHORTEST_WITH_TWO_SLIPS = 8
+_LONG_WORD = 8
 _LEAST_LIKENESS = 0.75
 _CLEAR_LEAD = 3  # times as many papers as the next guess
 _MISSPELT_SHARE = 2.3  # a listed word may be a common misspelling of one that is this much commoner, in Zipf frequency
 _REAL_WORD = 2.5
+_LEAST_USUAL = 2
+_MANY_PAPERS = 20
 
 
 class _Guess(NamedTuple):
@@ -49,10 +51,6 @@ def corrected(view: SearchView, text: str, *, as_typed: bool, notices: bool) -> 
     return meant
 
 
-def note_unknown_words(view: SearchView, text: str, _query: object) -> None:
-    corrected(view, text, as_typed=True, notices=True)
-
-
 def _listed(words: list[str]) -> str:
     return " or ".join(f"'{word}'" for word in words)
 
@@ -73,12 +71,10 @@ def _guess(view: SearchView, typed: str, text: str) -> _Guess | None:
     word = typed.lower()
     if len(word) < _SHORTEST_CORRECTED or not (typed[1:].islower() and word.isascii()):  # capitals inside mark a name
         return None
-    edits = one_edit_from(word)
-    found = _used_by_papers(view, word, edits)
-    if not found and len(word) >= _SHORTEST_WITH_TWO_SLIPS:
-        edits = {second for first in common_slips(word) for second in common_slips(first)}
-        found = _used_by_papers(view, word, edits)
-    if not found:
+    for edits in (one_edit_from(word), two_slips_from(word)):
+        if found := _used_by_papers(view, word, edits):
+            break
+    else:
         return None
     best = max(sorted(found), key=lambda real: (real in edits, found[real], SequenceMatcher(None, word, real).ratio()))
     own, meant = zipf([word, best], ENGLISH)[:, 0]
@@ -87,7 +83,17 @@ def _guess(view: SearchView, typed: str, text: str) -> _Guess | None:
     rivals = [found[real] for real in found if real in edits and terms_of(real) != terms_of(best)]
     is_ahead = best in edits and found[best] >= _CLEAR_LEAD * max(rivals, default=0)
     may_be_word = own >= _REAL_WORD or (own and meant - own < _MISSPELT_SHARE)
-    is_clear = is_ahead and not may_be_word and not _may_be_name(typed, best, text) and not zipf([word], OTHERS).any()
+    # A letter more at either end, or another rare name, is how new names are coined: "ChemX", "GeoVideo".
+    looks_coined = best in word[1:] or best == word[:-1] != word[:-2] + word[-1] or (word[0] not in best[:2])
+    is_usual = meant > _LEAST_USUAL or found[best] >= _MANY_PAPERS
+    is_clear = (
+        is_ahead
+        and is_usual
+        and not looks_coined
+        and not may_be_word
+        and not _may_be_name(typed, best, text)
+        and not zipf([word], OTHERS).any()
+    )
     return _Guess(best, is_clear)
 
 
@@ -96,7 +102,7 @@ def _may_be_name(typed: str, meant: str, text: str) -> bool:
     if typed.islower():
         return False
     is_explained = text.startswith(typed) or text.istitle()
-    return not (is_explained and len(typed) >= _SHORTEST_WITH_TWO_SLIPS and meant in one_edit_from(typed.lower()))
+    return not (is_explained and len(typed) >= _LONG_WORD and meant in one_edit_from(typed.lower()))
 
 
 def _used_by_papers(view: SearchView, word: str, guesses: set[str]) -> dict[str, int]:
