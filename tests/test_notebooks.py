@@ -13,6 +13,7 @@ SHOWS = {
     "01-quickstart.ipynb": "Adversarial Machine Unlearning",
     "02-map-a-conference.ipynb": "application/vnd.jupyter.widget-view+json",
     "03-your-own-library.ipynb": "Like your",
+    "04-survey-a-subject.ipynb": "found around the key phrase",
 }
 
 each_notebook = pytest.mark.parametrize("name", sorted(path.name for path in FOLDER.glob("*.ipynb")))
