@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import re
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,8 +23,12 @@ from explorer.related.relating import RelatedHit
 from explorer.search.hit import Hit
 from explorer.search.hits import Hits
 from explorer.search.why import Why
+from explorer.storage.citing import Cited
 from explorer.storage.info import Info
 from explorer.storage.sql.history import Change
+from explorer.survey.people import People, Person
+from explorer.survey.results import Survey
+from explorer.survey.subtopics import Subtopic
 from explorer.topics.topics import Topic, Topics
 from explorer.web.app import create_app
 
@@ -31,7 +36,8 @@ RECORD = Path(__file__).with_name("interface.txt")
 COMMANDS_PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
 RETURNED = [AddReport, Skipped, Hit, Hits, Why, Recommendation, RelatedHit, Topic, Topics, Pair, Info, PaperMap]
 RETURNED += [Change, Merge, Notice, Record]
-INTERNAL = {"store", "importance", "details", "widget", "extended", "slot"}
+RETURNED += [Cited, People, Person, Subtopic, Survey]
+NOT_PYTHON_DOCS = {"architecture", "benchmarks", "commands", "contributing", "methods", "scale", "stored-format"}
 ROOT = typer.main.get_command(build_app())
 
 INTRODUCTION = """# Commands
@@ -45,8 +51,19 @@ for success (no hits included), 1 for a failure and 2 for wrong usage.
 
 
 def interface():
-    """One line for each thing that a program may rely on."""
+    """One line for each command, flag, route and public Python name."""
     return sorted({*_flags(), *_routes(), *_python()})
+
+
+def documented(lines, docs=COMMANDS_PAGE.parent):
+    """Those that a program may rely on: all commands and routes, and the Python names that the user docs show."""
+    pages = [docs.parent / "README.md", *(page for page in docs.glob("*.md") if page.stem not in NOT_PYTHON_DOCS)]
+    code = re.findall(
+        r"```python.*?```|```.*?```|`[^`]+`", "".join(page.read_text("utf-8") for page in pages), re.DOTALL
+    )
+    shown = set(re.findall(r"\w+", " ".join(each for each in code if not re.match("```(?!python)", each))))
+    names = {line: re.findall(r"(?<=[.(])(?!__)\w+", line) if line.startswith("python") else [] for line in lines}
+    return [line for line in lines if shown.issuperset(names[line])]
 
 
 def commands_page():
@@ -107,7 +124,7 @@ def _python():
     for kind in (explorer.Paper, explorer.PaperIndex, *RETURNED):
         fields = [each.name for each in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
         special = {"__len__", "__iter__", "__contains__", "__enter__", "__getitem__"}
-        for name in {*fields, *_members(kind)} - INTERNAL:
+        for name in {*fields, *_members(kind)}:
             if not name.startswith("_") or name in special:
                 yield f"python {kind.__name__}.{name}"
                 if inspect.isroutine(member := getattr(kind, name, None)) and callable(member) and name not in special:
@@ -128,5 +145,5 @@ def _parameters(name, function):
 if __name__ == "__main__":
     # Lines are only ever added to the record, so that writing it cannot hide a removal.
     recorded = RECORD.read_text().splitlines() if RECORD.exists() else []
-    RECORD.write_text("\n".join(sorted({*recorded, *interface()})) + "\n")
+    RECORD.write_text("\n".join(sorted({*recorded, *documented(interface())})) + "\n")
     COMMANDS_PAGE.write_text(commands_page(), encoding="utf-8")

@@ -1,4 +1,4 @@
-from tests.reference import COMMANDS_PAGE, RECORD, ROOT, commands_page, interface
+from tests.reference import COMMANDS_PAGE, RECORD, ROOT, commands_page, documented, interface
 
 
 def test_nothing_that_was_released_has_gone():
@@ -8,8 +8,8 @@ def test_nothing_that_was_released_has_gone():
     assert set(RECORD.read_text().splitlines()) - current == set()
 
 
-def test_everything_public_is_on_record():
-    assert set(interface()) - set(RECORD.read_text().splitlines()) == set(), "Run: make reference"
+def test_everything_documented_is_on_record():
+    assert set(documented(interface())) - set(RECORD.read_text().splitlines()) == set(), "Run: make reference"
 
 
 def test_the_command_reference_is_current():
