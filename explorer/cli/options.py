@@ -120,7 +120,13 @@ Columns = Annotated[
 ]
 
 ModelName = Annotated[
-    str | None, option("--model", panel="Embedding", metavar="NAME|FOLDER", help="A sentence-transformer.")
+    str | None,
+    option(
+        "--model",
+        panel="Embedding",
+        metavar="NAME|FOLDER",
+        help="fast (the default), best, multilingual, a name on the Hugging Face hub, or a folder.",
+    ),
 ]
 Precision = Annotated[
     Literal["int8", "fp32"] | None,
