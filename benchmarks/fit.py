@@ -38,7 +38,10 @@ Weights = dict[str, float]
 
 @dataclass(frozen=True)
 class Judged:
-    """One query's candidates: their features and grades, and the best gain that any ranking could have."""
+    """One query's candidates: their features and grades, and the best gain that any ranking could have.
+
+    Beside the features is "plain": BM25 scaled by the query alone, for the baselines.
+    """
 
     features: Mapping[str, np.ndarray]
     grades: np.ndarray
@@ -57,7 +60,7 @@ def judged(view: SearchView, case: Case, names: Sequence[str]) -> Judged:
     allowed = ~np.isin(papers.keys, list(case.scope.without))
     best = sorted(case.grades.values(), reverse=True)[:10]
     return Judged(
-        {name: feature_values(name, case.query, papers)[allowed] for name in {"cosine", "bm25", *names}},
+        {name: feature_values(name, case.query, papers)[allowed] for name in names} | {"plain": papers.bm25[allowed]},
         np.array([case.grades.get(key, 0.0) for key in papers.keys[allowed].tolist()]),
         float(best @ DISCOUNTS[: len(best)]),
     )
@@ -97,7 +100,7 @@ def weighted(weights: Weights) -> Callable[[Judged], np.ndarray]:
 
 def reciprocal_ranks(query: Judged) -> np.ndarray:
     """Reciprocal rank fusion (Cormack et al., 2009)."""
-    return sum(1 / (61 + (-query.features[name]).argsort().argsort()) for name in ("cosine", "bm25"))
+    return sum(1 / (61 + (-query.features[name]).argsort().argsort()) for name in ("cosine", "plain"))
 
 
 def results(sets: Sets, score: Callable[[Judged], np.ndarray]) -> dict[str, np.ndarray]:
@@ -122,7 +125,7 @@ def report(task: str, sets: Sets, names: Sequence[str]) -> Weights:
         for name in sets:
             others = {each: training[each] for each in training if each != name.replace(" test", " train")}
             rows["Fitted on the other sets"] |= results({name: sets[name]}, weighted(fit(others, names)))
-    rows["Cosine + 0.65 BM25"] = results(sets, weighted({"cosine": 1, "bm25": 0.65}))
+    rows["Cosine + 0.65 BM25"] = results(sets, weighted({"cosine": 1, "plain": 0.65}))
     rows["Reciprocal rank fusion"] = results(sets, reciprocal_ranks)
     for left_out in names[1:]:
         rest = [name for name in names if name != left_out]
@@ -162,11 +165,14 @@ def main(
     with ExitStack() as stack:
         folder = keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         for task in tasks or WEIGHTS:  # text comes first, since its weights choose the voters for prior work
-            names, sets = [*WEIGHTS[task], *(add or ())], defaultdict(list)
+            # No query for prior work names an author, so that weight is taken from text.
+            borrowed = {"author": WEIGHTS["text"]["author"]} if task == "prior" else {}
+            names = [name for name in (*WEIGHTS[task], *(add or ())) if name not in borrowed]
+            sets = defaultdict(list)
             for each in SETS:
                 if each.task == task:
                     sets[each.name] += _judged_queries(each, names, folder)
-            WEIGHTS[task] = report(task, sets, names)
+            WEIGHTS[task] = report(task, sets, names) | borrowed
             if write:
                 _write(task, WEIGHTS[task])
 

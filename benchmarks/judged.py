@@ -96,14 +96,13 @@ def _keywords(count: int, view: SearchView, keys: Keys) -> Iterator[Case]:
 
 
 def _two_things(view: SearchView, keys: Keys) -> Iterator[Case]:
-    """Two common keywords with no word in common, as "A for B". The answers are the papers whose text has both."""
+    """Two common keywords with no term in common, as "A for B". The answers have the rarest term of each."""
     counts = Counter(each.lower() for paper in papers_of("keywords") for each in paper.keywords)
-    having = {phrase: set(view.keyword.containing(phrase).tolist()) for phrase, _ in counts.most_common(100)}
-    both = {
-        (a, b): having[a] & having[b] for a, b in combinations(having, 2) if set(terms_of(a)).isdisjoint(terms_of(b))
-    }
-    for pair in random.Random(0).sample([pair for pair in both if len(both[pair]) >= 3], 200):
-        yield Case(_typed(view, " for ".join(pair)), Scope(), dict.fromkeys(both[pair], 1))
+    idf = {phrase: view.keyword.idf(terms_of(phrase)) for phrase, _ in counts.most_common(100)}
+    pairs = [(one, other) for one, other in combinations(idf, 2) if idf[one].keys().isdisjoint(idf[other])]
+    both = {pair: view.keyword.having(max(idf[each], key=idf[each].get) for each in pair) for pair in pairs}
+    for pair in random.Random(0).sample([pair for pair in pairs if len(both[pair]) >= 3], 200):
+        yield Case(_typed(view, " for ".join(pair)), Scope(), dict.fromkeys(both[pair].tolist(), 1))
 
 
 def _names(view: SearchView, keys: Keys) -> Iterator[Case]:

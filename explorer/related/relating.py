@@ -100,7 +100,11 @@ def draft_query(
     query = by_words_if_foreign(view, Query("draft", lambda: vectors, text_terms(view.keyword, text, _DRAFT_TERMS)))
     if not view.db.has_references():
         return query
-    votes = votes_of_nearest(view, query, scope, abstaining=own)
+    # Votes do not improve the order, since authors seldom miss a much cited paper. They give reasons and the notice.
+    summary = replace(
+        query, task="text", get_vectors=lambda: vectors[:1], terms=text_terms(view.keyword, passages[0].text)
+    )
+    votes = votes_of_nearest(view, summary, scope, abstaining=own)
     note_missing_works(votes)
     return replace(query, votes=votes.evidence(scope))
 

@@ -1,6 +1,6 @@
 """What is known about the papers to be scored. Each fact is read from the index when a feature first asks for it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +10,6 @@ from explorer.search.background import unrelated_cosine
 from explorer.search.language_gap import in_another_language
 from explorer.search.query import Query, idf_or_highest
 from explorer.storage.searchable import SearchView
-from explorer.text.terms import terms_of
 from explorer.vectors.arrays import Keys, Scores, Vectors
 from explorer.vectors.cosines import affinity
 
@@ -39,17 +38,30 @@ class Candidates:
 
     @cached_property
     def bm25(self) -> Scores:
+        """1 for an ordinary paper with each of the query's terms once."""
         scores = np.array([self._known_bm25.get(key, 0) for key in self.keys.tolist()], np.float32)
         if self._query.terms and not scores.all():
             scores[scores == 0] = self._view.keyword.score(self._query.terms, self.keys[scores == 0])
         return scores
 
     @cached_property
+    def first_scores(self) -> Scores:
+        """A rough score, which chooses the best hits for the features that learn from them."""
+        return self.cosines / np.float32(self.cosine_range) + np.float32(0.65) * self.bm25
+
+    def best(self, count: int) -> NDArray[np.intp]:
+        """The rows with the highest first scores."""
+        return np.argsort(-self.first_scores, kind="stable")[:count]
+
+    @cached_property
+    def subject_idf(self) -> dict[str, float]:
+        return idf_or_highest(self._view.keyword, self._query.subjects)
+
+    @cached_property
     def coverage(self) -> Scores:
         """The share of the query's subjects that each paper has. A rarer one counts for more."""
-        idf = idf_or_highest(self._view.keyword, self._query.subjects)
-        total = sum(each**1.5 for each in idf.values())
-        return self._view.keyword.coverage({term: each**1.5 / total for term, each in idf.items()}, self.keys)
+        weights = {term: idf**1.5 for term, idf in self.subject_idf.items()}
+        return self._view.keyword.coverage(weights, self.keys) / np.float32(sum(weights.values()) or 1)
 
     @cached_property
     def in_another_language(self) -> NDArray[np.bool_]:
@@ -57,14 +69,11 @@ class Candidates:
         return in_another_language(self._view, self.keys, query_is_english=self._query.is_english)
 
     @cached_property
-    def title_terms(self) -> Sequence[set[str]]:
-        texts = self._view.db.texts(self.keys)
-        return [set(terms_of(texts[key][0])) for key in self.keys.tolist()]
-
-    @cached_property
     def times_cited(self) -> NDArray[np.int64]:
-        """Within the index. It is counted only for the papers that have votes, and is 0 for the rest."""
-        voted = np.isin(self.keys, list(self._query.votes.values))
-        counts = np.zeros(len(self.keys), np.int64)
-        counts[voted] = self._view.db.times_cited(self.keys[voted])
-        return counts
+        db = self._view.db
+        return db.times_cited(self.keys) if db.has_references() else np.zeros(len(self.keys), np.int64)
+
+    def texts(self, rows: NDArray[np.intp] | slice) -> list[tuple[str, str]]:
+        """The title and abstract of the papers in these rows."""
+        found = self._view.db.texts(self.keys[rows])
+        return [found[key] for key in self.keys[rows].tolist()]

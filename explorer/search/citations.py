@@ -104,8 +104,8 @@ def with_co_citations(view: SearchView, query: Query, examples: Sequence[int], s
 
 
 def note_missing_works(votes: Votes) -> None:
-    """Name the works that at least a fifth of the voters cite, and that could be added to the index."""
-    often = [(work, count) for work, count in votes.counts.most_common() if count >= max(3, votes.voter_count / 5)]
+    """Name the works that at least a tenth of the voters cite, and that could be added to the index."""
+    often = [(work, count) for work, count in votes.counts.most_common() if count >= max(3, votes.voter_count / 10)]
     missing = {work: count for work, count in often if isinstance(work, str) and parse_identifier(work)}
     if ids := list(missing)[:5]:
         listed = ", ".join(f"{work} (by {missing[work]})" for work in ids)

@@ -1,20 +1,26 @@
 """The features that a score is made of. Each is a pure function that gives every candidate one number."""
 
+import heapq
+import re
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from explorer.search.candidates import Candidates
 from explorer.search.query import Evidence, Query
-from explorer.vectors.arrays import Scores, unit
+from explorer.text.terms import terms_of
+from explorer.vectors.arrays import Scores, Vectors, unit
 
 Part = Literal["dense", "keyword", "author", "citations"]
 """The parts of a score that a hit's `why` names."""
 
-_ROCCHIO_HITS = 10
-_ROCCHIO_TEMPERATURE = 0.1
 _SHORT_QUERY = 5  # terms
+_OPENING = 8  # passages
+_ROCCHIO_HITS, _ROCCHIO_TEMPERATURE = 10, 0.1
+_NEIGHBOURS, _NEIGHBOUR_TEMPERATURE = 30, 0.05
+_PAIRS, _PAPERS_READ = 10, 100
 
 
 def cosine(query: Query, papers: Candidates) -> Scores:
@@ -22,41 +28,63 @@ def cosine(query: Query, papers: Candidates) -> Scores:
     return papers.cosines
 
 
-def summary_cosine(query: Query, papers: Candidates) -> Scores:
-    """The cosine to a draft's title and abstract."""
-    return _dot(papers, query.vectors[0])
+def opening(query: Query, papers: Candidates) -> Scores:
+    """The cosine to a draft's first passages, which say what it is about. Each counts for less than the one before."""
+    return _cosines(papers, unit(np.exp(-np.arange(len(query.vectors)) / _OPENING) @ query.vectors))
 
 
 def rocchio(query: Query, papers: Candidates) -> Scores:
     """The cosine to the best hits' mean vector (Rocchio, 1971). If one hit is far ahead, that is nearly its vector."""
-    first_scores = papers.cosines / papers.cosine_range + 0.65 * papers.bm25
-    best = np.argsort(-first_scores, kind="stable")[:_ROCCHIO_HITS]
-    mean = unit(np.exp((first_scores[best] - first_scores.max()) / _ROCCHIO_TEMPERATURE) @ papers.vectors[best])
-    return (1 - _brevity(query)) * _dot(papers, mean)
+    best = papers.best(_ROCCHIO_HITS)
+    weights = _softmax(papers.first_scores[best] / _ROCCHIO_TEMPERATURE)
+    return (1 - _brevity(query)) * _cosines(papers, unit(weights @ papers.vectors[best]))
+
+
+def neighbours(query: Query, papers: Candidates) -> Scores:
+    """The BM25 of those best hits that a paper is closest to, since close papers are relevant together (Diaz, 2005)."""
+    best = papers.best(_NEIGHBOURS)
+    closeness = _cosines(papers, papers.vectors[best].T) / papers.cosine_range
+    closeness[best, np.arange(len(best))] = -1  # a paper is not its own neighbour
+    mean = _softmax(closeness / _NEIGHBOUR_TEMPERATURE) @ bm25(query, papers)[best]
+    return (1 - _brevity(query)) * papers.cosine_range * mean
 
 
 def bm25(query: Query, papers: Candidates) -> Scores:
-    """Shared words (Robertson and Zaragoza, 2009): 1 for an ordinary paper with each of the query's once."""
-    return papers.bm25
-
-
-def relative_bm25(query: Query, papers: Candidates) -> Scores:
     """BM25 over the third-best paper's. The best may be far ahead, as when the query is that paper's abstract."""
     top = np.sort(papers.bm25)[-3:]
-    return papers.bm25 / max(top[0], top[-1] / 3, 1e-6)
+    return papers.bm25 / max(top[0], top[-1] / 3, 0.05)
+
+
+def coverage(query: Query, papers: Candidates) -> Scores:
+    """The share of the query's terms that a paper has, however often."""
+    return papers.coverage
 
 
 def all_terms(query: Query, papers: Candidates) -> Scores:
     """Having every term of a short query: "diffusion models for protein design" asks for both things."""
-    if len(query.subjects) < 2:
-        return np.zeros_like(papers.bm25)
     # So steep that a paper which lacks one rare word gets almost nothing.
     return _brevity(query) * papers.coverage**6
 
 
+def word_pairs(query: Query, papers: Candidates) -> Scores:
+    """The share of the query's rarest pairs of neighbouring terms that a paper has (Metzler and Croft, 2005)."""
+    shares, idf = np.zeros(len(papers.keys), np.float32), papers.subject_idf
+    if pairs := heapq.nlargest(_PAIRS, pairwise(idf), key=lambda pair: min(idf[term] for term in pair)):
+        # A stem is the start of its words, but for "studi" and "study". Stemming the papers takes four times as long.
+        patterns = [
+            re.compile(r"\w{0,12}\W*".join(re.escape(term.removesuffix("i") or term) for term in pair))
+            for pair in pairs
+        ]
+        best = papers.best(_PAPERS_READ)
+        texts = (f"{title}. {abstract}".lower() for title, abstract in papers.texts(best))
+        shares[best] = [sum(bool(pattern.search(text)) for pattern in patterns) / len(pairs) for text in texts]
+    return shares
+
+
 def title(query: Query, papers: Candidates) -> Scores:
     """The share of a paper's title that the query has. A text often names the works that it draws on."""
-    return np.array([len(terms & query.terms.keys()) / (len(terms) or 1) for terms in papers.title_terms], np.float32)
+    titles = (set(terms_of(title)) for title, _ in papers.texts(slice(None)))
+    return np.array([len(terms & query.terms.keys()) / (len(terms) or 1) for terms in titles], np.float32)
 
 
 def author(query: Query, papers: Candidates) -> Scores:
@@ -70,23 +98,26 @@ def votes(query: Query, papers: Candidates) -> Scores:
 
 
 def times_cited(query: Query, papers: Candidates) -> Scores:
-    """The logarithm of how many papers of the index cite a paper that has votes."""
+    """The logarithm of how many papers of the index cite a paper."""
     return np.log1p(papers.times_cited, dtype=np.float32)
 
 
 class Feature(NamedTuple):
     compute: Callable[[Query, Candidates], Scores]
     part: Part
+    modes: tuple[str, ...] = ("hybrid", "dense", "keyword")
 
 
 FEATURES = {
-    "cosine": Feature(cosine, "dense"),
-    "summary_cosine": Feature(summary_cosine, "dense"),
-    "rocchio": Feature(rocchio, "dense"),
-    "bm25": Feature(bm25, "keyword"),
-    "relative_bm25": Feature(relative_bm25, "keyword"),
-    "all_terms": Feature(all_terms, "keyword"),
-    "title": Feature(title, "keyword"),
+    "cosine": Feature(cosine, "dense", ("hybrid", "dense")),
+    "opening": Feature(opening, "dense", ("hybrid", "dense")),
+    "rocchio": Feature(rocchio, "dense", ("hybrid",)),
+    "neighbours": Feature(neighbours, "dense", ("hybrid",)),
+    "bm25": Feature(bm25, "keyword", ("hybrid", "keyword")),
+    "coverage": Feature(coverage, "keyword", ("hybrid", "keyword")),
+    "all_terms": Feature(all_terms, "keyword", ("hybrid", "keyword")),
+    "word_pairs": Feature(word_pairs, "keyword", ("hybrid", "keyword")),
+    "title": Feature(title, "keyword", ("hybrid", "keyword")),
     "author": Feature(author, "author"),
     "votes": Feature(votes, "citations"),
     "times_cited": Feature(times_cited, "citations"),
@@ -95,8 +126,8 @@ FEATURES = {
 
 def feature_values(name: str, query: Query, papers: Candidates) -> Scores:
     """The weights suit cosines that range from 0 to 1, so the other features shrink to the model's range."""
-    compute, part = FEATURES[name]
-    return compute(query, papers) * np.float32(1 if part == "dense" else papers.cosine_range)
+    feature = FEATURES[name]
+    return feature.compute(query, papers) * np.float32(1 if feature.part == "dense" else papers.cosine_range)
 
 
 def part_of(weighted: Mapping[str, float], part: Part) -> float:
@@ -106,11 +137,18 @@ def part_of(weighted: Mapping[str, float], part: Part) -> float:
 
 def _brevity(query: Query) -> float:
     """From 1 for a few words, which name the things wanted, down to 0 for a sentence, which describes them."""
-    return 1 / (1 + (len(query.subjects) / _SHORT_QUERY) ** 4)
+    return 1 / (1 + (len(query.subjects or query.terms) / _SHORT_QUERY) ** 4)
 
 
-def _dot(papers: Candidates, vector: Scores) -> Scores:
-    return (papers.vectors @ vector.astype(np.float64)).astype(np.float32)
+def _cosines(papers: Candidates, columns: Vectors) -> Scores:
+    # Summed in double precision, so that a paper's score does not depend on which others are scored with it.
+    return (papers.vectors @ columns.astype(np.float64)).astype(np.float32)
+
+
+def _softmax(values: Scores) -> Scores:
+    powers = np.exp(values - values.max(axis=-1, keepdims=True))
+    shares: Scores = powers / powers.sum(axis=-1, keepdims=True)
+    return shares
 
 
 def _values(evidence: Evidence, papers: Candidates) -> Scores:

@@ -12,6 +12,7 @@ from explorer.search.background import FEWEST_PAPERS, background, unrelated_cosi
 from explorer.search.hit import Hit
 from explorer.search.query import Query
 from explorer.search.ranking import Scope, ranking, to_hits
+from explorer.search.why import STRONG_MATCH
 from explorer.storage.searchable import SearchView
 from explorer.vectors.arrays import Vectors
 
@@ -20,7 +21,6 @@ JUDGED = 10
 
 _PAPERS_TRIED = 31
 _LOW_SIMILARITY = 0.35
-_STRONG_MATCH = 0.3
 
 
 def text_is_far(view: SearchView, vector: Vectors, best: float) -> bool:
@@ -49,9 +49,8 @@ def paper_is_far(view: SearchView, best: float) -> bool:
 
 def found_by_words(hit: Hit, unrelated: float) -> bool:
     """Whether a hit matches the query's words well although its similarity is low, as with an acronym."""
-    room = 1 - unrelated
-    is_low = hit.similarity is not None and hit.similarity - unrelated < _LOW_SIMILARITY * room
-    return is_low and hit.why.keyword > _STRONG_MATCH * room
+    is_low = hit.similarity is not None and hit.similarity - unrelated < _LOW_SIMILARITY * (1 - unrelated)
+    return is_low and hit.why.word_match >= STRONG_MATCH
 
 
 def best_similarity(hits: Sequence[Hit]) -> float:

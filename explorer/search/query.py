@@ -96,7 +96,7 @@ def as_vector(query: object) -> Vectors | None:
 def text_query(keyword: KeywordIndex, text: str, embed: Callable[[], Vectors]) -> Query:
     """`embed` gives the text's vector as one row. It is called once, when that is first needed."""
     fillers = set(terms_of(" ".join(word for word in words_of(text) if word in BREAKS)))
-    subjects = [term for term in dict.fromkeys(terms_of(text)) if term not in fillers]
+    subjects = [term for term in dict.fromkeys(terms_of(text)) if term not in fillers][:_TEXT_TERMS]
     return Query("text", cache(embed), text_terms(keyword, text), subjects)
 
 

@@ -9,13 +9,13 @@ import numpy as np
 
 from explorer.search.background import unrelated_cosine
 from explorer.search.candidates import Candidates
-from explorer.search.features import FEATURES, feature_values, part_of
+from explorer.search.features import FEATURES, feature_values
 from explorer.search.hit import Hit
 from explorer.search.language_gap import with_estimates
 from explorer.search.query import Query
 from explorer.search.retrieval import Mode, Scope, retrieve
 from explorer.search.weights import WEIGHTS
-from explorer.search.why import Why
+from explorer.search.why import STRONG_MATCH, Why
 from explorer.storage.searchable import SearchView
 from explorer.vectors.arrays import Keys, Vectors
 from explorer.vectors.cosines import nearest_examples
@@ -38,6 +38,8 @@ class Ranked(NamedTuple):
     features: Mapping[str, float]
     """Each feature times its weight."""
     reasons: tuple[str, ...] = ()
+    word_match: float = 0
+    """BM25 before it is compared with other papers': 1 for an ordinary paper with each of the query's terms."""
 
     def rescored(self, score: float) -> "Ranked":
         """With another score, to which the features still add up."""
@@ -90,9 +92,9 @@ def to_hits(view: SearchView, query: Query, ranked: Iterable[Ranked]) -> list[Hi
     for each, paper, row, cosine in zip(chosen, papers, rows.tolist(), cosines.tolist(), strict=True):
         similarity = min(cosine, 1.0) if each.vector.any() and query.vectors.any() else None
         nearest = query.examples[row] if similarity is not None and len(query.examples) > 1 else None
-        rest = each.score - part_of(each.features, "dense")
-        weak = similarity is not None and max(similarity - unrelated, rest) < _WEAK * (1 - unrelated)
-        why = Why(paper, importance, each.features, nearest, each.reasons, weak)
+        is_far = similarity is not None and similarity - unrelated < _WEAK * (1 - unrelated)
+        weak = is_far and each.word_match < STRONG_MATCH and not each.reasons
+        why = Why(paper, importance, each.features, nearest, each.reasons, each.word_match, weak)
         hits.append(Hit(paper, len(hits) + 1, each.score, similarity, why, index=view.index_name(each.key)))
     return hits
 
@@ -100,23 +102,18 @@ def to_hits(view: SearchView, query: Query, ranked: Iterable[Ranked]) -> list[Hi
 def _scored(query: Query, papers: Candidates, mode: Mode) -> list[Ranked]:
     if not len(papers.keys):
         return []
-    weights = {name: weight for name, weight in WEIGHTS[query.task].items() if _is_used(name, mode)}
+    weights = {name: weight for name, weight in WEIGHTS[query.task].items() if mode in FEATURES[name].modes}
     features = {name: weight * feature_values(name, query, papers) for name, weight in weights.items()}
     for name in features:
         if mode == "hybrid" and FEATURES[name].part == "keyword":
             features[name] = with_estimates(features[name], papers.cosines, papers.in_another_language)
     table = np.column_stack(list(features.values())).tolist()
     ranked = []
-    for key, vector, row in zip(papers.keys.tolist(), papers.vectors, table, strict=True):
+    matches = [0.0] * len(table) if mode == "dense" else papers.bm25.tolist()
+    for key, vector, row, match in zip(papers.keys.tolist(), papers.vectors, table, matches, strict=True):
         reasons = tuple(each.reason(key) for each in (query.authors, query.votes) if key in each.values)
-        ranked.append(Ranked(key, sum(row), vector, dict(zip(features, row, strict=True)), reasons))
+        ranked.append(Ranked(key, sum(row), vector, dict(zip(features, row, strict=True)), reasons, match))
     return ranked
-
-
-def _is_used(feature: str, mode: Mode) -> bool:
-    """Dense mode leaves out the words, keyword mode the meaning, and both leave out Rocchio, which draws on the two."""
-    other = {"dense": "keyword", "keyword": "dense"}.get(mode)
-    return mode == "hybrid" or (FEATURES[feature].part != other and feature != "rocchio")
 
 
 def _similar_enough(query: Query, ranked: list[Ranked], least: float | None) -> list[Ranked]:

@@ -1,10 +1,27 @@
-"""Each task's weight for each feature, beside 1 for the cosine."""
+"""Each task's weight for each feature, beside 1 for the cosine. `python -m benchmarks.fit --write` fits them."""
 
 from explorer.search.query import Task
 
 WEIGHTS: dict[Task, dict[str, float]] = {
-    "text": {"cosine": 1, "rocchio": 0.5, "bm25": 0.7, "all_terms": 0.85, "author": 1.5},
-    "examples": {"cosine": 1, "bm25": 0.6, "votes": 0.35},
-    "prior": {"cosine": 1, "relative_bm25": 0.71, "title": 0.25, "author": 1.5, "votes": 0.4, "times_cited": 0.08},
-    "draft": {"cosine": 1, "summary_cosine": 0.5, "relative_bm25": 0.5, "title": 0.2, "votes": 0.05},
+    "text": {
+        "cosine": 1,
+        "rocchio": 0.44,
+        "neighbours": 0.24,
+        "bm25": 0.26,
+        "coverage": 0.25,
+        "all_terms": 0.29,
+        "word_pairs": 0.18,
+        "author": 2.2,
+    },
+    "examples": {"cosine": 1, "bm25": 0.23, "title": 0.07, "votes": 0.39},
+    "prior": {
+        "cosine": 1,
+        "neighbours": 0.56,
+        "bm25": 0.57,
+        "title": 0.28,
+        "author": 2.2,
+        "votes": 0.21,
+        "times_cited": 0.08,
+    },
+    "draft": {"cosine": 1, "opening": 0.44, "bm25": 0.18, "title": 0.18, "times_cited": 0.03},
 }

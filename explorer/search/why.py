@@ -13,6 +13,7 @@ from explorer.text.terms import terms_of
 
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+(?:\+\+)?")
 _SHOWN = 8
+STRONG_MATCH = 0.5
 
 _stems = lru_cache(maxsize=10_000)(terms_of)
 
@@ -30,6 +31,8 @@ class Why:
     """With several examples, the id of the one that the hit is most like."""
     reasons: tuple[str, ...] = ()
     """Sentences that explain what the similarity does not, such as how many of the nearest papers cite the hit."""
+    word_match: float = 0
+    """About 1 for a paper that has all of the query's terms."""
     weak: bool = False
     """Whether the hit is hardly closer than an unrelated paper, and nothing else speaks much for it."""
 

@@ -200,7 +200,15 @@ class SeveralDatabases:
 
     def times_cited(self, keys: Iterable[int]) -> NDArray[np.int64]:
         """A citing paper that is in two members counts twice."""
-        return np.array([len(self.keys_citing(key)) for key in self.with_copies(keys)], np.int64)
+        wanted = [int(key) for key in keys]
+        copies = self.with_copies(wanted)
+        names = self._by_key(
+            chain.from_iterable(copies.values()),
+            lambda db, own: dict(zip(own.tolist(), db.citable_as(own), strict=True)),
+        )
+        groups = [[name for copy in copies[key] for name in names[copy]] for key in wanted]
+        counts: NDArray[np.int64] = np.sum([db.count_citing(groups) for db in self.members], axis=0)
+        return counts
 
     def _from_all(self, read: Callable[[Database], Iterable[int]]) -> Keys:
         each = [self.numbering.all_joint(member, read(db)) for member, db in enumerate(self.members)]

@@ -75,7 +75,23 @@ class Citations(Sqlite):
 
     def times_cited(self, keys: Iterable[int]) -> NDArray[np.int64]:
         """How many papers of the index cite each of these."""
-        return np.array([len(self._citers(int(key), -1)) for key in keys], np.int64)
+        return self.count_citing(self.citable_as(keys))
+
+    def citable_as(self, keys: Iterable[int]) -> list[list[int]]:
+        """For each paper, those of its blocking keys that no other paper here has."""
+        found: dict[int, list[int]] = defaultdict(list)
+        wanted = [int(key) for key in keys]
+        sql = f"""SELECT key, clue FROM clues AS own WHERE key IN {EACH}
+            AND NOT EXISTS (SELECT 1 FROM clues AS other WHERE other.clue = own.clue AND other.key != own.key)"""
+        for key, blocking_key in self.rows(sql, listed(wanted)):
+            found[key].append(blocking_key)
+        return [found[key] for key in wanted]
+
+    def count_citing(self, groups: Iterable[list[int]]) -> NDArray[np.int64]:
+        """For each group of blocking keys, how many papers have any of them among their references."""
+        queries = [_words(_packed(group)).replace(" ", " OR ") or '""' for group in groups]
+        sql = "SELECT (SELECT count(*) FROM citing WHERE citing MATCH wanted.value) FROM json_each(?) AS wanted"
+        return np.array([count for (count,) in self.rows(sql, json.dumps(queries))], np.int64)
 
     def keys_citing(self, key: int) -> Keys:
         return np.array(self._citers(key, -1)[::-1], dtype=np.int64)
