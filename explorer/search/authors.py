@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from explorer.search.interpreting import is_english
 from explorer.search.query import Evidence
 from explorer.storage.searchable import SearchView
 from explorer.text.markup import fold
@@ -35,7 +36,9 @@ def split_authors(view: SearchView, text: str) -> tuple[str, Evidence]:
     typed = [word[0] for word in words]
     names = list(_full_names(view, typed))
     taken = {position for name in names for position in range(name.start, name.end)}
-    names += _family_names(view, {position: word for position, word in enumerate(typed) if position not in taken})
+    alone = _family_names(view, {position: word for position, word in enumerate(typed) if position not in taken})
+    # Another language's short words are often family names too, so there only a capital makes one a name.
+    names += [name for name in alone if not typed[name.start].islower() or is_english(view, text)]
     topic = text
     named: dict[int, list[str]] = defaultdict(list)
     values: dict[int, float] = defaultdict(float)
