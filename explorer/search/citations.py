@@ -57,7 +57,7 @@ def count_votes(lists: Mapping[int, Sequence[Work]], weights: Mapping[int, float
 
 
 def votes_of_nearest(view: SearchView, query: Query, scope: Scope, *, abstaining: Collection[int] = ()) -> Votes:
-    """The votes of the nearest papers that have reference lists, the nearer the heavier.
+    """The votes of the nearest papers that have reference lists, the nearer the heavier, and 1 in all.
 
     Filters choose the hits and not the voters, and a paper that is left out of the hits still votes.
     """
@@ -69,7 +69,8 @@ def votes_of_nearest(view: SearchView, query: Query, scope: Scope, *, abstaining
         tried += len(batch)
         found = view.db.references_of(batch)
         lists |= {key: found[key] for key in batch if key in found}
-    votes = count_votes(lists, {key: 3 / (rank + 3) for rank, key in enumerate(lists)})
+    weights = 1 / (np.arange(len(lists)) + 3)
+    votes = count_votes(lists, dict(zip(lists, (weights / weights.sum()).tolist(), strict=True)))
     voters = f"the {len(lists)} nearest {'paper' if len(lists) == 1 else 'papers'}"
     return replace(votes, voters=voters if list(lists) == nearest[: len(lists)] else f"{voters} with references")
 

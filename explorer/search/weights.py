@@ -20,7 +20,7 @@ WEIGHTS: dict[Task, dict[str, float]] = {
         "bm25": 0.57,
         "title": 0.28,
         "author": 2.2,
-        "votes": 0.21,
+        "votes": 0.67,
         "times_cited": 0.08,
     },
     "draft": {"cosine": 1, "opening": 0.44, "bm25": 0.18, "title": 0.18, "times_cited": 0.03},

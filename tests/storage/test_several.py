@@ -63,7 +63,7 @@ def test_an_author_s_name_and_a_misspelt_word_are_recognised_across_indexes(join
     (hit,) = joint.search("Yuchun Miao reward", 1)
 
     assert (hit.paper.id, hit.why.reasons[0]) == ("icml2025-08", "By Yuchun Miao.")
-    assert joint.search("machine unlerning").notices[0].facts["suggestion"] == "unlearning"
+    assert titles(joint.search("machine unlerning")) == titles(joint.search("machine unlearning"))
 
 
 def test_a_paper_in_two_indexes_appears_once(joint, seeds):
