@@ -88,7 +88,7 @@ ANY_RECORD = st.builds(
 @given(ANY_RECORD, ANY_RECORD)
 def test_any_two_records_get_one_verdict_in_either_order(first, second):
     assert compare(first, second) == compare(second, first)
-    assert all(-(2**63) <= clue < 2**63 for clue in blocking_keys_of(first))
+    assert all(-(2**63) <= key < 2**63 for key in blocking_keys_of(first))
 
 
 @pytest.mark.parametrize("piece", ["[abstract ", "(2020) 1 (", "a: ", "reply - ", "x"])
