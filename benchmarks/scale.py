@@ -64,6 +64,8 @@ def build(folder: Path, papers: int, real: str) -> None:
     start, cpu = time.perf_counter(), time.process_time()
     with PaperIndex.open(folder, create=True) as index:
         index.add(blended.papers(), vectors=blended.vectors)
+        with index.store.db.transaction():  # blended vectors are not the model's own, but stand in for them
+            index.store.db.rows("DELETE FROM foreign_vectors")
         count = len(index)
     seconds = f"{time.perf_counter() - start:.0f} s", f"{time.process_time() - cpu:.0f} s"
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
@@ -132,7 +134,7 @@ def query(folder: Path, queries: int, clock: str) -> None:
         rows = []
         for filters in FILTERS:
             start = CLOCKS[clock]()
-            passing = index._keys(filters)
+            passing = index._filters.keys(filters)
             first_use = f"{1000 * (CLOCKS[clock]() - start):,.0f} ms" if filters else ""
             search, passes = partial(index.search, **filters), np.flatnonzero(np.isin(keys, passing))
             truth = [keys[passes[np.argpartition(-row[passes], 9)[:10]]] for row in cosines]

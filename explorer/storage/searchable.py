@@ -64,7 +64,7 @@ class VectorSearcher(Protocol):
     """As `DenseIndex`."""
 
     def search(
-        self, queries: Vectors, k: int, *, among: Selection | None = None, exact: bool = False, quick: bool = False
+        self, queries: Vectors, k: int, *, among: Selection | None = None, exact: bool = False
     ) -> tuple[Keys, Scores]: ...
 
 

@@ -98,17 +98,17 @@ class DenseIndex:
         self._copies: dict[Selection, faiss.Index] = {}
 
     def search(
-        self, queries: Vectors, k: int, *, among: Selection | None = None, exact: bool = False, quick: bool = False
+        self, queries: Vectors, k: int, *, among: Selection | None = None, exact: bool = False
     ) -> tuple[Keys, Scores]:
         """Each query's k nearest papers, best first, padded with key -1.
 
-        From a large file the cosines are rough. `quick` then takes a fifth of the time, and misses one paper in 25.
+        From a large file the cosines are rough.
         """
         found = []
         if self._file is None or self._newer.ntotal:  # searching even an empty index takes a millisecond
             found.append(_search(self._newer, queries, k, among.mask if among else None))
         if self._file is not None and self._probes:
-            found.append(self._probe(self._file, queries, k, among, exact, quick))
+            found.append(self._probe(self._file, queries, k, among, exact))
         elif self._file is not None:
             found.append(_search(self._file, queries, k, self._mask(among)))
         keys, cosines = (np.hstack(parts) for parts in zip(*found, strict=True))
@@ -122,7 +122,7 @@ class DenseIndex:
         return among.mask & self._current if self._retired else among.mask
 
     def _probe(
-        self, file: faiss.Index, queries: Vectors, k: int, among: Selection | None, exact: bool, quick: bool
+        self, file: faiss.Index, queries: Vectors, k: int, among: Selection | None, exact: bool
     ) -> tuple[Keys, Scores]:
         lists = faiss.extract_index_ivf(file).nlist
         share = min(len(among.keys) / file.ntotal, 1) if among else 1
@@ -132,7 +132,7 @@ class DenseIndex:
         else:
             # The nearest papers that pass a filter are farther away, and so are spread over more lists.
             mask, wanted = self._mask(among), self._probes / math.sqrt(share)
-        probes = lists if exact else min(lists, math.ceil(wanted / 5 if quick else wanted))
+        probes = lists if exact else min(lists, math.ceil(wanted))
         keys, cosines = _search(file, queries, k, mask, probes)
         return _search(file, queries, k, mask, lists) if probes < lists and (keys < 0).any() else (keys, cosines)
 

@@ -9,7 +9,7 @@ from explorer.storage.several.keys import Numbering
 from explorer.storage.sql.database import Database
 from explorer.storage.sql.sqlite import EACH, listed
 
-_MOST_HOLDERS = 50  # of one clue, or ten thousand papers called "Editorial" would each be compared with all
+_LARGEST_BLOCK = 50  # or ten thousand papers called "Editorial" would each be compared with all
 
 
 class Copies:
@@ -23,22 +23,22 @@ class Copies:
         """For each paper, the joint keys of its copies in the other members."""
         wanted = [int(key) for key in keys]
         if new := set(wanted) - self._known.keys():
-            suspects = self._sharing_a_clue(new)
+            suspects = self._in_the_same_blocks(new)
             papers = self._papers({*suspects, *(other for others in suspects.values() for other in others)})
             for key in new:
                 others = sorted(suspects.get(key, ()))
                 self._known[key] = tuple(each for each in others if _same(papers[key], papers[each]))
         return {key: self._known[key] for key in wanted}
 
-    def _sharing_a_clue(self, keys: Iterable[int]) -> dict[int, set[int]]:
+    def _in_the_same_blocks(self, keys: Iterable[int]) -> dict[int, set[int]]:
         suspects: dict[int, set[int]] = defaultdict(set)
         for member, _, own in self._numbering.split(keys):
-            clues = self._members[member].rows(f"SELECT clue, key FROM clues WHERE key IN {EACH}", listed(own))
+            blocking_keys = self._members[member].rows(f"SELECT clue, key FROM clues WHERE key IN {EACH}", listed(own))
             for other, db in enumerate(self._members):
-                holders = {} if other == member else _holders(db, {clue for clue, _ in clues})
-                for clue, key in clues:
-                    if clue in holders:
-                        found = self._numbering.all_joint(other, holders[clue]).tolist()
+                blocks = {} if other == member else _blocks(db, {blocking_key for blocking_key, _ in blocking_keys})
+                for blocking_key, key in blocking_keys:
+                    if blocking_key in blocks:
+                        found = self._numbering.all_joint(other, blocks[blocking_key]).tolist()
                         suspects[self._numbering.joint(member, key)].update(found)
         return suspects
 
@@ -50,11 +50,11 @@ class Copies:
         }
 
 
-def _holders(db: Database, clues: Iterable[int]) -> dict[int, list[int]]:
-    holders = defaultdict(list)
-    for clue, key in db.rows(f"SELECT clue, key FROM clues WHERE clue IN {EACH}", listed(clues)):
-        holders[clue].append(key)
-    return {clue: keys for clue, keys in holders.items() if len(keys) <= _MOST_HOLDERS}
+def _blocks(db: Database, blocking_keys: Iterable[int]) -> dict[int, list[int]]:
+    blocks = defaultdict(list)
+    for blocking_key, key in db.rows(f"SELECT clue, key FROM clues WHERE clue IN {EACH}", listed(blocking_keys)):
+        blocks[blocking_key].append(key)
+    return {blocking_key: keys for blocking_key, keys in blocks.items() if len(keys) <= _LARGEST_BLOCK}
 
 
 def _same(one: Paper, other: Paper) -> bool:

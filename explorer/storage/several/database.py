@@ -77,9 +77,9 @@ class SeveralDatabases:
     def keys_in_collections(self, names: Collection[str]) -> Keys:
         return self._from_all(lambda db: db.keys_in_collections(names))
 
-    def keys_with(self, clues: Collection[int], *, most: int = 50) -> list[int]:
+    def keys_with(self, blocking_keys: Collection[int], *, most: int = 50) -> list[int]:
         """One copy of each paper, so that a name which fits both copies is not ambiguous."""
-        return self.without_copies(self._from_all(lambda db: db.keys_with(clues, most=most)))
+        return self.without_copies(self._from_all(lambda db: db.keys_with(blocking_keys, most=most)))
 
     def authors_with(self, groups: Sequence[Sequence[str]], most: int) -> dict[int, list[str]]:
         return self._joined(db.authors_with(groups, most) for db in self.members)

@@ -28,10 +28,10 @@ class SeveralDense:
         self._members, self._numbering = members, numbering
 
     def search(
-        self, queries: Vectors, k: int, *, among: Selection | None = None, exact: bool = False, quick: bool = False
+        self, queries: Vectors, k: int, *, among: Selection | None = None, exact: bool = False
     ) -> tuple[Keys, Scores]:
         found = {
-            member: index.search(queries, k, among=_share(among, member), exact=exact, quick=quick)
+            member: index.search(queries, k, among=_share(among, member), exact=exact)
             for member, index in self._members.items()
         }
         keys = np.hstack([self._numbering.all_joint(member, keys) for member, (keys, _) in found.items()])

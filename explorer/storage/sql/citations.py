@@ -1,7 +1,7 @@
 """Who cites whom.
 
-A reference is stored as a clue: the hash of the id that it gives. It is matched with the papers' clues only when it is
-read, so it resolves whenever its paper arrives, and follows merges and splits.
+A reference is stored as a hash code: the blocking key of the id that it gives. It is matched with the papers' blocking
+keys (the table `clues`) only when it is read, so it resolves whenever its paper arrives, and follows merges and splits.
 """
 
 import json
@@ -20,7 +20,7 @@ from explorer.vectors.arrays import Keys
 
 
 @lru_cache(maxsize=100_000)  # the same works are cited again and again
-def reference_clue(reference: str) -> int:
+def reference_code(reference: str) -> int:
     """The same for every spelling of a public id. A bare number stays as it is: it may be an id or a PMID."""
     if (identifier := parse_identifier(reference)) is None:
         return id_blocking_key(reference.strip())
@@ -29,12 +29,12 @@ def reference_clue(reference: str) -> int:
 
 
 def cited_as(paper: Paper) -> set[int]:
-    """The clues of the names by which a reference can mean this paper, besides its public ids."""
-    return {reference_clue(name) for name in (paper.id, *paper.aliases, paper.pmid) if name}
+    """The codes of the names by which a reference can mean this paper, besides its public ids."""
+    return {reference_code(name) for name in (paper.id, *paper.aliases, paper.pmid) if name}
 
 
 def packed_references(paper: Paper) -> bytes:
-    return _packed(map(reference_clue, paper.references))
+    return _packed(map(reference_code, paper.references))
 
 
 class Citations(Sqlite):
@@ -53,15 +53,15 @@ class Citations(Sqlite):
             FROM reference_lists JOIN papers USING (key) WHERE key IN {EACH}"""
         try:
             lists = {
-                key: dict(zip(_unpacked(clues), json.loads(names), strict=True))
-                for key, clues, names in self.rows(sql, listed(keys))
+                key: dict(zip(_unpacked(codes), json.loads(names), strict=True))
+                for key, codes, names in self.rows(sql, listed(keys))
             }
         except (ValueError, TypeError) as error:
             raise damaged(self.folder, "a reference list cannot be read") from error
-        names = {clue: name for references in lists.values() for clue, name in references.items()}
+        names = {code: name for references in lists.values() for code, name in references.items()}
         works = self._resolve(names)
         return {
-            key: [work for work in dict.fromkeys(works[clue] for clue in references) if work and work != key]
+            key: [work for work in dict.fromkeys(works[code] for code in references) if work and work != key]
             for key, references in lists.items()
         }
 
@@ -98,23 +98,23 @@ class Citations(Sqlite):
 
     def keys_citing_name(self, name: str) -> Keys:
         """The papers that give this id among their references, whether or not its paper is here."""
-        return np.array(self._with_reference([reference_clue(name)], -1)[::-1], dtype=np.int64)
+        return np.array(self._with_reference([reference_code(name)], -1)[::-1], dtype=np.int64)
 
     def resolve_references(self, names: Iterable[str]) -> dict[str, int]:
         """The key for each of these references that names one paper here."""
-        clues = {name: reference_clue(name) for name in names}
-        works = self._resolve({clue: name for name, clue in clues.items()})
-        return {name: work for name, clue in clues.items() if isinstance(work := works[clue], int)}
+        codes = {name: reference_code(name) for name in names}
+        works = self._resolve({code: name for name, code in codes.items()})
+        return {name: work for name, code in codes.items() if isinstance(work := works[code], int)}
 
     def _resolve(self, names: Mapping[int, str]) -> dict[int, int | str | None]:
-        """What each reference means, by its clue. None stands for one that is ambiguous."""
+        """What each reference means, by its code. None stands for one that is ambiguous."""
         sql = "SELECT clue, clues.key FROM json_each(?) AS wanted CROSS JOIN clues ON clue = wanted.value"
-        holders = defaultdict(list)
-        for clue, key in self.rows(sql, listed(sorted(names))):
-            holders[clue].append(key)
+        papers_with = defaultdict(list)
+        for code, key in self.rows(sql, listed(sorted(names))):
+            papers_with[code].append(key)
         works: dict[int, int | str | None] = dict(names)
-        for clue, keys in holders.items():
-            works[clue] = keys[0] if len(keys) == 1 else self._meant(names[clue], keys)
+        for code, keys in papers_with.items():
+            works[code] = keys[0] if len(keys) == 1 else self._meant(names[code], keys)
         return works
 
     def _meant(self, name: str, keys: list[int]) -> int | None:
@@ -127,40 +127,40 @@ class Citations(Sqlite):
     def _citers(self, key: int, most: int) -> list[int]:
         sql = """SELECT clue, EXISTS (SELECT 1 FROM clues AS other WHERE other.clue = own.clue AND other.key != own.key)
             FROM clues AS own WHERE key = ?"""
-        clues = self.rows(sql, key)
-        citers = set(self._with_reference([clue for clue, shared in clues if not shared], most))
-        unsure = self._with_reference([clue for clue, shared in clues if shared], most)
+        codes = self.rows(sql, key)
+        citers = set(self._with_reference([code for code, shared in codes if not shared], most))
+        unsure = self._with_reference([code for code, shared in codes if shared], most)
         if unsure:
             citers.update(citer for citer, works in self.references_of(unsure).items() if key in works)
         return sorted(citers - {key}, reverse=True)[: None if most < 0 else most]
 
-    def _with_reference(self, clues: list[int], most: int) -> list[int]:
+    def _with_reference(self, codes: list[int], most: int) -> list[int]:
         sql = "SELECT rowid FROM citing WHERE citing MATCH ? ORDER BY rowid DESC LIMIT ?"
-        query = _words(_packed(clues)).replace(" ", " OR ")
-        return [key for (key,) in self.rows(sql, query, most)] if clues else []
+        query = _words(_packed(codes)).replace(" ", " OR ")
+        return [key for (key,) in self.rows(sql, query, most)] if codes else []
 
     def _index_references(self, papers: Mapping[int, Paper]) -> None:
         # A full-text index merges sorted runs. A plain index of hashes would be rewritten all over by every batch.
         self._forget_references(papers)
         lists = [(key, packed_references(paper)) for key, paper in sorted(papers.items()) if paper.references]
         self.many("INSERT INTO reference_lists VALUES (?, ?)", lists)
-        self.many("INSERT INTO citing (rowid, clues) VALUES (?, ?)", ((key, _words(clues)) for key, clues in lists))
+        self.many("INSERT INTO citing (rowid, clues) VALUES (?, ?)", ((key, _words(codes)) for key, codes in lists))
 
     def _forget_references(self, keys: Iterable[int]) -> None:
         lists = self.rows(f"SELECT key, clues FROM reference_lists WHERE key IN {EACH}", listed(keys))
         sql = "INSERT INTO citing (citing, rowid, clues) VALUES ('delete', ?, ?)"
-        self.many(sql, ((key, _words(clues)) for key, clues in lists))
+        self.many(sql, ((key, _words(codes)) for key, codes in lists))
         self.many("DELETE FROM reference_lists WHERE key = ?", ((key,) for key, _ in lists))
 
 
-def _packed(clues: Iterable[int]) -> bytes:
-    return np.array(list(clues), dtype="<i8").tobytes()
+def _packed(codes: Iterable[int]) -> bytes:
+    return np.array(list(codes), dtype="<i8").tobytes()
 
 
-def _unpacked(clues: bytes) -> list[int]:
-    return np.frombuffer(clues, dtype="<i8").tolist()  # type: ignore[no-any-return]
+def _unpacked(codes: bytes) -> list[int]:
+    return np.frombuffer(codes, dtype="<i8").tolist()  # type: ignore[no-any-return]
 
 
-def _words(clues: bytes) -> str:
-    """Each clue as a word of 16 hexadecimal digits."""
-    return clues.hex(" ", 8)
+def _words(codes: bytes) -> str:
+    """Each code as a word of 16 hexadecimal digits."""
+    return codes.hex(" ", 8)
