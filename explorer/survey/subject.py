@@ -30,9 +30,9 @@ _AROUND = 300  # papers near the centre that are weighed, beyond as many as have
 _NEIGHBOURING = 0.6
 _FEW_WORDS = 4
 _CLOSE = 0.4  # of the model's range of cosines
-_IN_PASSING = 0.2
+_IN_PASSING = 0.15
 """A paper that has the key phrase is left out if it is less typical than this."""
-_WITHOUT_THE_PHRASE = 0.75
+_WITHOUT_THE_PHRASE = 0.8
 """A paper that lacks it must be more typical than this share of those that have it."""
 
 
