@@ -18,12 +18,12 @@ from explorer.text.wordlists import BREAKS
 from explorer.vectors.arrays import Keys
 
 WEIGHTS = {
-    "nearest": 3.2,
-    "nearest_titles": 2.4,
-    "titles": 2.0,
-    "several_words": 2.0,
-    "echo": -2.5,
-    "common": -16.0,
+    "nearest": 3.3,
+    "nearest_titles": 1.8,
+    "titles": 1.9,
+    "several_words": 1.7,
+    "echo": -2.4,
+    "common": -17.8,
     "rare": -0.7,
 }
 """Of the features in `Usage.features`. `python -m benchmarks.surveying fit` prints them."""
