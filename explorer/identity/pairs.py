@@ -116,7 +116,7 @@ class Pair:
     def _is_damaged_doi(self, ours: str, theirs: str) -> bool:
         """Whether one is the other with its signs garbled, or cut short. A longer DOI can also be a later version's."""
         shorter, longer = sorted((letters(unquote(doi)) for doi in (ours, theirs)), key=len)
-        is_one_place = self.agrees("page") and False not in (self.agrees("volume"), self.agrees("issue"))
+        is_one_place = self.agrees("page") and False not in map(self.agrees, ("volume", "issue", "last_page"))
         return shorter == longer or bool(longer.startswith(shorter) and is_one_place)
 
     @property

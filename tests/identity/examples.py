@@ -160,6 +160,10 @@ TWO_PAPERS = {
         RUIZ | {"title": f"Fast {TITLE}", "abstract": CORAL, "venue": "Submitted to ICLR"},
     ),
     "one abstract under two titles": ({"abstract": CORAL}, {"title": "Fish mend reefs", "abstract": CORAL}),
+    "two editorials that start on one page, one with a cut DOI": (
+        JOURNAL | {"title": "Editorial", "volume": "1", "pages": "5-12", "doi": "10.1000/reef.1"},
+        ARTICLE | {"title": "Editorial", "pages": "5-7", "doi": "10.1000/reef"},
+    ),
     "a review's next version": (JOURNAL | {"doi": "10.1000/cd12"}, JOURNAL | {"doi": "10.1000/cd12.pub2"}),
     "a talk at two meetings, one with a damaged volume": (
         JOURNAL | {"volume": "12"},
