@@ -299,7 +299,9 @@ class Finder:
             raise InvalidArgument("Give the subject either as a text or as papers to be like.")
         if text is not None:
             return text_of(text, "The subject")
-        given = [getattr(each, "paper", each) for each in (like if isinstance(like, list | tuple) else [like])]
+        given: list[Any] = [
+            getattr(each, "paper", each) for each in (like if isinstance(like, list | tuple) else [like])
+        ]
         if all(isinstance(each, Paper) and each.text for each in given):
             return [lookup.find_paper(self._searched.db, each) or each for each in given]
         return lookup.examples(self._searched, names, offline=offline)

@@ -208,7 +208,7 @@ def vectors_made_by(db: DatabaseReader) -> str:
     """The label for vectors that leave an index: its model's identity, unless another model made some of them."""
     if db.foreign_vector_count():
         return "an unknown model"
-    return _recorded_model(db).identity if db.setting("model") else ""
+    return Model(**recorded).identity if (recorded := db.setting("model")) else ""
 
 
 def _recorded_model(db: Database) -> Model:

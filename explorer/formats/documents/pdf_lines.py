@@ -48,7 +48,7 @@ def lines_of(page: Any) -> list[Line]:
     # A figure is a form, whose text is not among the page's own objects.
     own = {_address(pdfium.FPDFPage_GetObject(page, i)) for i in range(pdfium.FPDFPage_CountObjects(page))}
     width, height = page.get_size()
-    lines = []
+    lines: list[Line] = []
     for line in re.finditer(r"[^\r\n]+", characters):
         starts = (line.start() + word.start() for word in re.finditer(r"\w+", line[0]))
         sized = sorted((size, place) for place in starts if (size := _upright_size(page, text, place)))
