@@ -44,15 +44,16 @@ def summaries(index: PaperIndex) -> None:
 
 def subjects(index: PaperIndex) -> None:
     """The share of the first ten hits that are on the subject, which is to say that they have its key word."""
-
-    def on_subject(subject: dict[str, str], language: str) -> float:
-        hits = index.search(subject[language])
-        return mean(float(bool(re.search(subject["pattern"], hit.paper.text.lower()))) for hit in hits)
-
-    shares = {language: mean(on_subject(subject, language) for subject in SUBJECTS) for language in LANGUAGES}
-    shares["All but English"] = mean(shares[language] for language in LANGUAGES[1:])
-    rows = [[language, share, share / shares["English"]] for language, share in shares.items()]
-    print_table(["language", "hits on the subject", "ratio to English"], rows)
+    on_subject, far = {}, {}
+    for language in LANGUAGES:
+        found = {subject["pattern"]: index.search(subject[language]) for subject in SUBJECTS}
+        has_word = (re.search(pattern, hit.paper.text.lower()) for pattern, hits in found.items() for hit in hits)
+        on_subject[language] = mean(float(bool(each)) for each in has_word)
+        far[language] = mean(float(hits.nothing_close) for hits in found.values())
+    for shares in (on_subject, far):
+        shares["All but English"] = mean(shares[language] for language in LANGUAGES[1:])
+    rows = [[name, share, share / on_subject["English"], far[name]] for name, share in on_subject.items()]
+    print_table(["language", "hits on the subject", "ratio to English", "said to have nothing close"], rows)
 
 
 def detection(index: PaperIndex, count: int = 1000) -> None:

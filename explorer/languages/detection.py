@@ -14,7 +14,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.languages.lexicon import ENGLISH, OTHERS, zipf
+from explorer.languages.lexicon import ENDING, ENGLISH, OTHERS, zipf
 from explorer.text.edits import one_edit_from, two_slips_from
 from explorer.text.terms import CHINESE_AND_JAPANESE
 
@@ -37,13 +37,12 @@ _LONGEST_WORD = 40
 # Costs are -log10 of a probability, and evidence is the difference of two.
 _UNLISTED = 3  # a word that is made up of parts
 _LETTER = 1.3  # a letter that is in no part
-_ENGLISH_LETTER = 1.15  # lower, since some of the many other languages will always fit a few letters by chance
 _TYPO = 3
 _TWO_TYPOS = 5
 _BORROWED = 1  # an English word in another language's text
 _ACCENT = 1.5
 _NAME = 2  # how much commoner a name may be at home than in English
-_QUERY_EVIDENCE = 2.3
+_QUERY_EVIDENCE = 2.6
 _PAPER_EVIDENCE = 6  # a library has thousands of titles, and one mistake would start a download
 
 
@@ -111,21 +110,21 @@ def _evidence(typed: str) -> NDArray[np.float64]:
 
 
 def _costs(word: str) -> NDArray[np.float64]:
-    """The word's cost in English and in each other language: as it is listed, or else as its likeliest parts.
+    """The word's cost in English and in each other language: as it is listed, or else as its likeliest parts and ending.
 
     Parts are how compounds and inflected forms are known, such as "Zeitreihenvorhersage". One may be English.
     """
     places = [(start, end) for end in range(len(word) + 1) for start in range(end - _SHORTEST_PART + 1)]
-    parts = [word, *(word[start:end] for start, end in places)]
+    parts = [word, f"-{word[-ENDING:]}", *(word[start:end] for start, end in places)]
     frequencies = np.hstack([zipf(parts, ENGLISH), zipf(parts, OTHERS)])
     costs = np.where(frequencies > 0, 9 - frequencies, np.inf)
-    part_costs = dict(zip(places, np.minimum(costs[1:], costs[1:, :1] + _BORROWED), strict=True))
-    letter = np.array([_ENGLISH_LETTER, *[_LETTER] * len(OTHERS)])
+    part_costs = dict(zip(places, np.minimum(costs[2:], costs[2:, :1] + _BORROWED), strict=True))
     best = [np.full(costs.shape[1], float(_UNLISTED))]  # for each beginning of the word
     for end in range(1, len(word) + 1):
         with_a_part = (best[start] + part_costs[start, end] for start in range(end - _SHORTEST_PART + 1))
-        best.append(np.min([best[-1] + letter, *with_a_part], axis=0))
-    least: NDArray[np.float64] = np.minimum(costs[0], best[-1])
+        best.append(np.min([best[-1] + _LETTER, *with_a_part], axis=0))
+    with_its_ending = best[-1 - ENDING] + costs[1] if len(word) > ENDING + 2 else best[-1]
+    least: NDArray[np.float64] = np.min([costs[0], best[-1], with_its_ending], axis=0)
     return least
 
 

@@ -4,12 +4,16 @@ The counts are wordfreq's (Speer, 2022). Loading its lists takes seconds, so the
 the cache, where a word is looked up without loading anything.
 """
 
+import math
 import secrets
 import unicodedata
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +23,11 @@ from explorer.embedding.model import cache_folder, make_cache_folder
 ENGLISH = ("en",)
 OTHERS = tuple("ca cs da de es fi fil fr hu id is it lt lv ms nb nl pl pt ro sh sk sl sv tr vi".split())  # noqa: SIM905
 
-_LAYOUT = 1
+ENDING = 4
+"""The last this many letters of long words are listed too, as in "-rung", by the share of words that end so."""
+
+_LAYOUT = 2
+_FEWEST_WITH_ENDING = 5
 _WITHOUT_ACCENTS = 0.5  # how much rarer a word is when typed without them
 
 
@@ -49,10 +57,9 @@ def _entries(languages: tuple[str, ...]) -> NDArray[np.uint64]:
     with suppress(OSError, ValueError, EOFError):
         return np.asarray(np.load(cache_folder() / name, mmap_mode="r"))
     parts = [
-        _keys(spellings) | (column << 8 | round(10 * frequency))
+        _keys(words) | (column << 8 | round(10 * frequency))
         for column, language in enumerate(languages)
-        for listed, words in _word_list(language, "large" if language == "en" else "small")
-        for frequency, spellings in ((listed, words), (listed - _WITHOUT_ACCENTS, _unaccented(words)))
+        for frequency, words in _words_and_endings(language)
     ]
     entries = np.sort(np.concatenate(parts))
     with suppress(OSError):  # then the next process makes them again
@@ -60,6 +67,18 @@ def _entries(languages: tuple[str, ...]) -> NDArray[np.uint64]:
         np.save(unfinished, entries)
         unfinished.replace(cache_folder() / name)
     return entries
+
+
+def _words_and_endings(language: str) -> Iterator[tuple[float, list[str]]]:
+    endings: Counter[str] = Counter()
+    for frequency, words in _word_list(language, "large" if language == "en" else "small"):
+        yield frequency, words
+        yield frequency - _WITHOUT_ACCENTS, _unaccented(words)
+        endings.update(word[-ENDING:] for word in words if frequency > 2.5 and len(word) > ENDING + 2)
+    total = endings.total()
+    for count, same in groupby(endings.most_common(), itemgetter(1)):
+        if count >= _FEWEST_WITH_ENDING:
+            yield 9 + math.log10(count / total), [f"-{ending}" for ending, _ in same]
 
 
 def _word_list(language: str, size: str) -> Iterator[tuple[float, list[str]]]:

@@ -11,9 +11,9 @@ from explorer.text.wordlists import BREAKS
 _WORD = re.compile(r"\b[a-z]{3,}\b")
 _CLAUSE = re.compile(r"\b[a-z][a-z\- ]+\b")
 _FILLERS = BREAKS | {"of"}
-_OWN_WORDS = 4000
+_OWN_WORDS = 3000
 _OWN_PHRASES = 2500
-_ALL = 9000
+_ALL = 7000
 _ABSTRACTS = 2000  # counting their phrases takes a second
 
 

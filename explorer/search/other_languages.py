@@ -18,6 +18,7 @@ from explorer.vectors.arrays import unit
 
 _ENGLISH_TERM = re.compile(r"(?<![À-ɏḀ-ỿ])(?:[A-Za-z0-9]{4,}|[A-Z][A-Za-z]?[A-Z0-9]+)(?![À-ɏḀ-ỿ])")
 _KEYWORD_SCALE = 1.5  # the terms hold several guesses for each word, and a paper has only one of them
+_GLOSS_WEIGHT = 0.6
 _SHOWN = 100  # characters
 
 
@@ -59,6 +60,6 @@ def translations(view: SearchView, texts: Sequence[str], *, notices: bool = True
     # The rotation has the sense of the whole, and the gloss is nearer to what the index's model makes of English.
     glosses = load_encoder(view.model).queries([each.gloss for each in made])
     return [
-        each._replace(vector=unit(each.vector + vector)) if each.gloss else each
+        each._replace(vector=unit(each.vector + _GLOSS_WEIGHT * vector)) if each.gloss else each
         for each, vector in zip(made, glosses, strict=True)
     ]

@@ -81,28 +81,26 @@ def _guess(view: SearchView, typed: str, text: str) -> _Guess | None:
     if own >= _REAL_WORD and meant - own < 1:
         return None
     rivals = [found[real] for real in found if real in edits and terms_of(real) != terms_of(best)]
-    is_ahead = best in edits and found[best] >= _CLEAR_LEAD * max(rivals, default=0)
-    may_be_word = own >= _REAL_WORD or (own and meant - own < _MISSPELT_SHARE)
-    # A letter more at either end, or another rare name, is how new names are coined: "ChemX", "GeoVideo".
-    looks_coined = best in word[1:] or best == word[:-1] != word[:-2] + word[-1] or (word[0] not in best[:2])
-    is_usual = meant > _LEAST_USUAL or found[best] >= _MANY_PAPERS
-    is_clear = (
-        is_ahead
-        and is_usual
-        and not looks_coined
-        and not may_be_word
-        and not _may_be_name(typed, best, text)
-        and not zipf([word], OTHERS).any()
+    doubts = (
+        best not in edits or found[best] < _CLEAR_LEAD * max(rivals, default=0),
+        own >= _REAL_WORD or (own and meant - own < _MISSPELT_SHARE),  # it may be an English word
+        zipf([word], OTHERS).any(),  # or another language's
+        meant <= _LEAST_USUAL and found[best] < _MANY_PAPERS,  # one rare name is much like another
+        _may_be_name(typed, best, text),
     )
-    return _Guess(best, is_clear)
+    return _Guess(best, is_clear=not any(doubts))
 
 
 def _may_be_name(typed: str, meant: str, text: str) -> bool:
-    """A capital marks a name, except on a long word that opens the query or stands in Title Case."""
-    if typed.islower():
-        return False
-    is_explained = text.startswith(typed) or text.istitle()
-    return not (is_explained and len(typed) >= _LONG_WORD and meant in one_edit_from(typed.lower()))
+    """A capital marks a name, except on a long word that opens the query or stands in Title Case.
+
+    So does a new first or last letter, which is how names are coined ("xlstm", "chemx") and seldom how people slip.
+    """
+    word = typed.lower()
+    if meant in word[1:] or word[0] not in meant[:2] or (meant == word[:-1] and word[-1] != word[-2]):
+        return True
+    is_explained = (text.startswith(typed) or text.istitle()) and len(word) >= _LONG_WORD
+    return typed != word and not (is_explained and meant in one_edit_from(word))
 
 
 def _used_by_papers(view: SearchView, word: str, guesses: set[str]) -> dict[str, int]:

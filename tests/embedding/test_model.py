@@ -17,9 +17,18 @@ from explorer.embedding.model import DEFAULT_MODEL, canonical_name, prepare, res
 from explorer.errors import InvalidArgument, ModelUnavailable
 
 
-@pytest.mark.parametrize("name", [DEFAULT_MODEL, "all-MiniLM-L6-v2", " all-minilm-l6-v2 "])
+@pytest.mark.parametrize("name", [DEFAULT_MODEL, "all-MiniLM-L6-v2", " all-minilm-l6-v2 ", "fast"])
 def test_every_spelling_of_the_default_model_is_one_name(name):
     assert canonical_name(name) == DEFAULT_MODEL
+
+
+def test_the_three_choices_name_three_models_unless_a_folder_has_that_name(tmp_path, monkeypatch):
+    assert len({canonical_name(name) for name in ("fast", "best", "multilingual")}) == 3
+    assert canonical_name("Best") == "ibm-granite/granite-embedding-small-english-r2"
+
+    (tmp_path / "best").mkdir()
+    monkeypatch.chdir(tmp_path)
+    assert canonical_name("best") == str(tmp_path / "best")
 
 
 def test_a_folder_is_named_by_its_absolute_path(tmp_path, monkeypatch):

@@ -16,7 +16,7 @@ from explorer.storage.files import replacing
 from explorer.storage.searchable import SearchView
 from explorer.vectors.arrays import Keys
 
-_FOLDER = "translators-1"
+_FOLDER = "translators-2"
 _KEPT = 12  # files
 _SAMPLE = 6000  # papers
 _FIRST_KEYS = range(1, 65)
