@@ -26,6 +26,10 @@ from explorer.search.interpreting import is_english
 HERE = Path(__file__).parent
 SUBJECTS = list(csv.DictReader((HERE / "translations.tsv").read_text(encoding="utf-8").splitlines(), delimiter="\t"))
 LANGUAGES = list(SUBJECTS[0])[1:]
+OTHER_FIELDS = [
+    *("средневековая поэзия", "poesía medieval", "Römische Töpferei", "宋代瓷器", "droit du divorce", "江戸時代の農業"),
+    *("trapianto di rene", "火山喷发", "перелётные птицы", "음악의 역사", "cultivo de café", "Kirchenmusik im Barock"),
+]
 
 
 def chinese_summaries() -> list[dict[str, str]]:
@@ -54,6 +58,8 @@ def subjects(index: PaperIndex) -> None:
         shares["All but English"] = mean(shares[language] for language in LANGUAGES[1:])
     rows = [[name, share, share / on_subject["English"], far[name]] for name, share in on_subject.items()]
     print_table(["language", "hits on the subject", "ratio to English", "said to have nothing close"], rows)
+    far_off = mean(float(index.search(text).nothing_close) for text in OTHER_FIELDS)
+    print_table(["query", "said to have nothing close"], [["From another field", far_off]])
 
 
 def detection(index: PaperIndex, count: int = 1000) -> None:

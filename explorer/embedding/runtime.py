@@ -1,6 +1,7 @@
 """Running ONNX graphs on the CPU."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +31,7 @@ class Graph:
         if "token_vectors" in self._inputs:
             self._token_vectors = np.load(path.with_name(TOKEN_VECTORS), mmap_mode="r")
 
-    def embed(self, ids: list[int]) -> Vectors:
+    def embed(self, ids: Sequence[int]) -> Vectors:
         """The unit vector of one text's tokens."""
         row = np.array([ids], dtype=np.int64)
         given = {name: row if name == "ids" else self._token_vectors[row].astype(np.float32) for name in self._inputs}

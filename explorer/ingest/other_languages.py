@@ -16,8 +16,8 @@ from explorer.storage.derived.keyword_folder import NOT_ENGLISH
 from explorer.storage.store import Store, View
 from explorer.vectors.arrays import Keys, Vectors
 
-_ENGLISH_PAPERS = 20_000  # the most that papers are placed among
-_OTHERS_TRIED = 200
+_ENGLISH_PAPERS = 10_000  # with more, papers are no longer placed again
+_OTHERS_TRIED = 8
 
 
 def place_other_languages(store: Store) -> None:
@@ -52,23 +52,25 @@ def _checksums(store: Store, keys: Keys) -> dict[str, int]:
 
 def _placed(view: View, due: Keys, not_english: Keys) -> dict[int, Vectors]:
     """The new vectors: none if the index's own model knows other languages."""
-    from explorer.languages.multilingual import knows_other_languages, load_multilingual
+    from explorer.languages.multilingual import knows_other_languages
     from explorer.languages.placing import place
-    from explorer.storage.derived.translating import english_sample, translator_for
-    from explorer.storage.remembered import remembered_vectors
+    from explorer.storage.derived.translating import english_neighbour, english_sample, translator_for
 
     if knows_other_languages(view.model):
         return {}
     notice("other_languages", f"Reading the papers that are not in English: {len(due):,}.", count=len(due))
     translator = translator_for(view)
     english = view.db.vectors(english_sample(view, _ENGLISH_PAPERS))
+    centre = english.sum(axis=0) / (len(english) + 3)  # a few papers say little about the index's field
     # Papers that were placed before help to show what their language's papers have in common.
     papers = view.db.papers_by_key(np.union1d(due, not_english[:_OTHERS_TRIED]))
-    languages: dict[str | None, list[int]] = defaultdict(list)
-    for key, paper in papers.items():
-        languages[language_of_paper(paper.text)].append(key)
+    languages: dict[str | None, dict[int, tuple[Vectors, Vectors]]] = defaultdict(dict)
+    for done, (key, paper) in enumerate(papers.items(), 1):
+        translation = translator.translate(paper.text)
+        languages[language_of_paper(paper.text)][key] = translation.vector, english_neighbour(view, translation)
+        view.progress("Translating", done, len(papers))
     placed: dict[int, Vectors] = {}
-    for keys in languages.values():
-        vectors = remembered_vectors(load_multilingual().model, [papers[key].text for key in keys], view.progress)
-        placed.update(zip(keys, place(translator.rotate(vectors), english[english.any(axis=1)]), strict=True))
+    for found in languages.values():
+        rotated, neighbours = map(np.stack, zip(*found.values(), strict=True))
+        placed.update(zip(found, place(rotated, neighbours, centre), strict=True))
     return {key: placed[key] for key in due.tolist()}

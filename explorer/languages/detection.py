@@ -92,7 +92,8 @@ def _likeliest(words: list[str], doubtful: set[str], least_evidence: float) -> s
     evidence = np.sum([_evidence(word).clip(max=np.inf if word in doubtful else 1) for word in words], axis=0)
     if evidence.max() > least_evidence:
         return OTHERS[evidence.argmax()]
-    strange = [word for word in doubtful if word.islower() and _english_cost(word) > 9]
+    strange = [word for word in doubtful if word.islower() and _english_zipf(word) < 2]
+    strange = [word for word in strange if _english_cost(word) > 7.5]  # no typo of a common word either
     return "unlisted" if len(strange) > max(2, len(words) / 2) else None
 
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from explorer.embedding.model import CHOICES, MULTILINGUAL_MODEL, Model, prepare
 from explorer.vectors.arrays import Vectors, unit
 
 _MOST_THREADS = 4
+_REMEMBERED = 30_000
 _SAME_MEANING = {
     "The river floods every spring.": "这条河每年春天都会泛滥。",
     "The doctor examined the patient's heart.": "Врач обследовал сердце пациента.",
@@ -29,6 +30,7 @@ class Multilingual:
         self.model = resolve_model(MULTILINGUAL_MODEL)
         self._engine = GraphEngine(self.model, prepare(self.model), quick_start=True)
         self.tokens = self._engine.tokens
+        self._embed = lru_cache(_REMEMBERED)(self._engine.graph.embed)  # texts share many of their words
 
     def text(self, text: str) -> Vectors:
         """The unit vector of a text of any length."""
@@ -38,7 +40,7 @@ class Multilingual:
     def phrases(self, texts: Sequence[str]) -> Vectors:
         """The unit vectors of many short texts."""
         with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-            vectors = list(pool.map(self._engine.graph.embed, self.tokens.ids(list(texts), query=False)))
+            vectors = list(pool.map(self._embed, map(tuple, self.tokens.ids(list(texts), query=False))))
         return np.array(vectors, np.float32).reshape(len(texts), self.model.dimension)
 
 

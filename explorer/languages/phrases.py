@@ -31,7 +31,7 @@ def choose_phrases(papers: Sequence[tuple[str, str]]) -> list[str]:
         phrases.update(dict.fromkeys(_phrases_in(abstract) if number < _ABSTRACTS else (), 1))
     chosen: dict[tuple[str, ...], str] = {}
     _add(chosen, (word for word, _ in words.most_common()), _OWN_WORDS)
-    _add(chosen, (phrase for phrase, count in phrases.most_common() if count > 1), len(chosen) + _OWN_PHRASES)
+    _add(chosen, (phrase for phrase, _ in phrases.most_common()), len(chosen) + _OWN_PHRASES)
     _add(chosen, filter(_WORD.fullmatch, common_english_words()), _ALL)
     return list(chosen.values())
 

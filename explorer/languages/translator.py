@@ -9,7 +9,7 @@ vectors into the space of the index's model: the orthogonal Procrustes solution 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, pairwise, zip_longest
+from itertools import chain, islice, pairwise, repeat, zip_longest
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -26,6 +26,7 @@ from explorer.vectors.arrays import Vectors, unit
 _CLAUSE_END = re.compile(r"[,.;:!?()\[\]\"“”«»/%+\d—，。、；：！？（）「」،؛؟।]+")
 _UNSPACED = re.compile(f"[{CHINESE_AND_JAPANESE}\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
 _FITTING_TEXTS = 1500
+_FEW_PAPERS = 150
 _LONGEST_SENTENCE = 300  # characters
 _MOST_SPANS = 120  # each takes about 2 ms
 _FEW_WORDS = 12
@@ -61,11 +62,13 @@ class Translator:
     ) -> Self:
         """For an index with this model, from the titles and abstracts of any number of its English papers."""
         phrases = choose_phrases(papers)
-        texts = _fitting_texts(papers)
+        weights = _fitting_texts(papers)
+        texts = list(weights)
         glossary, source = np.split(embed(load_multilingual().model, [*phrases, *texts]), [len(phrases)])
         target = embed(model, texts)
         centres = source.mean(axis=0), target.mean(axis=0)
-        left, _, right = np.linalg.svd((source - centres[0]).T @ (target - centres[1]), full_matrices=False)
+        weighted = (source - centres[0]).T * np.array(list(weights.values()), np.float32)
+        left, _, right = np.linalg.svd(weighted @ (target - centres[1]), full_matrices=False)
         rotation = left @ right * (np.linalg.norm(target - centres[1]) / np.linalg.norm(source - centres[0]))
         centre = glossary.mean(axis=0)
         return cls(np.array(phrases), unit(glossary - centre), centre, rotation, *centres)
@@ -100,14 +103,19 @@ class Translator:
         return {term: weight**0.7 for term, weight in weights.items()}
 
 
-def _fitting_texts(papers: Sequence[tuple[str, str]]) -> list[str]:
-    """A title and a sentence from each paper, and then more sentences. Lists of words make up what is lacking."""
-    own = ([title, *sentences(abstract)] for title, abstract in papers[: _FITTING_TEXTS // 2])
-    turns = zip_longest(*([*texts[:1], *texts[len(texts) // 2 :], *texts[1 : len(texts) // 2]] for texts in own))
-    texts = dict.fromkeys(text[:_LONGEST_SENTENCE] for text in chain.from_iterable(turns) if text)
+def _fitting_texts(papers: Sequence[tuple[str, str]]) -> dict[str, float]:
+    """Texts with their weights: a title and a sentence from each paper, and then more sentences.
+
+    A small index has too few, so its whole papers are added with a high weight, and lists of words with a low one.
+    """
+    parts = ((title, sentences(abstract)) for title, abstract in papers[: _FITTING_TEXTS // 2])
+    turns = zip_longest(*([title, *rest[len(rest) // 2 :], *rest[: len(rest) // 2]] for title, rest in parts))
+    own = [text[:_LONGEST_SENTENCE] for text in chain.from_iterable(turns) if text]
     words = list(islice(filter(terms_of, common_english_words()), 6 * _FITTING_TEXTS))
     lists = (" ".join(words[start::_FITTING_TEXTS]) for start in range(_FITTING_TEXTS))
-    return [*texts, *lists][:_FITTING_TEXTS]
+    weighted = chain(zip(dict.fromkeys(own), repeat(1.0)), zip(lists, repeat(0.1)))
+    whole = [f"{title}. {abstract}" for title, abstract in papers] if len(papers) <= _FEW_PAPERS else []
+    return dict(islice(weighted, _FITTING_TEXTS)) | dict.fromkeys(whole, 10)
 
 
 def _clauses(text: str) -> list[list[str]]:

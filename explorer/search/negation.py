@@ -11,7 +11,7 @@ _NEGATED = re.compile(
     r"(?P<topic>.+?)[ ,;(]+(?:but |and )?"
     r"(?P<word>not|without|except|excluding|other than|rather than|unrelated to|nothing|(?<=[,;] )no|(?<=but )no) "
     r"(?:(?:for|about|in|on|with|of|from|using|involving|based on|related to|applied to) )?(?:an? |the |any )?"
-    r"(?P<unwanted>[^ ]+(?: [^ ]+){0,3}?)[).?]*",
+    r"(?P<unwanted>[^ ]+?(?: [^ ]+?){0,3}?)[).?]*",
     re.IGNORECASE,
 )
 _STATEMENT = re.compile(r"\b(?:is|are|was|were|do|does|did|can|could|may|will|should|why|or)\Z", re.IGNORECASE)

@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from explorer.embedding.encoder import load_encoder
 from explorer.errors import ModelUnavailable
 from explorer.languages.multilingual import knows_other_languages
+from explorer.languages.placing import pulled
 from explorer.languages.translator import Translation
 from explorer.notices import notice
 from explorer.search.language_gap import note_untranslated
 from explorer.search.query import Query, text_terms, weighted_terms
 from explorer.storage.derived.keyword_folder import NOT_ENGLISH
-from explorer.storage.derived.translating import translator_for
+from explorer.storage.derived.translating import english_neighbour, translator_for
 from explorer.storage.searchable import SearchView
 from explorer.text.terms import terms_of
-from explorer.vectors.arrays import unit
+from explorer.vectors.arrays import Vectors, unit
 
 _ENGLISH_TERM = re.compile(r"(?<![À-ɏḀ-ỿ])(?:[A-Za-z0-9]{4,}|[A-Z][A-Za-z]?[A-Z0-9]+)(?![À-ɏḀ-ỿ])")
 _KEYWORD_SCALE = 1.5  # the terms hold several guesses for each word, and a paper has only one of them
@@ -59,7 +60,10 @@ def translations(view: SearchView, texts: Sequence[str], *, notices: bool = True
         notice("other_language", f"Read as another language than English{meaning}", gloss=gloss)
     # The rotation has the sense of the whole, and the gloss is nearer to what the index's model makes of English.
     glosses = load_encoder(view.model).queries([each.gloss for each in made])
-    return [
-        each._replace(vector=unit(each.vector + _GLOSS_WEIGHT * vector)) if each.gloss else each
-        for each, vector in zip(made, glosses, strict=True)
-    ]
+    return [_placed(view, each, vector) for each, vector in zip(made, glosses, strict=True)]
+
+
+def _placed(view: SearchView, translation: Translation, gloss: Vectors) -> Translation:
+    if translation.gloss:
+        translation = translation._replace(vector=unit(translation.vector + _GLOSS_WEIGHT * gloss))
+    return translation._replace(vector=pulled(translation.vector, english_neighbour(view, translation)))

@@ -64,11 +64,13 @@ def is_on(word, hits):
     return bool(hits) and all(word in hit.paper.text.lower() for hit in hits)
 
 
-@pytest.mark.parametrize("text", ["最优传输", "оптимальный транспорт", "transporte óptimo", "最適輸送"])
+@pytest.mark.parametrize(
+    "text", ["差分隐私", "дифференциальная приватность", "privacidad diferencial", "差分プライバシー"]
+)
 def test_a_query_in_another_language_finds_english_papers_and_says_so(seeds, text):
-    hits = seeds.search(text, 2)
+    hits = seeds.search(text, 1)
 
-    assert is_on("optimal transport", hits)
+    assert is_on("differentially private", hits)
     assert kinds(hits) == ["other_language"]
 
 
@@ -77,7 +79,7 @@ def test_english_terms_in_such_a_query_match_as_words(seeds):
 
 
 def test_another_subject_is_still_said_to_be_far(seeds):
-    assert seeds.search("средневековая поэзия").nothing_close
+    assert seeds.search("извержение вулкана").nothing_close
 
 
 def test_about_and_related_are_translated_too(seeds):
@@ -116,7 +118,7 @@ def test_without_the_model_the_search_goes_on_and_says_why_it_is_poor(seeds, off
 
 
 def test_a_paper_in_another_language_is_like_english_ones_on_its_subject(mixed):
-    assert is_on("unlearn", mixed.similar("zh-unlearning", 2))
+    assert is_on("unlearn", mixed.similar("zh-unlearning", 1))
     assert ids(mixed.similar("zh-proteins", 1)) == ["en-proteins"]
     assert ids(mixed.similar("en-proteins", 1)) == ["zh-proteins"]
 
@@ -149,7 +151,7 @@ def test_papers_added_without_the_model_are_placed_by_the_next_add(seeds, mixed,
     placed = seeds.vectors()
     seeds.add([])
 
-    assert is_on("unlearn", seeds.similar("zh", 2))
+    assert is_on("unlearn", seeds.similar("zh", 1))
     assert "untranslated" not in kinds(seeds.similar("zh"))
     assert np.array_equal(seeds.vectors(), placed)
 

@@ -10,17 +10,20 @@ import numpy as np
 
 from explorer.embedding.model import cache_folder, make_cache_folder
 from explorer.languages.multilingual import load_multilingual
-from explorer.languages.translator import Translator
+from explorer.languages.translator import Translation, Translator
 from explorer.storage.derived.keyword_folder import NOT_ENGLISH
 from explorer.storage.files import replacing
 from explorer.storage.searchable import SearchView
-from explorer.vectors.arrays import Keys
+from explorer.vectors.arrays import Keys, Vectors, unit
 
-_FOLDER = "translators-2"
+_FOLDER = "translators-3"
 _KEPT = 12  # files
 _SAMPLE = 6000  # papers
 _FIRST_KEYS = range(1, 65)
 _GROWTH = 1.05
+_MATCHES = 50
+_WORDS_WEIGHT = 0.6
+_TEMPERATURE = 0.05
 
 
 def translator_for(view: SearchView) -> Translator:
@@ -39,6 +42,17 @@ def translator_for(view: SearchView) -> Translator:
     with suppress(OSError):  # then it is fitted again next time
         _write(path, translator)
     return translator
+
+
+def english_neighbour(view: SearchView, translation: Translation) -> Vectors:
+    """The mean vector of the English papers that match best in words and meaning; zeros if none has the words."""
+    idf = view.keyword.idf(translation.terms)
+    weights = {term: translation.terms[term] * math.sqrt(idf[term]) for term in idf}
+    keys, scores = view.keyword.search(weights, _MATCHES)
+    english = view.keyword.coverage({NOT_ENGLISH: 1}, keys) == 0
+    vectors = view.db.vectors(keys[english])
+    scores = _WORDS_WEIGHT * scores[english] / scores.max(initial=1e-6) + vectors @ translation.vector
+    return unit(np.exp((scores - scores.max(initial=0)) / _TEMPERATURE) @ vectors)
 
 
 def english_sample(view: SearchView, most: int) -> Keys:
