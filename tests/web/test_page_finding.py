@@ -70,12 +70,32 @@ def test_more_like_this_has_a_way_out_and_back_skips_no_step(plain, library):
     expect_list(plain, first)
 
 
-def test_a_misspelt_word_gets_a_notice_that_corrects_it(plain, library):
-    plain.goto("/?q=reward+hackking")
+def test_a_notice_offers_the_search_as_typed_or_without_what_it_negates(plain, library):
+    visit(plain, "/?q=reward+hackking")
+    expect_list(plain, library.search("reward hacking", k=30))
+    click(plain, "Search for “reward hackking”")
+    expect_list(plain, library.search("reward hackking", k=30, as_typed=True))
 
-    plain.locator(".aside").get_by_role("link").click()
+    visit(plain, "/?q=language+models+without+reward")
+    click(plain, "Leave them out")
+    expect_list(plain, library.search("language models", k=30, without="reward"))
 
-    expect(plain.get_by_role("searchbox")).to_have_value("reward hacking")
+
+def test_a_slow_search_says_so_and_does_not_hold_up_the_next(plain, library):
+    held = []
+    visit(plain, "/?q=reward")
+    plain.route("**/api/search", lambda route: held.append(route), times=1)
+
+    plain.get_by_role("searchbox").fill("slow")
+    expect(plain.locator(".slow")).to_be_visible()
+    expect(plain.locator(".papers").first).to_have_css("pointer-events", "none")
+    plain.get_by_role("searchbox").fill("coral")
+    expect_list(plain, library.search("coral", k=30))
+
+    with plain.expect_response("**/api/search"):
+        held[0].continue_()
+    press(plain, "ArrowDown")
+    expect_list(plain, library.search("coral", k=30))
 
 
 def test_a_search_switches_to_what_it_builds_on(plain, library, citing):

@@ -9,6 +9,7 @@ import { createContent } from "./content.js";
 import { createDraft, isManuscript } from "./draft.js";
 import { listenForDrops } from "./files.js";
 import { createKeeping } from "./keeping.js";
+import { createLoader } from "./loading.js";
 import { createOutbox } from "./outbox.js";
 import { correction, ELSEWHERE, EVERYTHING, SHELVES } from "./places.js";
 import { HINTS, listenForShortcuts } from "./shortcuts.js";
@@ -41,6 +42,7 @@ Object.assign(context, { state, outbox, undoing, keeping, draft, adding, check }
 context.rowExtras = (paper) => rowExtras(paper, context);
 
 const content = createContent(context);
+const loader = createLoader(state, content, { onChange: draw, onLoaded });
 const watcher = createWatcher(context, { onNews: load, onProgress: draw });
 const tools = createTools(state);
 const frame = createFrame(document.body, state, {
@@ -53,51 +55,37 @@ const frame = createFrame(document.body, state, {
 const overMap = frame.stage.appendChild(el("div", { role: "status" }));
 const overPanel = frame.root.appendChild(el("aside.messages", { "aria-label": "Messages" }));
 
-let shown; // { now, fetched }
-const isCurrent = (now) => JSON.stringify(now) === JSON.stringify(state.get());
-
 function draw() {
-  const current = shown && isCurrent(shown.now);
-  redraw(overPanel, messages(context, current && shown.fetched));
-  frame.busy(loading || watcher.isChecking() || undoing.isBusy() || (outbox.steps.length > 0 && !outbox.isStuck()));
+  const [now, fetched] = [state.get(), loader.fetched()];
+  redraw(overPanel, messages(context, { outdated: fetched?.outdated, slow: loader.isSlow() }));
+  frame.busy([loader, watcher, undoing, outbox].some((each) => each.isBusy()));
+  frame.panel.classList.toggle("stale", loader.isStale());
   if (!context.status) return frame.show(undefined, lockedView(context));
   frame.title(...titleOf(context));
   tools.update(context);
   redraw(overMap, mapNotice(context));
-  if (!current) return;
-  document.title = [shown.now.q, context.status.name, "paper-explorer"].filter(Boolean).join(" · ");
-  frame.show(context.scene, content.viewOf(shown.now, shown.fetched));
+  if (!fetched) return;
+  document.title = [now.q, context.status.name, "paper-explorer"].filter(Boolean).join(" · ");
+  frame.show(context.scene, content.viewOf(now, fetched));
 }
 
-// One view is fetched at a time, and always the latest, so quick typing neither queues searches nor shows stale ones.
-let [loading, wanted, renewing] = [false, false, false];
-async function load() {
+function load() {
   frame.sync();
-  wanted = Boolean(context.status);
-  if (loading || !wanted) return draw();
-  loading = true;
-  while (wanted) {
-    const { paper, in: library, panel } = state.get();
-    const patch = correction(state.get(), context.status);
-    if (patch) state.set({ ...patch, paper, in: library, panel }, { replace: true });
-    const [now, afresh] = [state.get(), renewing];
-    wanted = renewing = false;
-    if (afresh) content.release();
-    draw();
-    const fetched = await content.fetch(now);
-    if (!isCurrent(now)) continue;
-    shown = { now, fetched };
-    if (afresh) frame.panel.scrollTop = 0;
-    if (fetched.failure) state.set({ k: fetched.length }, { replace: true }); // the list did not get longer
-  }
-  loading = false;
-  draw();
+  if (!context.status) return draw();
+  const { paper, in: library, panel } = state.get();
+  const patch = correction(state.get(), context.status);
+  if (patch) state.set({ ...patch, paper, in: library, panel }, { replace: true });
+  else loader.load();
+}
+
+function onLoaded({ failure, length }, afresh) {
+  if (afresh) frame.panel.scrollTop = 0;
+  if (failure) state.set({ k: length }, { replace: true }); // the list did not get longer
 }
 
 /** Fetch the list afresh. This alone moves its rows. */
 function renew() {
-  renewing = true;
-  load();
+  loader.load({ afresh: true });
 }
 
 /** Show a message, with `actions` that each have a `label` and a `run`. One that is `passing` goes with the view. */

@@ -16,6 +16,7 @@ export function createHolder(context) {
   const { keeping } = context;
   let held; // { key, version, length, list, outdated, failure }
   let open; // { key, version, fetched }
+  let turns = 0; // a slow answer may arrive after a later one
 
   async function read(now) {
     const learn = await keeping.beforeReading();
@@ -35,30 +36,37 @@ export function createHolder(context) {
     return { list: kept, outdated: order(kept) !== order(fresh) };
   }
 
+  /** What makes a list the same one: a draft and a lasso's papers are not in the address. */
+  function keyOf(now) {
+    const needsMap = now.area || now.around || now.topic;
+    return String([
+      listKey(now),
+      kindOf(now) === "related" && context.draft.number(),
+      needsMap && context.scene?.version,
+    ]);
+  }
+
+  async function updated(before, now) {
+    const [key, length, { version }] = [keyOf(now), lengthOf(now), context.status];
+    if (before?.key !== key || (before.version !== version && !before.list.ids.length)) {
+      return { key, version, length, list: await read(now) };
+    }
+    const longer = length > before.length;
+    try {
+      if (longer) return { ...before, length, failure: undefined, list: extended(before.list, await read(now)) };
+      return version === before.version ? before : { ...before, version, ...(await checked(now, before)) };
+    } catch (error) {
+      return { ...before, failure: longer ? error.message : before.failure };
+    }
+  }
+
   return {
     /** The list for a state. It is the one that is held, if the state still means that one. */
     async list(now) {
-      const { version } = context.status;
-      const needsMap = now.area || now.around || now.topic;
-      const key = [
-        listKey(now),
-        kindOf(now) === "related" && context.draft.number(),
-        needsMap && context.scene?.version,
-      ];
-      const length = lengthOf(now);
-      if (held?.key !== String(key) || (held.version !== version && !held.list.ids.length)) {
-        return (held = { key: String(key), version, length, list: await read(now) });
-      }
-      const before = held;
-      try {
-        if (length > before.length) {
-          return (held = { ...before, length, failure: undefined, list: extended(before.list, await read(now)) });
-        }
-        if (version !== before.version) return (held = { ...before, version, ...(await checked(now, before)) });
-        return before;
-      } catch (error) {
-        return (held = { ...before, failure: length > before.length ? error.message : before.failure });
-      }
+      const turn = ++turns;
+      const next = await updated(held, now);
+      if (turn === turns) held = next;
+      return next;
     },
 
     /** The open paper. If it cannot be fetched again it stays, and with it a note that is being written. */

@@ -45,6 +45,7 @@ export function createOutbox(onChange) {
     failure: () => failure,
 
     isStuck: () => steps.length > 0 && Boolean(failure || steps[0].late),
+    isBusy: () => steps.length > 0 && !failure,
 
     /** Give up the latest changes, unless one is being sent. */
     discard(many = steps.length) {

@@ -56,7 +56,7 @@ export function createWatcher(context, { onNews, onProgress }) {
 
   return {
     check,
-    isChecking: () => asked > 0,
+    isBusy: () => asked > 0,
     start() {
       document.addEventListener("visibilitychange", poll);
       check();

@@ -1,6 +1,7 @@
 // What the server says about a list, each with the link, button or command that remedies it.
 import { el, icon, shorten } from "../../../maps/static/dom.js";
 import { hasFilters, NO_FILTERS } from "../../../maps/static/panel/chips.js";
+import { joined, several } from "../../../maps/static/state.js";
 
 const LONG = 220; // characters
 
@@ -16,6 +17,10 @@ export function referencesButton({ adding }, id) {
 const REMEDIES = {
   narrow_filter: (_, { now, link }) => hasFilters(now) && link("Remove the filters", NO_FILTERS),
   vague_dates: ({ years }, { link }) => years && link("Include them", { published: years }),
+  corrected: ({ typed }, { now, link }) =>
+    !now.like && !now.around && link(`Search for “${shorten(typed, 40)}”`, { as_typed: "1" }),
+  negation: ({ topic, without }, { now, link }) =>
+    link("Leave them out", { q: topic, without: joined([...several(now.without), without]) }),
   no_reference_lists: (_, context) => referencesButton(context),
   missing_works: (facts, { status }) =>
     facts.arguments && el("code", {}, `paper-explorer add ${facts.arguments} ${status.index_option}`),

@@ -71,12 +71,18 @@ function unsaved({ outbox, alarm }) {
   return el("div.pending", { role: "status" }, el("span", {}, `${text} ${why}`), discard);
 }
 
-/** `fetched` is what the panel shows, if that is for the present state. */
-export function messages(context, fetched) {
+const slowText = ({ q = "" }) =>
+  /(?![a-z])\p{L}/iu.test(q)
+    ? "Still working. The first search in another language can take a minute or two."
+    : "Still working…";
+
+/** `outdated` says that the list would now be different, and `slow` that the next view is taking long. */
+export function messages(context, { outdated, slow }) {
   const { status, alarm, adding, state, renew } = context;
   const isExplained = !status && (alarm?.status === 401 || alarm?.kind === "UnknownIndex");
   return [
-    fetched?.outdated && el("button.update", { onclick: renew }, icon("refresh"), "Update the list"),
+    slow && el("p.card.slow", { role: "status" }, slowText(state.get())),
+    outdated && el("button.update", { onclick: renew }, icon("refresh"), "Update the list"),
     status && adding.isBusy() && state.get().panel !== "add" && el("div.card", {}, jobProgress(context)),
     el("p.alarm", { role: "alert" }, !isExplained && alarm?.message),
     unsaved(context),
