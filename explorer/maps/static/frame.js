@@ -62,7 +62,8 @@ export function createFrame(host, state, { placeholder, keys, hints = [], tools,
     focus: () => search.input.focus(),
     busy: (waiting) => (root.ariaBusy = waiting),
     destroy: () => map?.destroy(),
-    title: (name, detail, ...more) => redraw(heading, el("h1", {}, name), el("p.total", {}, detail), more),
+    title: (name, detail, ...more) =>
+      redraw(heading, el("div.names", {}, el("h1", {}, name), el("p.total", {}, detail)), more),
 
     /** Draw the panel and the map together, from one view of the present state. map/map.js describes a `picture`. */
     show(scene, { nodes, picture = {} }) {

@@ -23,7 +23,10 @@ export function createDraft({ onNew, onFault }) {
   const stem = (name) => name.replace(/^.*\//, "").replace(/\.\w+$/, "");
   const completes = (name) => isBibliography(name) || files.has(name) || missing.map(stem).includes(stem(name));
 
+  const hasManuscriptFile = () => ![...files.keys()].every(isBibliography);
+
   return {
+    hasManuscriptFile,
     names: () => [...files.keys()],
     number: () => number,
     sent: () => (files.size || text ? { text, files: Object.fromEntries(files) } : undefined),
@@ -35,7 +38,7 @@ export function createDraft({ onNew, onFault }) {
     async drop(dropped) {
       try {
         const arrived = await encoded(dropped, DRAFT_LIMITS);
-        const hasManuscript = text || ![...files.keys()].every(isBibliography);
+        const hasManuscript = text || hasManuscriptFile();
         if (hasManuscript && !arrived.every(([name]) => completes(name))) [files, text, typed] = [new Map(), "", ""];
         files = new Map([...files, ...arrived]);
         send();
@@ -44,10 +47,8 @@ export function createDraft({ onNew, onFault }) {
       }
     },
 
-    /** Pasted text replaces a dropped manuscript, whose bibliography stays. */
     paste() {
       text = typed.trim();
-      if (text) files = new Map([...files].filter(([name]) => isBibliography(name)));
       send();
     },
 

@@ -94,7 +94,7 @@ export function createLabels(layer, camera) {
     const beadOf = new Map(beads.map((bead) => [bead.point, [bead.cx, bead.cy]]));
     const at = (point) => beadOf.get(point) ?? camera.toScreen(scene.place(point));
     const hits = beads.filter(({ rank }) => rank <= NUMBERED);
-    for (const { cx, cy, r, rank, isOpen } of beads) if (rank || isOpen) taken.push(square([cx, cy], r));
+    for (const { cx, cy, r, rank, isOpen } of beads) taken.push(square([cx, cy], rank || isOpen ? r : 1));
     for (const paper of onTop.length <= FEW ? onTop : []) taken.push(square(camera.toScreen(paper), 1));
     for (const point of titled) taken.push(square(at(point), 4));
 

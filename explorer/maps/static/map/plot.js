@@ -40,7 +40,7 @@ export function createPlot(canvas) {
   function restyle() {
     if (!scene || !plot.get("isPointsDrawn")) return;
     const total = scene.points.length;
-    const size = clamp((0.42 * Math.min(canvas.clientWidth, canvas.clientHeight)) / Math.sqrt(total), 1.7, 11);
+    const size = clamp((0.42 * Math.min(canvas.clientWidth, canvas.clientHeight)) / Math.sqrt(total), 2.3, 11);
     const opacity = total > 200_000 ? 0.4 : 0.8;
     plot.set({ pointSize: size, opacity: opacity * (!lit ? 1 : lit.length <= FEW ? 0.33 : 0.17) });
   }

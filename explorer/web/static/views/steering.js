@@ -33,19 +33,10 @@ function draftForm({ draft }) {
   const chip = (text, names) =>
     el("span.chip", {}, text, iconButton("close", `Remove ${text}`, { onclick: () => draft.remove(names) }));
   const names = draft.names();
+  const kinds = `LaTeX, Word, PDF, Markdown, Typst, a folder or a zip, up to ${DRAFT_LIMITS.megabytes} MB.`;
+  const onFiles = (files) => files.length && draft.drop(files);
   const label = "Or paste your draft, with its references";
-  return el(
-    "form.draft",
-    { onsubmit: (event) => (event.preventDefault(), draft.paste()) },
-    dropZone(
-      "Drop or choose a draft and its bibliography",
-      `LaTeX, Word, PDF, Markdown, Typst, a folder or a zip, up to ${DRAFT_LIMITS.megabytes} MB. ` +
-        "It stays on this machine.",
-      (files) => files.length && draft.drop(files),
-    ),
-    names.length > MOST_FILES_NAMED
-      ? chip(count(names.length, "file"), names)
-      : names.map((name) => chip(name, [name])),
+  const pasting = [
     el("textarea", {
       placeholder: label,
       "aria-label": label,
@@ -54,6 +45,18 @@ function draftForm({ draft }) {
       oninput: ({ target }) => draft.type(target.value),
     }),
     el("button.button", {}, icon("search"), "Find what it does not cite"),
+  ];
+  const hasFile = draft.hasManuscriptFile();
+  return el(
+    "form.draft",
+    { onsubmit: (event) => (event.preventDefault(), draft.paste()) },
+    hasFile
+      ? dropZone("Drop its bibliography, or another draft", "", onFiles)
+      : dropZone("Drop or choose a draft and its bibliography", `${kinds} It stays on this machine.`, onFiles),
+    names.length > MOST_FILES_NAMED
+      ? chip(count(names.length, "file"), names)
+      : names.map((name) => chip(name, [name])),
+    !hasFile && pasting,
   );
 }
 
