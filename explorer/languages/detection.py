@@ -1,6 +1,6 @@
 """Whether a text is in English.
 
-Another script settles it. In Latin letters, a few words are too few for the usual detectors, which take a third of all
+Another script settles it. In Latin letters, a few words are too few for the usual detectors, which take many
 names for another language. So each language is scored by how likely it is to produce these very words, and English is
 also allowed its jargon, names and typos.
 """
@@ -30,6 +30,9 @@ _OPENING = 1000  # characters, about what a model reads of a text
 _LEAST_SHARE = 0.25  # of the words
 _COMMON = 3.5  # Zipf frequency
 _RARE = 2.7
+_SELDOM = 2
+_LEAST_LISTED = 0.4  # of a paper's words, in its language
+_MOST_WORDS = 30
 _SHORTEST_PART = 5
 _LONGEST_NAME = 11
 _LONGEST_WORD = 40
@@ -39,6 +42,7 @@ _UNLISTED = 3  # a word that is made up of parts
 _LETTER = 1.3  # a letter that is in no part
 _TYPO = 3
 _TWO_TYPOS = 5
+_COMMON_TYPO = 7.5  # what one typo in a common word costs
 _BORROWED = 1  # an English word in another language's text
 _ACCENT = 1.5
 _NAME = 2  # how much commoner a name may be at home than in English
@@ -58,18 +62,27 @@ def language_of_query(text: str, is_used: Callable[[str], bool]) -> str | None:
     doubtful = {word for word in words if not is_used(word)}
     if all(_english_zipf(word.casefold()) >= _COMMON for word in doubtful):
         return None
-    return _likeliest(words, doubtful, _QUERY_EVIDENCE)
+    evidence = np.sum([_evidence(word).clip(max=np.inf if word in doubtful else 1) for word in words], axis=0)
+    if evidence.max() > _QUERY_EVIDENCE:
+        return OTHERS[int(evidence.argmax())]
+    strange = [word for word in doubtful if word.islower() and _english_zipf(word) < _SELDOM]
+    strange = [word for word in strange if _english_cost(word) > _COMMON_TYPO]
+    return "unlisted" if len(strange) > max(2, len(words) / 2) else None
 
 
 def language_of_paper(text: str) -> str | None:
-    """The same for a paper or a passage. It takes microseconds for an English abstract."""
+    """The same for a paper or a passage. It must be quick and sure, so only whole words count, and many must."""
     text = text[:_OPENING]
     if script := _other_script(text):
         return script
-    words = _words_to_judge(text)
-    if sum(_english_zipf(word.casefold()) < _RARE for word in words) <= _LEAST_SHARE * len(words):
+    words = [word.casefold() for word in _words_to_judge(text)]
+    english = np.array([_english_zipf(word) for word in words])
+    if (english < _RARE).sum() <= _LEAST_SHARE * len(words):
         return None
-    return _likeliest(words, set(words), _PAPER_EVIDENCE)
+    others = zipf(words, OTHERS)
+    evidence = (others - english[:, None]).clip(min=-_BORROWED).sum(axis=0)
+    best = int(evidence.argmax())
+    return OTHERS[best] if evidence[best] > _PAPER_EVIDENCE and (others[:, best] > 0).mean() >= _LEAST_LISTED else None
 
 
 def _other_script(text: str) -> str | None:
@@ -85,16 +98,7 @@ def _words_to_judge(text: str) -> list[str]:
     if sum(map(text.count, _ENGLISH_ONLY)) > 1 + len(text) / 500:
         return []
     words = _LATIN_WORD.findall(text.lower() if text.isupper() and text.count(" ") > 2 else text)
-    return [word for word in words if word[1:].islower() and len(word) <= _LONGEST_WORD]
-
-
-def _likeliest(words: list[str], doubtful: set[str], least_evidence: float) -> str | None:
-    evidence = np.sum([_evidence(word).clip(max=np.inf if word in doubtful else 1) for word in words], axis=0)
-    if evidence.max() > least_evidence:
-        return OTHERS[evidence.argmax()]
-    strange = [word for word in doubtful if word.islower() and _english_zipf(word) < 2]
-    strange = [word for word in strange if _english_cost(word) > 7.5]  # no typo of a common word either
-    return "unlisted" if len(strange) > max(2, len(words) / 2) else None
+    return [word for word in words if word[1:].islower() and len(word) <= _LONGEST_WORD][:_MOST_WORDS]
 
 
 @lru_cache(maxsize=20_000)
@@ -107,11 +111,12 @@ def _evidence(typed: str) -> NDArray[np.float64]:
         evidence += 0 if word.isascii() else _ACCENT
     elif len(word) <= _LONGEST_NAME:
         evidence -= evidence.clip(0, _NAME)
-    return np.maximum(evidence, -_BORROWED)
+    bounded: NDArray[np.float64] = evidence.clip(min=-_BORROWED)
+    return bounded
 
 
 def _costs(word: str) -> NDArray[np.float64]:
-    """The word's cost in English and in each other language: as it is listed, or else as its likeliest parts and ending.
+    """The word's cost in English and in each other language: as it is listed, or as its likeliest parts and ending.
 
     Parts are how compounds and inflected forms are known, such as "Zeitreihenvorhersage". One may be English.
     """
@@ -141,7 +146,7 @@ def _english_cost(word: str) -> float:
 
 def _least_cost(words: set[str]) -> float:
     commonest = float(zipf(list(words), ENGLISH).max(initial=0))
-    return 9 - commonest if commonest > 2 else np.inf
+    return 9 - commonest if commonest > _SELDOM else np.inf
 
 
 @lru_cache(maxsize=100_000)

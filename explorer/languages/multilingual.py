@@ -56,4 +56,4 @@ def knows_other_languages(model: Model) -> bool:
     if model.name in CHOICES.values():
         return model.name == MULTILINGUAL_MODEL
     english, others = np.split(load_encoder(model).queries([*_SAME_MEANING, *_SAME_MEANING.values()]), 2)
-    return (others @ english.T).argmax(axis=1).tolist() == list(range(len(english)))
+    return np.array_equal((others @ english.T).argmax(axis=1), np.arange(len(english)))

@@ -17,7 +17,8 @@ def in_another_language(view: SearchView, keys: Keys, *, query_is_english: bool)
     """Which of the papers are not in English or, for a query that is not, which are."""
     if not _not_english(view):
         return np.zeros(len(keys), np.bool_)
-    return (view.keyword.coverage({NOT_ENGLISH: 1}, keys) > 0) == query_is_english
+    not_english = view.keyword.coverage({NOT_ENGLISH: 1}, keys) > 0
+    return not_english if query_is_english else ~not_english
 
 
 def are_english(view: SearchView, examples: Sequence[Paper]) -> bool:

@@ -68,6 +68,11 @@ def test_a_paper_is_in_the_language_of_most_of_its_opening():
     assert language_of_paper("De novo assembly of Arabidopsis thaliana genomes") is None
 
 
+def test_made_up_words_and_debris_are_no_language_for_a_paper():
+    assert language_of_paper("Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor") is None
+    assert language_of_paper("bakoru timela sonuvi parode kelumi vasito nurabe golime tesaku rivano") is None
+
+
 @settings(max_examples=100)
 @given(st.text(st.characters(), max_size=60))
 def test_any_text_has_an_answer_and_white_space_does_not_change_it(text):
