@@ -27,7 +27,7 @@ PAPERS = [
     Paper(
         "de-glaciers",
         "Der Rückgang der Alpengletscher",
-        "Wir messen, wie schnell das Eis der Gletscher in den Alpen schmilzt, und führen dies auf wärmere Sommer zurück.",
+        "Wir messen, wie schnell das Eis der Gletscher in den Alpen schmilzt, und führen dies auf heiße Sommer zurück.",
     ),
     Paper("en-proteins", "Predicting protein folds", "We predict a protein's structure from its amino acid sequence."),
 ]
