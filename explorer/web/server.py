@@ -2,9 +2,12 @@
 
 import ctypes
 import errno
+import logging
 import platform
 import socket
 from collections.abc import Callable
+from types import FrameType
+from typing import Any, cast
 from urllib.parse import quote
 
 from explorer.errors import ExplorerError, MissingExtra
@@ -20,6 +23,14 @@ except ModuleNotFoundError as error:
     raise MissingExtra("The web explorer", "explore") from error
 
 
+class _Server(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """Stop an add at its next batch, and give up waiting requests without a traceback for each."""
+        cast(Any, self.config.app).state.served.jobs.stop()
+        logging.getLogger("uvicorn.error").disabled = True
+        super().handle_exit(sig, frame)
+
+
 def run(*indexes: PaperIndex, port: int, ready: Callable[[str, str], object], named: bool = True) -> None:
     """Serve until interrupted; port 0 takes any free one.
 
@@ -30,7 +41,7 @@ def run(*indexes: PaperIndex, port: int, ready: Callable[[str, str], object], na
         ctypes.CDLL(None).mallopt(-8, 1)
     import_model_libraries()
     access = Access()
-    server = uvicorn.Server(configure(*indexes, access=access, named=named))
+    server = _Server(configure(*indexes, access=access, named=named))
     with listen(port) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/?token="
         ready(address + quote(access.token, safe=""), address + access.ticket)

@@ -2,8 +2,14 @@
 
 import base64
 import re
+import signal
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
 
 from explorer import PaperIndex
 from tests.web.conftest import BIBTEX, client_of
@@ -76,15 +82,35 @@ def test_undo_takes_back_only_the_change_that_it_names(client, library):
     assert (library.get("icml2025-01").mark, library.get("icml2025-02").note) == ("liked", "")
 
 
-def test_serve_adds_the_files_that_it_is_given(tmp_path):
-    (tmp_path / "zotero.bib").write_text(BIBTEX, encoding="utf-8")
-    arguments = [sys.executable, "-m", "explorer", "serve", tmp_path / "zotero.bib", "--port", "0", "--no-open"]
-
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
+@contextmanager
+def served_by_the_command(*arguments):
+    command = [sys.executable, "-m", "explorer", "serve", *arguments, "--port", "0", "--no-open"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
         try:
             address = next(found[0] for line in server.stdout if (found := re.search(r"http://[\d.:]+", line)))
-            status = client_of(address).get("/api/status").json()
+            with client_of(address) as client:
+                yield server, client
         finally:
             server.kill()
 
+
+def test_serve_adds_the_files_that_it_is_given(tmp_path):
+    (tmp_path / "zotero.bib").write_text(BIBTEX, encoding="utf-8")
+
+    with served_by_the_command(tmp_path / "zotero.bib") as (_, client):
+        status = client.get("/api/status").json()
+
     assert (status["name"], status["papers"]) == ("default", 2)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_ctrl_c_stops_an_add_quietly(library):
+    entries = "".join(f"@article{{z{n}, title={{Zebrafish {n}}}, doi={{10.1234/z{n}}}}}\n" for n in range(3000))
+    with served_by_the_command("-i", library.path) as (server, client), ThreadPoolExecutor() as pool:
+        adding = pool.submit(client.post, "/api/add", json=upload(fish=entries))
+        while not adding.done() and (client.get("/api/status").json()["job"] or {}).get("task") != "Embedding":
+            time.sleep(0.05)
+        server.send_signal(signal.SIGINT)
+
+        assert (server.stdout.read().strip(), server.wait()) == ("", 0)
+    assert library.info().pending > 0

@@ -39,8 +39,8 @@ class OfIndex(BaseModel):
 def _filter_field(name: str, offered: Option) -> Any:
     if offered.metavar is None:
         return bool, Field(False, description=offered.help)
-    kind, default = (Texts, []) if offered.repeats else (str | None, None)
-    return kind, Field(default, alias=name.rstrip("_"), description=offered.help)
+    default: Any = [] if offered.repeats else None
+    return Texts if offered.repeats else str | None, Field(default, alias=name.rstrip("_"), description=offered.help)
 
 
 _FilterFields: Any = create_model(

@@ -46,7 +46,7 @@ const loader = createLoader(state, content, { onChange: draw, onLoaded });
 const watcher = createWatcher(context, { onNews: load, onProgress: draw });
 const tools = createTools(state);
 const frame = createFrame(document.body, state, {
-  placeholder: "Search by meaning or by words",
+  placeholder: "Search by meaning or words",
   keys: document,
   hints: HINTS,
   tools: tools.nodes,
@@ -60,6 +60,7 @@ function draw() {
   redraw(overPanel, messages(context, { outdated: fetched?.outdated, slow: loader.isSlow() }));
   frame.busy([loader, watcher, undoing, outbox].some((each) => each.isBusy()));
   frame.panel.classList.toggle("stale", loader.isStale());
+  frame.root.classList.toggle("locked", !context.status && context.alarm?.status === 401);
   if (!context.status) return frame.show(undefined, lockedView(context));
   frame.title(...titleOf(context));
   tools.update(context);

@@ -11,12 +11,12 @@ const MOST_CHANGES = 12;
 
 /** Each source's name, what to type for it, and the most papers to take. */
 const SOURCES = {
-  icml: ["ICML", "Year, such as 2025"],
-  iclr: ["ICLR", "Year, such as 2025"],
-  neurips: ["NeurIPS", "Year, such as 2025"],
+  icml: ["ICML", "Year"],
+  iclr: ["ICLR", "Year"],
+  neurips: ["NeurIPS", "Year"],
   arxiv: ["arXiv", "Words, or cs.LG", MOST_FETCHED],
-  pubmed: ["PubMed", "Words to search for", MOST_FETCHED],
-  openalex: ["OpenAlex", "Words to search for", MOST_FETCHED],
+  pubmed: ["PubMed", "Words", MOST_FETCHED],
+  openalex: ["OpenAlex", "Words", MOST_FETCHED],
 };
 
 let source = "icml";

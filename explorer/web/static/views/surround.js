@@ -44,7 +44,7 @@ export function lockedView({ alarm, check, say }) {
     autocomplete: "off",
     required: true,
   });
-  const advice = "Open the address that “paper-explorer serve” printed, or paste it here. Once is enough.";
+  const advice = "Open the address that the serve command printed in its terminal, or paste it here. Once is enough.";
   const form = el("form.collect", { onsubmit }, field, el("button.button", {}, "Enter"));
   return { nodes: notice("This server needs its token", advice, form) };
 }
