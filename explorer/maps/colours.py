@@ -54,6 +54,6 @@ def year_colours(years: Iterable[int | None]) -> dict[int, str]:
     middles = stretches.cumsum() - stretches / 2
     steps = (middles - middles[0]) / (middles[-1] - middles[0])
     return {
-        year: oklch(0.52 + 0.28 * step, 0.16, 245 + 200 * step)
+        year: oklch(0.56 + 0.25 * step, 0.16, 245 + 200 * step)
         for year, step in zip(known.tolist(), steps.tolist(), strict=True)
     }
