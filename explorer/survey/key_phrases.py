@@ -5,7 +5,7 @@ import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
@@ -18,15 +18,16 @@ from explorer.text.wordlists import BREAKS
 from explorer.vectors.arrays import Keys
 
 WEIGHTS = {
-    "nearest": 3.3,
-    "nearest_titles": 1.8,
-    "titles": 1.9,
-    "several_words": 1.7,
-    "echo": -2.4,
-    "common": -17.8,
-    "rare": -0.7,
+    "nearest": 3.4,
+    "nearest_titles": 1.9,
+    "titles": 2.3,
+    "several_words": 2.0,
+    "short_form": 3.8,
+    "echo": -2.2,
+    "common": -19.4,
+    "rare": -0.9,
 }
-"""Of the features in `Usage.features`. `python -m benchmarks.surveying fit` prints them."""
+"""Of the features in `Usage.features`. `python -m benchmarks.surveying fit` fits them again, and compares."""
 LONGEST_NAME = 6
 """A query with more terms describes its subject, and no paper is expected to have them all."""
 
@@ -35,6 +36,7 @@ _LONGEST_PHRASE = 3  # words
 _USUAL_SIZE = 70  # papers in a subject, unless that is over a hundredth of the index
 _LEAST_IDF = 2.2  # that of an eighth of the papers: one subject may be much of a small library
 _TOO_COMMON = 20_000  # papers; such a word is a poor guess, and listing them all would take memory
+_IN_FULL = 0.45
 _USERS_SAMPLED = 40
 _MOST_SAMPLED = 800
 _WORD = re.compile(r"[^\W_]+")
@@ -104,6 +106,8 @@ class Usage:
     """Whether it is the whole query."""
     echoes: float
     """The share of its terms that are a description's own. The nearest papers were chosen for having those."""
+    is_short_form: bool = False
+    """Whether it is part of a typed name that about half of its users write in full, as "unlearning" is."""
 
     def features(self, index_size: int) -> dict[str, float]:
         """What was typed may be as common or as rare as it likes. A guess should be neither."""
@@ -113,6 +117,7 @@ class Usage:
             "nearest_titles": self.in_nearest_titles * idf,
             "titles": math.log(self.in_titles),
             "several_words": self.phrase.length > 1,
+            "short_form": self.is_short_form,
             "echo": is_guess * self.echoes,
             "common": is_guess / max(idf, _LEAST_IDF),
             "rare": is_guess * math.sqrt(min(index_size / 100, _USUAL_SIZE) / self.papers),
@@ -148,7 +153,11 @@ def candidates(view: SearchView, nearest: Mapping[int, float], text: str, typed:
             shares = (sum(nearest[key] for key in each) / total for each in (keys, titled))
             echoes = 0 if is_name else sum(term in typed for term in phrase.terms) / len(phrase.terms)
             usages.append(Usage(phrase, *shares, papers, in_titles, phrase in as_typed, echoes))
-    return usages
+    in_full = max((each.papers for each in usages if each.is_typed and is_name), default=0)
+    return [
+        replace(each, is_short_form=set(each.phrase.terms) < set(typed) and in_full > _IN_FULL * each.papers)
+        for each in usages
+    ]
 
 
 def _typed_phrases(text: str, typed: Sequence[str], found: list[KeyPhrase], titles: list[str]) -> list[KeyPhrase]:
