@@ -86,7 +86,7 @@ class KeyPhrase:
         for part in (1, 0):
             uses = Counter(use for text in texts for use in re.findall(rf"(?i)\b{self._pattern}", text[part]))
             if self.words and uses:
-                return uses.most_common(1)[0][0]
+                return str(uses.most_common(1)[0][0])
         return " ".join(self.words)
 
 
@@ -150,9 +150,9 @@ def candidates(view: SearchView, nearest: Mapping[int, float], text: str, typed:
         papers, in_titles = _count(view, phrase)
         if papers := max(papers, len(keys := users(phrase))):
             titled = [key for key in keys if phrase.occurs_in(texts[key][0])]
-            shares = (sum(nearest[key] for key in each) / total for each in (keys, titled))
+            share, titled_share = (sum(nearest[key] for key in each) / total for each in (keys, titled))
             echoes = 0 if is_name else sum(term in typed for term in phrase.terms) / len(phrase.terms)
-            usages.append(Usage(phrase, *shares, papers, in_titles, phrase in as_typed, echoes))
+            usages.append(Usage(phrase, share, titled_share, papers, in_titles, phrase in as_typed, echoes))
     in_full = max((each.papers for each in usages if each.is_typed and is_name), default=0)
     return [
         replace(each, is_short_form=set(each.phrase.terms) < set(typed) and in_full > _IN_FULL * each.papers)
