@@ -8,14 +8,15 @@ import numpy as np
 
 from explorer.errors import InvalidArgument
 from explorer.paper import Paper
-from explorer.storage.sql.database import Database, chunks
+from explorer.storage.searchable import DatabaseReader
+from explorer.storage.sql.database import chunks
 from explorer.text.markup import fold
 from explorer.vectors.arrays import Keys
 
 Order = Literal["year", "title", "citations", "added"]
 
 
-def papers_in_order(db: Database, keys: Keys, order: Order | None) -> Iterator[Paper]:
+def papers_in_order(db: DatabaseReader, keys: Keys, order: Order | None) -> Iterator[Paper]:
     """The papers, read a few at a time. Equals stay in the order of adding, and unknown values go last."""
     if order is None:
         return (paper for _, paper in db.stream(keys))
@@ -26,7 +27,7 @@ def papers_in_order(db: Database, keys: Keys, order: Order | None) -> Iterator[P
     return _read(db, np.array(sorted(places, key=places.__getitem__), np.int64))
 
 
-def _sort_key(db: Database, order: Order) -> Callable[[int, Paper], tuple[int | str, ...]]:
+def _sort_key(db: DatabaseReader, order: Order) -> Callable[[int, Paper], tuple[int | str, ...]]:
     if order == "year":  # and, within a year, by the month and day where they are known
         return lambda _, paper: (-(paper.year or 0), -int(paper.date[5:7] or 0), -int(paper.date[8:10] or 0))
     if order == "title":
@@ -39,7 +40,7 @@ def _sort_key(db: Database, order: Order) -> Callable[[int, Paper], tuple[int | 
     return lambda key, paper: (-max(paper.citation_count or 0, cited_here[key]),)
 
 
-def _read(db: Database, keys: Keys) -> Iterator[Paper]:
+def _read(db: DatabaseReader, keys: Keys) -> Iterator[Paper]:
     for chunk in chunks(keys, 2000):
         found = db.papers_by_key(chunk)
         yield from (found[key] for key in chunk.tolist() if key in found)  # less any that are removed meanwhile

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,9 @@ from explorer.storage.sql.database import Database
 from explorer.storage.sql.sqlite import EACH
 from explorer.text.markup import fold
 from explorer.vectors.arrays import Keys
+
+if TYPE_CHECKING:
+    from explorer.storage.searchable import DatabaseReader
 
 _REMEMBERED = 16
 
@@ -118,7 +121,7 @@ def _in_venues(db: Database, names: tuple[str, ...]) -> Keys:
     return db.select_keys("papers", f"venue IN {EACH}", json.dumps(venues))
 
 
-def keys_by_authors(db: Database, names: Iterable[str]) -> Keys:
+def keys_by_authors(db: "DatabaseReader", names: Iterable[str]) -> Keys:
     """Papers by any of these authors. A notice tells of those that are left out only for the order of a name."""
     found = {name: _by_author(db, name) for name in names}
     keys = set().union(*(passing for passing, _ in found.values()))
@@ -128,7 +131,7 @@ def keys_by_authors(db: Database, names: Iterable[str]) -> Keys:
     return np.array(sorted(keys), np.int64)
 
 
-def _by_author(db: Database, typed: str) -> tuple[set[int], set[int]]:
+def _by_author(db: "DatabaseReader", typed: str) -> tuple[set[int], set[int]]:
     """The papers that pass, and all those with an author whose name has the words or initials in any order.
 
     They differ when someone has exactly this name, and then the order counts: Liu Yang is not Yang Liu.
