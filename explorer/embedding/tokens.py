@@ -6,6 +6,8 @@ from explorer.embedding.prepared import Prepared
 from explorer.embedding.vocabularies import Built, open_vocabulary
 from explorer.text.unicode import without_surrogates
 
+_QUICK_CHARACTERS = 10_000  # for more, loading the whole vocabulary is quicker
+
 
 class Tokens:
     """A prepared model's tokenizer, which threads may share.
@@ -57,4 +59,6 @@ class Tokens:
         return self._built_for([text])[0].encode(text, add_special_tokens=False)
 
     def _built_for(self, texts: list[str]) -> Built:
+        if not self._whole and sum(map(len, texts)) > _QUICK_CHARACTERS:
+            self._whole = self._vocabulary.tokenizer()
         return self._whole or self._vocabulary.tokenizer(texts)

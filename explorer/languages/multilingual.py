@@ -24,7 +24,7 @@ _SAME_MEANING = {
 
 
 class Multilingual:
-    """It never loads its whole vocabulary, which would take longer than a search."""
+    """Loaded for a quick start, since its whole vocabulary would take longer than a search."""
 
     def __init__(self) -> None:
         self.model = resolve_model(MULTILINGUAL_MODEL)

@@ -29,6 +29,7 @@ _FITTING_TEXTS = 1500
 _FEW_PAPERS = 150
 _LONGEST_SENTENCE = 300  # characters
 _MOST_SPANS = 120  # each takes about 2 ms
+_OPENING = 2000  # characters, which hold more spans than that
 _FEW_WORDS = 12
 _TRANSLATIONS = 8  # for each span
 _TEMPERATURE = 0.06
@@ -79,7 +80,7 @@ class Translator:
 
     def translate(self, text: str) -> Translation:
         multilingual = load_multilingual()
-        clauses = _clauses(text)
+        clauses = _clauses(text[:_OPENING])
         is_short = sum(map(len, clauses)) <= _FEW_WORDS
         longest = 3 if is_short else 2
         spans = list(dict.fromkeys(span for words in clauses for span in _spans(words, longest).values()))[:_MOST_SPANS]
