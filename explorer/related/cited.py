@@ -110,8 +110,8 @@ def _names(entry: Paper) -> set[str]:
 
 def _listed(db: DatabaseReader, draft: Draft) -> set[int]:
     """Papers whose id is anywhere in the draft, or whose title is in its own reference list."""
-    clues = {id_blocking_key(str(each)) for each in map(parse_identifier, draft.links) if each}
-    found = {key for clue in clues for key in db.keys_with([clue])}
+    blocking_keys = {id_blocking_key(str(each)) for each in map(parse_identifier, draft.links) if each}
+    found = {key for blocking_key in blocking_keys for key in db.keys_with([blocking_key])}
     if draft.references:
         references = ReferenceList(draft.references)
         for chunk in chunks(db.keys(), 5000):
