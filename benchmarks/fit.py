@@ -4,7 +4,6 @@ Weights minimise a softmax loss over each query's candidates (ListNet; Cao et al
 equally. Figures are nDCG@10. To try a new feature, add it to `search/features.py` and pass --add NAME.
 """
 
-import json
 import logging
 import re
 import tempfile
@@ -152,7 +151,9 @@ def _judged_queries(each: JudgedSet, names: Sequence[str], folder: Path) -> Iter
 
 def _write(task: str, weights: Weights) -> None:
     path = Path(weights_module.__file__)
-    path.write_text(re.sub(rf'"{task}": {{.*?}}', f'"{task}": {json.dumps(weights)}', path.read_text(), flags=re.S))
+    lines = "".join(f'        "{name}": {weight},\n' for name, weight in weights.items())
+    row = f'"{task}": {{\n{lines}    }}'
+    path.write_text(re.sub(rf'"{task}": {{.*?}}', row, path.read_text(), flags=re.S))
 
 
 def main(

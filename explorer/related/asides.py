@@ -1,33 +1,43 @@
 """Keeping a place for a passage on another subject, which the rest of a long draft would drown."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 
 from explorer.search.background import unrelated_cosine
 from explorer.search.query import Query
-from explorer.search.ranking import Ranked
+from explorer.search.ranking import Ranked, Scope, ranking, scored
 from explorer.storage.searchable import SearchView
 
-_POOL = 200
 _EVERY = 10
-_LEAST_GAIN = 0.25  # of the model's range of cosines
+_NEAREST = 3  # papers for each passage, since the first may be cited
+_FAR, _CLOSE = 0.35, 0.5  # shares of the model's range of cosines
 
 
-def with_asides(view: SearchView, query: Query, ranked: Iterator[Ranked]) -> Iterator[Ranked]:
-    """Every tenth place may go to the paper that is much closer to some passage than any hit so far.
+def ranking_with_asides(view: SearchView, query: Query, scope: Scope) -> Iterator[Ranked]:
+    """Every tenth place may go to a paper that is close to a passage from which all hits so far are far.
 
-    It takes the score of the paper whose place it takes.
+    It takes the score of the paper that comes next.
     """
-    waiting = list(islice(ranked, _POOL))
-    cosines = [query.vectors @ each.vector for each in waiting]
-    least_gain = _LEAST_GAIN * (1 - unrelated_cosine(view))
-    closest = np.full(len(query.vectors), unrelated_cosine(view))
-    for place in range(1, len(waiting) + 1):
-        row, score = 0, waiting[0].score
-        if place % _EVERY == 0 and (gains := (cosines - closest).max(axis=1)).max() >= least_gain:
-            row = int(gains.argmax())
-        closest = np.maximum(closest, cosines.pop(row))
-        yield waiting.pop(row).rescored(score)
-    yield from ranked
+    unrelated = unrelated_cosine(view)
+    far, close = (unrelated + share * (1 - unrelated) for share in (_FAR, _CLOSE))
+    keys, cosines = view.dense.search(query.vectors, _NEAREST, among=scope.among, exact=scope.exact)
+    is_offered = (cosines >= max(close, scope.min_similarity or 0)) & (scope.mode != "keyword")
+    is_unserved = np.ones(len(query.vectors), np.bool_)
+    given, place = set(scope.without), 1
+
+    def give(hit: Ranked) -> Ranked:
+        nonlocal place
+        place += 1
+        given.update([hit.key, *view.copies(hit.key)])
+        is_unserved[query.vectors @ hit.vector >= far] = False
+        return hit
+
+    for hit in ranking(view, query, scope):
+        if place % _EVERY == 0 and hit.key not in given:
+            waiting = is_offered & is_unserved[:, None]
+            best_first = keys[waiting][np.argsort(-cosines[waiting], kind="stable")].tolist()
+            if aside := next((key for key in best_first if given.isdisjoint([key, *view.copies(key)])), None):
+                yield give(scored(view, query, np.array([aside]), scope.mode)[0].rescored(hit.score))
+        if hit.key not in given:
+            yield give(hit)

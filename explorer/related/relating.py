@@ -11,7 +11,7 @@ from explorer.drafts.draft import Draft, Passage
 from explorer.drafts.manuscript import DraftSource, read_draft
 from explorer.notices import notice
 from explorer.paper import Paper
-from explorer.related.asides import with_asides
+from explorer.related.asides import ranking_with_asides
 from explorer.related.cited import find_citations, own_versions
 from explorer.search.citations import note_missing_works, votes_of_nearest
 from explorer.search.hit import Hit
@@ -19,7 +19,7 @@ from explorer.search.hits import Hits
 from explorer.search.interpreting import embed_passages
 from explorer.search.off_topic import best_similarity, note_far, text_is_far
 from explorer.search.query import Query, text_terms
-from explorer.search.ranking import Ranked, Scope, ranking, to_hits
+from explorer.search.ranking import Ranked, Scope, to_hits
 from explorer.search.searching import Request, by_words_if_foreign, note_pending
 from explorer.storage.searchable import Searchable, SearchView
 from explorer.storage.store import healing
@@ -66,7 +66,7 @@ def related(store: Searchable, draft: DraftSource, *, cited: Sequence[Paper] | N
             notice("own_version", f"Set apart as a version of this draft: {paper.label} ({paper.id})", id=paper.id)
         scope = request.scope(view, citations.cited | own)
         query = draft_query(view, passages, vectors, scope, own, english)
-        ranked = with_asides(view, query, ranking(view, query, scope))
+        ranked = ranking_with_asides(view, query, scope)
         hits = [
             _placed(view, query, passages, each, rank=rank, uncited_key=citations.shelved.get(each.key))
             for rank, each in enumerate(islice(ranked, min(request.k, 2**31)), 1)

@@ -5,15 +5,20 @@ from explorer.search.query import Task
 WEIGHTS: dict[Task, dict[str, float]] = {
     "text": {
         "cosine": 1,
-        "rocchio": 0.44,
-        "neighbours": 0.24,
-        "bm25": 0.26,
-        "coverage": 0.25,
+        "rocchio": 0.48,
+        "neighbours": 0.25,
+        "bm25": 0.25,
+        "coverage": 0.3,
         "all_terms": 0.29,
-        "word_pairs": 0.18,
-        "author": 2.2,
+        "word_pairs": 0.2,
+        "author": 2.29,
     },
-    "examples": {"cosine": 1, "bm25": 0.23, "title": 0.07, "votes": 0.39},
+    "examples": {
+        "cosine": 1,
+        "bm25": 0.26,
+        "title": 0.08,
+        "votes": 0.39,
+    },
     "prior": {
         "cosine": 1,
         "neighbours": 0.56,
@@ -23,5 +28,10 @@ WEIGHTS: dict[Task, dict[str, float]] = {
         "votes": 0.67,
         "times_cited": 0.08,
     },
-    "draft": {"cosine": 1, "opening": 0.44, "bm25": 0.18, "title": 0.18, "times_cited": 0.03},
+    "draft": {
+        "cosine": 1,
+        "opening": 0.41,
+        "bm25": 0.18,
+        "title": 0.18,
+    },
 }

@@ -102,10 +102,9 @@ def test_a_much_cited_work_that_is_missing_is_named_with_the_way_to_add_it(citin
     assert f"add(['{MISSING}'])" in caplog.text
 
 
-def test_a_draft_gets_the_votes_of_the_papers_that_it_cites(citing, plain):
+def test_a_drafts_hit_says_how_many_of_the_nearest_papers_cite_it_even_those_already_cited(citing):
     hits = citing.related(DRAFT, cited=RECENT)
 
-    assert hit_of(hits, "classic").score > hit_of(plain.related(DRAFT, cited=RECENT), "classic").score
     assert "cited by 8 of" in hit_of(hits, "classic").note
     assert "Relates to" in hit_of(hits, "classic").note
 
