@@ -22,7 +22,7 @@ from explorer.search.query import Query, Task, query_text
 from explorer.search.retrieval import Scope
 from explorer.search.searching import Request, example_query, typed_query
 from explorer.storage.searchable import SearchView
-from explorer.text.terms import terms_of
+from explorer.text.terms import terms_of, words_of
 
 Keys = Mapping[str, int]
 """The key of each paper, by its id."""
@@ -105,6 +105,14 @@ def _two_things(view: SearchView, keys: Keys) -> Iterator[Case]:
         yield Case(_typed(view, " for ".join(pair)), Scope(), dict.fromkeys(both[pair].tolist(), 1))
 
 
+def _title_words(view: SearchView, keys: Keys) -> Iterator[Case]:
+    """Two words that someone remembers of the title of the paper to be found."""
+    draw = random.Random(0)
+    for paper in draw.sample(papers_of("keywords"), 200):
+        if len(words := [word for word in words_of(paper.title) if len(word) > 4 and terms_of(word)]) > 1:
+            yield Case(_typed(view, " ".join(draw.sample(words, 2))), Scope(), _grades(keys, {paper.id: 1}))
+
+
 def _names(view: SearchView, keys: Keys) -> Iterator[Case]:
     """An author's full or family name, with a keyword of the paper to be found."""
     draw = random.Random(0)
@@ -141,6 +149,7 @@ def _sets() -> Iterator[JudgedSet]:
     yield JudgedSet("text", "one keyword", "keywords", partial(_keywords, 1))
     yield JudgedSet("text", "two keywords", "keywords", partial(_keywords, 2))
     yield JudgedSet("text", "two things", "keywords", _two_things)
+    yield JudgedSet("text", "title words", "keywords", _title_words)
     yield JudgedSet("text", "names", "keywords", _names)
     for name in ("abstracts", "paragraphs", "questions-auto"):
         yield JudgedSet("prior", name, "citations", partial(_citing, name, "prior"))

@@ -17,6 +17,7 @@ Part = Literal["dense", "keyword", "author", "citations"]
 """The parts of a score that a hit's `why` names."""
 
 _SHORT_QUERY = 5  # terms
+_STEEPNESS = 6  # a power so high that a paper which lacks one of the terms gets almost nothing
 _OPENING = 8  # passages
 _ROCCHIO_HITS, _ROCCHIO_TEMPERATURE = 10, 0.1
 _NEIGHBOURS, _NEIGHBOUR_TEMPERATURE = 30, 0.05
@@ -62,8 +63,14 @@ def coverage(query: Query, papers: Candidates) -> Scores:
 
 def all_terms(query: Query, papers: Candidates) -> Scores:
     """Having every term of a short query: "diffusion models for protein design" asks for both things."""
-    # So steep that a paper which lacks one rare word gets almost nothing.
-    return _brevity(query) * papers.coverage**6
+    return _brevity(query) * papers.coverage**_STEEPNESS
+
+
+def all_in_title(query: Query, papers: Candidates) -> Scores:
+    """Having every term of a short query in the title, since people remember a few words of a title."""
+    shares, best = np.zeros(len(papers.keys), np.float32), papers.best(_PAPERS_READ)
+    shares[best] = [len(set(terms_of(title)).intersection(query.subjects)) for title, _ in papers.texts(best)]
+    return _brevity(query) * (shares / max(len(query.subjects), 1)) ** _STEEPNESS
 
 
 def word_pairs(query: Query, papers: Candidates) -> Scores:
@@ -116,6 +123,7 @@ FEATURES = {
     "bm25": Feature(bm25, "keyword", ("hybrid", "keyword")),
     "coverage": Feature(coverage, "keyword", ("hybrid", "keyword")),
     "all_terms": Feature(all_terms, "keyword", ("hybrid", "keyword")),
+    "all_in_title": Feature(all_in_title, "keyword", ("hybrid", "keyword")),
     "word_pairs": Feature(word_pairs, "keyword", ("hybrid", "keyword")),
     "title": Feature(title, "keyword", ("hybrid", "keyword")),
     "author": Feature(author, "author"),

@@ -5,13 +5,14 @@ from explorer.search.query import Task
 WEIGHTS: dict[Task, dict[str, float]] = {
     "text": {
         "cosine": 1,
-        "rocchio": 0.48,
-        "neighbours": 0.25,
-        "bm25": 0.25,
-        "coverage": 0.3,
-        "all_terms": 0.29,
-        "word_pairs": 0.2,
-        "author": 2.29,
+        "rocchio": 0.65,
+        "neighbours": 0.26,
+        "bm25": 0.31,
+        "coverage": 0.35,
+        "all_terms": 0.39,
+        "all_in_title": 0.33,
+        "word_pairs": 0.12,
+        "author": 2.76,
     },
     "examples": {
         "cosine": 1,

@@ -89,3 +89,12 @@ def test_times_cited_counts_each_citing_paper_once(index):
     index.add([old, *citing])
 
     assert index.store.db.times_cited([2, 1, 999, 1]).tolist() == [0, 2, 0, 2]
+
+
+def test_a_few_words_find_the_paper_that_has_them_in_its_title(index):
+    about = [Paper(f"p{n}", f"Reef survey {n}", "Glowing corals, and more glowing corals at night.") for n in range(8)]
+    index.add([*about, Paper("titled", "Why corals keep glowing", "We measure a pigment.")])
+
+    shares = feature(index.search("glowing corals"), "all_in_title")
+
+    assert [name for name in shares if shares[name] > 0.01] == ["titled"]

@@ -161,9 +161,7 @@ def test_a_paper_with_no_peer_in_the_index_is_told_so(seeds):
 
 def test_with_another_models_vectors_a_text_goes_by_its_words_and_says_why(index, samples):
     index.add(samples, vectors=np.random.default_rng(0).normal(size=(len(samples), 384)))
-    draft = (
-        "## Ants\n\nScouts lay trails to food, and others follow.\n\n## Aim\n\nWe study machine unlearning."
-    )
+    draft = "## Ants\n\nScouts lay trails to food, and others follow.\n\n## Aim\n\nWe study machine unlearning."
 
     for hits in (index.search("machine unlearning"), index.search("unlearning", mode="dense"), index.related(draft)):
         assert (hits[0].paper.id, hits[0].similarity, hits[0].why.dense) == ("iclr2025-05", None, 0)
