@@ -70,7 +70,8 @@ def all_in_title(query: Query, papers: Candidates) -> Scores:
     """Having every term of a short query in the title, since people remember a few words of a title."""
     shares, best = np.zeros(len(papers.keys), np.float32), papers.best(_PAPERS_READ)
     shares[best] = [len(set(terms_of(title)).intersection(query.subjects)) for title, _ in papers.texts(best)]
-    return _brevity(query) * (shares / max(len(query.subjects), 1)) ** _STEEPNESS
+    shares /= max(len(query.subjects), 1)
+    return np.float32(_brevity(query)) * shares**_STEEPNESS
 
 
 def word_pairs(query: Query, papers: Candidates) -> Scores:
