@@ -16,10 +16,11 @@ from numpy.typing import NDArray
 
 from explorer.languages.lexicon import ENDING, ENGLISH, OTHERS, zipf
 from explorer.text.edits import one_edit_from, two_slips_from
+from explorer.text.patterns import lazy_pattern
 from explorer.text.terms import CHINESE_AND_JAPANESE
 
 _LATIN_WORD = re.compile(r"\b[a-zA-ZÀ-ÖØ-öø-ɏḀ-ỿ]+\b")
-_OTHER_SCRIPT = re.compile(
+_OTHER_SCRIPT = lazy_pattern(
     f"[{CHINESE_AND_JAPANESE}\uac00-\ud7a3]{{1,2}}"  # about a word
     "|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{2,5}"  # the same, in alphabets without spaces
     "|[\u0400-\u1cff]{2,}"

@@ -47,7 +47,8 @@ def retrieve(view: SearchView, query: Query, scope: Scope, depth: int) -> tuple[
     matching, bm25 = searching.result()
     named = np.array([*query.authors.values, *query.votes.values], np.int64)
     named = named[scope.among.holds(named)] if scope.among else named
-    keys = np.unique(np.concatenate([near, near_examples, matching, named]))
+    # np.unique would import numpy.ma, which takes as long as the search itself.
+    keys = np.array(sorted({*np.concatenate([near, near_examples, matching, named]).tolist()}), np.int64)
     # A paper that waits for its vector is found by its words, so both lists must have ended.
     is_complete = has_all_similar or max(len(near), len(matching)) < wanted
     candidates = Candidates(view, query, keys, known_bm25=dict(zip(matching.tolist(), bm25.tolist(), strict=True)))

@@ -4,11 +4,12 @@ import re
 
 from tantivy import TextAnalyzerBuilder, Tokenizer
 
+from explorer.text.patterns import lazy_pattern
 from explorer.text.terms import CHINESE_AND_JAPANESE, RUN_TOGETHER, plain_letter
 from explorer.text.wordlists import BREAKS
 
-_NOT_ASCII = re.compile("[^\0-\x7f]")
-_UNSPACED = re.compile(f"[{CHINESE_AND_JAPANESE}{RUN_TOGETHER}]")
+_NOT_ASCII = lazy_pattern("[^\0-\x7f]")
+_UNSPACED = lazy_pattern(f"[{CHINESE_AND_JAPANESE}{RUN_TOGETHER}]")
 
 PHRASE_ANALYZER = TextAnalyzerBuilder(Tokenizer.simple()).build()
 """Splits `plain` text into words, which keep their endings. Stop words count too."""

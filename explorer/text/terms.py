@@ -8,6 +8,7 @@ from itertools import pairwise
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from explorer.text.markup import fold
+from explorer.text.patterns import lazy_pattern
 
 _STOP_LIST = """
 a about above after again against all also am an and any are as at be because been before being below between both but
@@ -31,10 +32,10 @@ RUN_TOGETHER = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\uac00-\ud7a3"
 """Thai, Lao, Burmese and Khmer, which have no spaces, and Korean, which joins particles to its nouns. Each pair of
 neighbouring characters is a term, so that a word is found inside a longer run."""
 
-_CHARACTER = re.compile(f"[{CHINESE_AND_JAPANESE}]")
-_RUN = re.compile(f"[{RUN_TOGETHER}]+")
-_SYLLABLE_WITH_PARTICLE = re.compile(r"\b([\uac00-\ud7a3])(?:[은는이가을를의에와과도로]|에서|으로)\b")
-_OTHER_ALPHABETS = re.compile("[\u0300-\u1dff\u1f00-\u1fff]")  # tantivy takes accents off Latin letters only
+_CHARACTER = lazy_pattern(f"[{CHINESE_AND_JAPANESE}]")
+_RUN = lazy_pattern(f"[{RUN_TOGETHER}]+")
+_SYLLABLE_WITH_PARTICLE = lazy_pattern(r"\b([\uac00-\ud7a3])(?:[은는이가을를의에와과도로]|에서|으로)\b")
+_OTHER_ALPHABETS = lazy_pattern("[\u0300-\u1dff\u1f00-\u1fff]")  # tantivy takes accents off Latin letters only
 _THAI_SIGNS = "\u0e47\u0e4c\u0e4e"  # tantivy would end a word at each
 _CONTRACTION = re.compile(r"['’](?<=\w.)[st]\b", re.IGNORECASE)
 _LABEL = re.compile(rf" [aiAI](?![a-z])\b(?i:{'|'.join(f'(?<={noun}..)' for noun in _LETTERED)})")
