@@ -59,12 +59,8 @@ def _read_id(given: str) -> str:
     return first
 
 
-Ids = Annotated[
-    list[str],
-    typer.Argument(
-        metavar="ID...", callback=read_ids, help="Ids, aliases or titles; - reads them from standard input."
-    ),
-]
+IDS_HELP = "Ids, aliases or titles; - reads them from standard input."
+Ids = Annotated[list[str], typer.Argument(metavar="ID...", callback=read_ids, help=IDS_HELP)]
 Id = Annotated[
     str, typer.Argument(metavar="ID", callback=_read_id, help="An id, alias or title; - reads it from standard input.")
 ]

@@ -16,7 +16,7 @@ from explorer.web.access import Access
 from explorer.web.docs_page import docs_page
 from explorer.web.guard import MAX_REQUEST, guard, refusal, token_of
 from explorer.web.jobs import Stopped
-from explorer.web.routes import adding, changing, ranking, reading, surveying, watching
+from explorer.web.routes import adding, changing, papers, ranking, surveying, watching
 from explorer.web.served import Served
 
 _STATIC = Path(__file__).parent / "static"
@@ -52,7 +52,7 @@ def create_app(index: PaperIndex, *others: PaperIndex, access: Access | None = N
     app.middleware("http")(guard)
     # Each group takes turns by itself: a change may wait long for another writer, and must not hold up a search.
     for modules, at_once in [
-        ([ranking, surveying, reading, watching], _AT_ONCE),
+        ([ranking, surveying, papers, watching], _AT_ONCE),
         ([changing], _AT_ONCE),
         ([adding], 1),
     ]:

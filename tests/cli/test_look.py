@@ -66,6 +66,8 @@ def test_show_takes_several_ids_also_from_standard_input(command, seeds, monkeyp
 
     assert [paper["id"] for paper in shown] == ["icml2025-01", "icml2025-02", "icml2025-03"]
     assert "has no ids" in command("show", "-", status=2).err
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"icml2025-02\n")))
+    assert [paper["id"] for paper in json.loads(command("show", "-", "-f", "json").out)] == ["icml2025-02"]
 
 
 def test_list_sorts(command, index):

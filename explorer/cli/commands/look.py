@@ -5,7 +5,17 @@ from typing import Annotated, Any, Literal
 import typer
 
 from explorer.cli.filters import filtered
-from explorer.cli.options import Format, Ids, IndexName, IndexNames, Output, ReportFormat, open_index, option
+from explorer.cli.options import (
+    IDS_HELP,
+    Format,
+    IndexName,
+    IndexNames,
+    Output,
+    ReportFormat,
+    open_index,
+    option,
+    read_ids,
+)
 from explorer.cli.output import print_papers, savable
 from explorer.cli.reports import print_info
 from explorer.cli.whole_paper import print_whole
@@ -13,16 +23,17 @@ from explorer.cli.whole_paper import print_whole
 
 @savable
 def show(
-    ids: Ids,
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help=IDS_HELP)],
     records: Annotated[bool, typer.Option("--records", help="Also show the records that it is made from.")] = False,
     index: IndexName = None,
     output: Format = Output.TABLE,
 ) -> None:
     """Print papers in full."""
     with open_index(index) as papers:
-        found = list({paper.id: paper for paper in map(papers.get, ids)}.values())
+        found = list({paper.id: paper for paper in map(papers.get, read_ids(ids) or ())}.values())
         sources = [papers.records(paper) for paper in found] if records else None
-    print_whole(found, sources, output, as_list=len(ids) > 1)
+    # The JSON's shape depends on the command alone, so a pipe that brings one id still gives a list.
+    print_whole(found, sources, output, as_list=len(ids) > 1 or ids == ["-"])
 
 
 @filtered
