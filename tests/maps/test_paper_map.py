@@ -143,7 +143,7 @@ def test_filters_that_pass_nothing_leave_an_earlier_map_alone(library, tmp_path,
     (tmp_path / name).write_text("earlier")
 
     with pytest.raises(InvalidArgument, match="passes the filters"):
-        library.map(year=1800).save(tmp_path / name)
+        library.map(year=1800).save(tmp_path / name, force=True)
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "earlier")]
 
 

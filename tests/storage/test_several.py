@@ -51,10 +51,11 @@ def titles(hits):
 def test_the_hits_are_those_of_one_combined_index(parts, seeds, mode):
     with PaperIndex.open(["icml", "iclr"]) as two:
         for query in QUERIES:
-            ours, combined = two.search(query, 5, mode=mode), seeds.search(query, 5, mode=mode)
+            ours, combined = two.search(query, 5, mode=mode), seeds.search(query, 10, mode=mode)
 
             # BM25 compares a paper's length with the mean of its own index, so near ties can change places.
-            assert scores(ours) == pytest.approx(scores(combined), rel=0.05)
+            assert scores(ours) == pytest.approx({name: scores(combined)[name] for name in ids(ours)}, rel=0.05)
+            assert [hit.score for hit in ours] == pytest.approx([hit.score for hit in combined[:5]], rel=0.05)
             assert ids(ours)[:2] == ids(combined)[:2]
             assert [hit.index for hit in ours] == [hit.paper.venue.lower() for hit in ours]
 
