@@ -6,6 +6,7 @@ import re
 import shutil
 import sys
 import textwrap
+import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
@@ -26,9 +27,8 @@ def style(text: str, **how: Any) -> str:
 
 def wrap(text: str, columns: int, *, lines: int | None = None) -> list[str]:
     if not text.isascii():
-        from rich.cells import cell_len
-
-        columns = min(columns, columns * len(text) // max(cell_len(text), 1))  # Chinese characters are two cells wide
+        wide = sum(unicodedata.east_asian_width(character) in "WF" for character in text)  # these take two cells
+        columns = columns * len(text) // (len(text) + wide)
     return textwrap.wrap(text, max(columns, 10), max_lines=lines, placeholder="…")
 
 

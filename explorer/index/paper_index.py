@@ -31,7 +31,6 @@ from explorer.paper import Paper, Record
 from explorer.progress import Progress, silent
 from explorer.search.searching import Request
 from explorer.storage import locations
-from explorer.storage.info import Info, describe
 from explorer.vectors.arrays import Vectors, unit
 
 if TYPE_CHECKING:
@@ -45,6 +44,7 @@ if TYPE_CHECKING:
     from explorer.maps.paper_map import PaperMap
     from explorer.search.hits import Hits
     from explorer.search.ranking import Mode
+    from explorer.storage.info import Info
     from explorer.storage.sql.history import Change
     from explorer.topics.topics import Topics
 
@@ -316,6 +316,8 @@ class PaperIndex(Finder):
 
     def info(self) -> Info:
         """Where the index is, its model, its counts by venue and year, and the other indexes."""
+        from explorer.storage.info import describe
+
         return describe(self.store)
 
     def records(self, paper_id: Id) -> list[Record]:

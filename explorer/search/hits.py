@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, SupportsIndex, overload
 
 from explorer.notices import Notice
-from explorer.search.display import hits_html, to_dataframe
 from explorer.search.hit import Hit
 
 if TYPE_CHECKING:
@@ -39,6 +38,8 @@ class Hits(list[Hit]):
         return part
 
     def to_dataframe(self) -> DataFrame:
+        from explorer.search.display import to_dataframe
+
         return to_dataframe([hit.to_dict() for hit in self], first=("rank", "similarity", "score"))
 
     def __repr__(self) -> str:
@@ -46,4 +47,6 @@ class Hits(list[Hit]):
         return "\n".join(lines) or "[]"
 
     def _repr_html_(self) -> str:
+        from explorer.search.display import hits_html
+
         return hits_html(self)

@@ -77,7 +77,8 @@ class Why:
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where those words stand in any text, such as the title."""
-        return [word.span() for word in _WORD.finditer(text) if not self._shared.keys().isdisjoint(_stems(word[0]))]
+        words = self._possible_matches(text)
+        return [word.span() for word in words if not self._shared.keys().isdisjoint(_stems(word[0]))]
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -94,9 +95,14 @@ class Why:
             "weak": self.weak,
         }
 
+    def _possible_matches(self, text: str) -> list[re.Match[str]]:
+        """The words that are worth stemming. An English word has the same first letter as its stem."""
+        initials = {term[0] for term in self.importance}
+        return [word for word in _WORD.finditer(text) if word[0][0].lower() in initials or not word[0].isascii()]
+
     @cached_property
     def _shared(self) -> dict[str, str]:
-        words = dict.fromkeys(_WORD.findall(f"{self.paper.abstract} {self.paper.title}"))
+        words = dict.fromkeys(word[0] for word in self._possible_matches(f"{self.paper.abstract} {self.paper.title}"))
         spelled = {term: word for word in reversed(words) for term in _stems(word) if term in self.importance}
         return {
             term: spelled[term] for term in sorted(spelled, key=lambda term: (-self.importance[term], term))[:_SHOWN]

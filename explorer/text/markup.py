@@ -4,7 +4,6 @@ Abstracts mix the three with bare `%`, `&`, `$` and `<`, which a strict parser o
 deletes. So only what is surely markup is touched, and whatever is not understood stays as words.
 """
 
-import html.entities
 import re
 import unicodedata
 from functools import lru_cache
@@ -120,7 +119,7 @@ def _without_tags(text: str) -> str:
 
 def _exponent(superscript: re.Match[str]) -> str:
     """Without its caret, 10<sup>6</sup> would become 106."""
-    text = html.unescape(_TAG.sub("", superscript[1])).strip()
+    text = _ENTITY.sub(_entity, _TAG.sub("", superscript[1])).strip()
     base = _TAG.sub("", superscript.string[max(0, superscript.start() - 40) : superscript.start()])[-1:].strip()
     would_join = base.isdigit() and text[:1].isdigit()
     if not base or (_NO_EXPONENT.fullmatch(text) and not would_join):  # an isotope's number has no base
@@ -129,6 +128,8 @@ def _exponent(superscript: re.Match[str]) -> str:
 
 
 def _entity(match: re.Match[str]) -> str:
+    import html.entities  # a large table, which few queries need
+
     entity = f"&{match[1]};"
     known = entity[1] == "#" or entity[1:] in html.entities.html5
     return html.unescape(entity) if known else entity

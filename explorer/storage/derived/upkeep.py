@@ -17,7 +17,7 @@ from explorer.storage.derived import dense, keyword_folder
 from explorer.storage.derived.dense import DenseIndex, VectorFile
 from explorer.storage.derived.keyword import KeywordIndex
 from explorer.storage.derived.keyword_folder import KeywordFolder
-from explorer.storage.derived.verifying import Looks, have_changed, looks_of
+from explorer.storage.derived.verifying import FileStamps, have_changed, stamps_of
 from explorer.storage.sql.database import Database, Derived
 from explorer.storage.sql.sqlite import cannot_write
 
@@ -30,7 +30,7 @@ class Opened:
     """The derived files, ready to search one state of the database."""
 
     state: tuple[str, VectorFile | None, KeywordFolder | None]
-    looks: Looks
+    stamps: FileStamps
     dense: DenseIndex
     keyword: KeywordIndex
     current: bool
@@ -59,7 +59,7 @@ class Upkeep:
         state = self._db.state(), file, folder
         with self._opening:
             opened = self._opened
-            if opened and opened.state == state and not have_changed(opened.looks):
+            if opened and opened.state == state and not have_changed(opened.stamps):
                 return opened if opened.current or in_memory else None
             vectors, words = self._open_vectors(file), self._open_words(folder)
             current = bool(vectors and words and folder) and not self._words_differ(folder)
@@ -71,7 +71,7 @@ class Upkeep:
             paths = [self._folder / file.name] if file and vectors else []
             paths += keyword_folder.files(self._folder, folder) if folder and words else []
             indexes = DenseIndex(self._db, vectors, file), KeywordIndex.of(self._db, words)
-            self._opened = Opened(state, looks_of(paths), *indexes, current)
+            self._opened = Opened(state, stamps_of(paths), *indexes, current)
             return self._opened
 
     def is_behind(self) -> bool:

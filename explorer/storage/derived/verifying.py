@@ -18,34 +18,34 @@ from explorer.storage.files import replacing
 ALWAYS_UP_TO = 64 * 2**20
 """Bytes, for all the files of one library together."""
 
-Looks = dict[Path, list[int]]
+FileStamps = dict[Path, list[int]]
 """The size and time of change of some files."""
 
 
-def looks_of(paths: Iterable[Path]) -> Looks:
+def stamps_of(paths: Iterable[Path]) -> FileStamps:
     """Those of the files that exist."""
-    looks = {}
+    stamps = {}
     for path in paths:
         with suppress(OSError):
             status = path.stat()
-            looks[path] = [status.st_size, status.st_mtime_ns]
-    return looks
+            stamps[path] = [status.st_size, status.st_mtime_ns]
+    return stamps
 
 
-def have_changed(looks: Looks) -> bool:
+def have_changed(stamps: FileStamps) -> bool:
     """Whether any of these files was overwritten. One that is merely deleted stays readable to those who opened it."""
-    return not looks_of(looks).items() <= looks.items()
+    return not stamps_of(stamps).items() <= stamps.items()
 
 
 def are_intact(paths: list[Path], passes: Callable[[NDArray[np.uint8]], bool], note: Path, *, thorough: bool) -> bool:
     """Whether the bytes of each file pass a test. With `thorough`, every file is read whatever its size."""
-    looks = looks_of(paths)
-    by_name = {path.name: look for path, look in looks.items()}
-    trusting = not thorough and sum(size for size, _ in looks.values()) > ALWAYS_UP_TO
+    stamps = stamps_of(paths)
+    by_name = {path.name: stamp for path, stamp in stamps.items()}
+    trusting = not thorough and sum(size for size, _ in stamps.values()) > ALWAYS_UP_TO
     if trusting and not os.access(note.parent, os.W_OK):
         return True  # with nowhere to note the result, every search would read gigabytes
     noted = _noted(note) if trusting else {}
-    unread = [path for path in paths if path not in looks or noted.get(path.name) != looks[path]]
+    unread = [path for path in paths if path not in stamps or noted.get(path.name) != stamps[path]]
     try:
         intact = all(passes(np.memmap(path, dtype=np.uint8, mode="r")) for path in unread)
     except (OSError, ValueError):  # missing or empty
