@@ -1,7 +1,7 @@
 """Queries and papers in other languages, among English papers: python -m benchmarks.languages [PART]...
 
 The parts are summaries, subjects, detection, papers and speed. translations.tsv and short_queries.txt are
-model-written.
+model-written. The first 16 subjects were used in tuning, and the rest were not.
 """
 
 import csv
@@ -26,6 +26,7 @@ from explorer.search.interpreting import is_english
 HERE = Path(__file__).parent
 SUBJECTS = list(csv.DictReader((HERE / "translations.tsv").read_text(encoding="utf-8").splitlines(), delimiter="\t"))
 LANGUAGES = list(SUBJECTS[0])[1:]
+TUNED = 16
 OTHER_FIELDS = [
     *("средневековая поэзия", "poesía medieval", "Römische Töpferei", "宋代瓷器", "droit du divorce", "江戸時代の農業"),
     *("trapianto di rene", "火山喷发", "перелётные птицы", "음악의 역사", "cultivo de café", "Kirchenmusik im Barock"),
@@ -48,16 +49,23 @@ def summaries(index: PaperIndex) -> None:
 
 def subjects(index: PaperIndex) -> None:
     """The share of the first ten hits that are on the subject, which is to say that they have its key word."""
-    on_subject, far = {}, {}
+    on_subject, untuned, far = {}, {}, {}
     for language in LANGUAGES:
         found = {subject["pattern"]: index.search(subject[language]) for subject in SUBJECTS}
-        has_word = (re.search(pattern, hit.paper.text.lower()) for pattern, hits in found.items() for hit in hits)
-        on_subject[language] = mean(float(bool(each)) for each in has_word)
+        shares = [
+            mean(float(bool(re.search(pattern, hit.paper.text.lower()))) for hit in hits)
+            for pattern, hits in found.items()
+        ]
+        on_subject[language], untuned[language] = mean(shares), mean(shares[TUNED:])
         far[language] = mean(float(hits.nothing_close) for hits in found.values())
-    for shares in (on_subject, far):
-        shares["All but English"] = mean(shares[language] for language in LANGUAGES[1:])
-    rows = [[name, share, share / on_subject["English"], far[name]] for name, share in on_subject.items()]
-    print_table(["language", "hits on the subject", "ratio to English", "said to have nothing close"], rows)
+    for column in (on_subject, untuned, far):
+        column["All but English"] = mean(column[language] for language in LANGUAGES[1:])
+    rows = [
+        [name, share, share / on_subject["English"], untuned[name] / untuned["English"], far[name]]
+        for name, share in on_subject.items()
+    ]
+    header = ["language", "hits on the subject", "ratio to English", "the same, not used in tuning", "nothing close"]
+    print_table(header, rows)
     far_off = mean(float(index.search(text).nothing_close) for text in OTHER_FIELDS)
     print_table(["query", "said to have nothing close"], [["From another field", far_off]])
 
