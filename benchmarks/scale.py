@@ -147,16 +147,20 @@ def query(folder: Path, queries: int, clock: str) -> None:
         columns = "Pass", "p95", "Times as fast as the scan", "Recall@10, dense", "Recall@10, hybrid", "First use adds"
         print_table((f"{len(titles)} hybrid queries", *columns), rows)
 
+        ids = [f"synthetic-{number}" for number in range(1000, 1000 + queries // 4)]
         calls = {
             "Dense, vector search alone": (lambda vector: _nearest(index, vector, {}), vectors),
             "Dense": (partial(index.search, mode="dense"), titles),
             "Hybrid": (index.search, titles),
             "Hybrid with votes (`prior=True`)": (partial(index.search, prior=True), titles),
-            "`similar`": (index.similar, [f"synthetic-{number}" for number in range(1000, 1000 + queries // 4)]),
+            "Dense, by id": (partial(index.similar, mode="dense"), ids),
+            "`similar`": (index.similar, ids),
         }
         medians = {name: median(times(*call)) for name, call in calls.items()}
         rows = [(name, *speed(seconds), f"{seconds / medians['Hybrid']:.2f}") for name, seconds in medians.items()]
         print_table(("No filter", "Median", "Times as fast as the scan", "Multiple of a hybrid query's time"), rows)
+        found = np.mean([_overlap(index.similar(each), index.similar(each, exact=True)) for each in ids])
+        print(f"Recall@10 of `similar` is {found:.3f}.")
 
 
 def recall(queries: int, real: str) -> None:

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
+from functools import lru_cache, reduce
 
 import numpy as np
 
 from explorer.errors import InvalidArgument
 from explorer.filters import FilterOptions, Filters, parse_filters, parse_topic
 from explorer.index.arguments import Ids, names_of
+from explorer.index.author_filter import keys_by_any, papers_by
 from explorer.ingest import lookup
 from explorer.notices import notice
 from explorer.storage.searchable import Searchable
-from explorer.storage.sql.selection import keys_by_authors
 from explorer.storage.store import Store
 from explorer.vectors.arrays import Keys
+
+_REMEMBERED = 8
 
 
 class FilterResolver:
@@ -24,8 +26,10 @@ class FilterResolver:
 
     def __init__(self, store: Searchable) -> None:
         self.store = store
-        self._last_citing: tuple[object, Keys] | None = None
-        """A famous paper has tens of thousands of citers, and is usually asked about several times in a row."""
+        # A famous paper or author has thousands of rows, and is usually asked about several times in a row. Each answer
+        # is remembered for one version of the database.
+        self._keys_citing = lru_cache(_REMEMBERED)(lambda key, _version: store.db.keys_citing(key))
+        self._papers_by = lru_cache(_REMEMBERED)(lambda name, _version: papers_by(store.db, name))
 
     def resolve(self, options: FilterOptions) -> Filters:
         """Call this once for each public call: it gives notices, and uses up an option that is a generator."""
@@ -35,7 +39,8 @@ class FilterResolver:
             filters = replace(filters, ids=tuple(names_of(among)))
         groups = list(self._named_groups(options))
         if filters.authors:
-            groups.append(keys_by_authors(self.store.db, filters.authors))
+            version = self.store.db.version()
+            groups.append(keys_by_any({name: self._papers_by(name, version) for name in filters.authors}))
         if groups:
             filters = replace(filters, authors=(), within=reduce(np.intersect1d, groups).astype(np.int64).tobytes())
         self._note_vague_dates(filters)
@@ -76,10 +81,7 @@ class FilterResolver:
         (key,) = lookup.require_papers(self.store, [name])
         if not db.has_references():
             _note_no_references("No paper in this index has a reference list, so none is known to cite another.")
-        question, last = (key, db.version()), self._last_citing
-        if last is None or last[0] != question:
-            self._last_citing = last = question, db.keys_citing(key)
-        return last[1]
+        return self._keys_citing(key, db.version())
 
     def _cited_by(self, name: str) -> Keys:
         ((key, paper),) = lookup.require_papers(self.store, [name]).items()

@@ -1,6 +1,7 @@
 """What is known about the papers to be scored. Each fact is read from the index when a feature first asks for it."""
 
 from collections.abc import Mapping
+from concurrent.futures import Executor, Future
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +20,14 @@ class Candidates:
 
     def __init__(self, view: SearchView, query: Query, keys: Keys, *, known_bm25: Mapping[int, float] = {}) -> None:
         self._view, self._query, self.keys, self._known_bm25 = view, query, keys, known_bm25
+        self._texts: dict[int, tuple[str, str]] = {}
+        self._bm25: Future[Scores] | None = None
+        self._coverage: Future[Scores] | None = None
+
+    def start_matching(self, beside: Executor, *, coverage: bool) -> None:
+        """Have tantivy work out `bm25`, and `coverage` if it is wanted, while this thread reads the database."""
+        self._bm25 = beside.submit(self._match_terms)
+        self._coverage = beside.submit(self._match_subjects) if coverage else None
 
     @cached_property
     def cosine_range(self) -> float:
@@ -39,10 +48,7 @@ class Candidates:
     @cached_property
     def bm25(self) -> Scores:
         """1 for an ordinary paper with each of the query's terms once."""
-        scores = np.array([self._known_bm25.get(key, 0) for key in self.keys.tolist()], np.float32)
-        if self._query.terms and not scores.all():
-            scores[scores == 0] = self._view.keyword.score(self._query.terms, self.keys[scores == 0])
-        return scores
+        return self._bm25.result() if self._bm25 else self._match_terms()
 
     @cached_property
     def first_scores(self) -> Scores:
@@ -60,8 +66,7 @@ class Candidates:
     @cached_property
     def coverage(self) -> Scores:
         """The share of the query's subjects that each paper has. A rarer one counts for more."""
-        weights = {term: idf**1.5 for term, idf in self.subject_idf.items()}
-        return self._view.keyword.coverage(weights, self.keys) / np.float32(sum(weights.values()) or 1)
+        return self._coverage.result() if self._coverage else self._match_subjects()
 
     @cached_property
     def in_another_language(self) -> NDArray[np.bool_]:
@@ -75,5 +80,16 @@ class Candidates:
 
     def texts(self, rows: NDArray[np.intp] | slice) -> list[tuple[str, str]]:
         """The title and abstract of the papers in these rows."""
-        found = self._view.db.texts(self.keys[rows])
-        return [found[key] for key in self.keys[rows].tolist()]
+        keys = self.keys[rows].tolist()
+        self._texts |= self._view.db.texts([key for key in keys if key not in self._texts])
+        return [self._texts[key] for key in keys]
+
+    def _match_terms(self) -> Scores:
+        scores = np.array([self._known_bm25.get(key, 0) for key in self.keys.tolist()], np.float32)
+        if self._query.terms and not scores.all():
+            scores[scores == 0] = self._view.keyword.score(self._query.terms, self.keys[scores == 0])
+        return scores
+
+    def _match_subjects(self) -> Scores:
+        weights = {term: idf**1.5 for term, idf in self.subject_idf.items()}
+        return self._view.keyword.coverage(weights, self.keys) / np.float32(sum(weights.values()) or 1)

@@ -47,6 +47,11 @@ def paper_is_far(view: SearchView, best: float) -> bool:
     return 2 * best < random_pair + _neighbour_cosine(view)
 
 
+def has_exact_match(view: SearchView, query: Query) -> bool:
+    """Whether a paper has all of a text's words. That is close enough, since a model knows no new acronym."""
+    return bool(query.subjects and len(view.keyword.having(query.subjects)))
+
+
 def found_by_words(hit: Hit, unrelated: float) -> bool:
     """Whether a hit matches the query's words well although its similarity is low, as with an acronym."""
     is_low = hit.similarity is not None and hit.similarity - unrelated < _LOW_SIMILARITY * (1 - unrelated)
@@ -62,8 +67,8 @@ def note_far(
 ) -> None:
     """Say why the hits are far: the filters leave out the close papers, or the index has none."""
     best = round(best_similarity(hits), 6)
-    unfiltered = islice(ranking(view, query, replace(scope, among=None), 2 * JUDGED), JUDGED)
-    if scope.among and not is_far(to_hits(view, query, unfiltered)):
+    unfiltered = islice(ranking(view, query, replace(scope, mode="dense", among=None), 2 * JUDGED), JUDGED)
+    if scope.among and (not is_far(to_hits(view, query, unfiltered)) or has_exact_match(view, query)):
         text = f"The filters leave out the close papers: among those that pass, the best similarity is {best:.2f}."
         notice("narrow_filter", text, remedy="Widen or remove a filter.", best=best)
         return

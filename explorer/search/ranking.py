@@ -1,8 +1,9 @@
 """From a query to hits: retrieve candidates, compute their features, and add those up with the task's weights."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from explorer.search.retrieval import Mode, Scope, retrieve
 from explorer.search.weights import WEIGHTS
 from explorer.search.why import STRONG_MATCH, Why
 from explorer.storage.searchable import SearchView
-from explorer.vectors.arrays import Keys, Vectors
+from explorer.vectors.arrays import Keys, Scores, Vectors
 from explorer.vectors.cosines import nearest_examples
 
 __all__ = ["DEPTH", "Mode", "Ranked", "Scope", "ranking", "scored", "to_hits"]
@@ -62,10 +63,10 @@ def ranking(view: SearchView, query: Query, scope: Scope, depth: int = DEPTH) ->
     given, ceiling = without.copy(), np.inf
     while True:
         papers, is_complete = retrieve(view, query, scope, depth)
-        ranked = sorted(_scored(query, papers, scope.mode), key=lambda each: -each.score)
-        ranked = [each for each in ranked if each.key not in without and (each.score > 0 or scope.mode != "keyword")]
+        ranked = _scored(query, papers, scope.mode, best_first=True)
+        wanted = (each for each in ranked if each.key not in without and (each.score > 0 or scope.mode != "keyword"))
         # Yield only the top half: a paper that was not retrieved could outrank the rest.
-        for each in _similar_enough(query, ranked if is_complete else ranked[: depth // 2], scope.min_similarity):
+        for each in _similar_enough(query, islice(wanted, None if is_complete else depth // 2), scope.min_similarity):
             if each.key not in given and given.isdisjoint(view.copies(each.key)):
                 given.add(each.key)
                 ceiling = min(ceiling, each.score)  # now and then, one outranks a paper of the top half too
@@ -77,7 +78,7 @@ def ranking(view: SearchView, query: Query, scope: Scope, depth: int = DEPTH) ->
 
 def scored(view: SearchView, query: Query, keys: Keys, mode: Mode = "hybrid") -> list[Ranked]:
     """Any papers, scored against each other, in the order given."""
-    return _scored(query, Candidates(view, query, keys), mode)
+    return list(_scored(query, Candidates(view, query, keys), mode))
 
 
 def to_hits(view: SearchView, query: Query, ranked: Iterable[Ranked]) -> list[Hit]:
@@ -99,25 +100,33 @@ def to_hits(view: SearchView, query: Query, ranked: Iterable[Ranked]) -> list[Hi
     return hits
 
 
-def _scored(query: Query, papers: Candidates, mode: Mode) -> list[Ranked]:
+def _scored(query: Query, papers: Candidates, mode: Mode, *, best_first: bool = False) -> Iterator[Ranked]:
     if not len(papers.keys):
-        return []
+        return
+    features = _weighted_features(query, papers, mode)
+    table = np.column_stack(list(features.values()))
+    scores = table.sum(axis=1, dtype=np.float64)
+    for row in np.argsort(-scores, kind="stable") if best_first else range(len(scores)):
+        key, own = int(papers.keys[row]), dict(zip(features, table[row].tolist(), strict=True))
+        reasons = tuple(each.reason(key) for each in (query.authors, query.votes) if key in each.values)
+        match = 0.0 if mode == "dense" else float(papers.bm25[row])
+        yield Ranked(key, float(scores[row]), papers.vectors[row], own, reasons, match)
+
+
+def _weighted_features(query: Query, papers: Candidates, mode: Mode) -> dict[str, Scores]:
     weights = {name: weight for name, weight in WEIGHTS[query.task].items() if mode in FEATURES[name].modes}
-    features = {name: weight * feature_values(name, query, papers) for name, weight in weights.items()}
+    with ThreadPoolExecutor(1) as beside:
+        if "bm25" in weights:
+            papers.start_matching(beside, coverage="coverage" in weights)
+        features = {name: weight * feature_values(name, query, papers) for name, weight in weights.items()}
     for name in features:
         if mode == "hybrid" and FEATURES[name].part == "keyword":
             features[name] = with_estimates(features[name], papers.cosines, papers.in_another_language)
-    table = np.column_stack(list(features.values())).tolist()
-    ranked = []
-    matches = [0.0] * len(table) if mode == "dense" else papers.bm25.tolist()
-    for key, vector, row, match in zip(papers.keys.tolist(), papers.vectors, table, matches, strict=True):
-        reasons = tuple(each.reason(key) for each in (query.authors, query.votes) if key in each.values)
-        ranked.append(Ranked(key, sum(row), vector, dict(zip(features, row, strict=True)), reasons, match))
-    return ranked
+    return features
 
 
-def _similar_enough(query: Query, ranked: list[Ranked], least: float | None) -> list[Ranked]:
-    if least is None or not ranked:
+def _similar_enough(query: Query, ranked: Iterable[Ranked], least: float | None) -> Iterable[Ranked]:
+    if least is None or not (ranked := list(ranked)):
         return ranked
     similarities = nearest_examples(np.stack([each.vector for each in ranked]), query.vectors)[1]
-    return list(compress(ranked, similarities >= least))
+    return compress(ranked, similarities >= least)

@@ -8,10 +8,10 @@ WEIGHTS: dict[Task, dict[str, float]] = {
         "rocchio": 0.65,
         "neighbours": 0.26,
         "bm25": 0.31,
-        "coverage": 0.35,
-        "all_terms": 0.39,
         "all_in_title": 0.33,
         "word_pairs": 0.12,
+        "coverage": 0.35,
+        "all_terms": 0.39,
         "author": 2.76,
     },
     "examples": {

@@ -13,7 +13,7 @@ import numpy as np
 
 from explorer.notices import notice
 from explorer.search.background import background, unrelated_cosine
-from explorer.search.off_topic import JUDGED, best_similarity, paper_is_far, text_is_far
+from explorer.search.off_topic import JUDGED, best_similarity, has_exact_match, paper_is_far, text_is_far
 from explorer.search.query import Query
 from explorer.search.ranking import Mode, Scope, ranking, to_hits
 from explorer.storage.searchable import SearchView
@@ -134,11 +134,8 @@ def _note_other_words(view: SearchView, query: Query, key_phrase: str) -> None:
 
 
 def is_off_topic(view: SearchView, query: Query) -> bool:
-    """Whether the index lacks the subject, which a notice then says.
-
-    A model knows nothing of a new acronym, so a paper with all the words is close enough.
-    """
-    if view.pending or query.words_only or (query.subjects and len(view.keyword.having(query.subjects))):
+    """Whether the index lacks the subject, which a notice then says."""
+    if view.pending or query.words_only or has_exact_match(view, query):
         return False
     best = best_similarity(to_hits(view, query, islice(ranking(view, query, Scope("dense")), JUDGED)))
     if query.examples:

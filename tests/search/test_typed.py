@@ -91,6 +91,7 @@ def test_a_filter_is_blamed_only_when_it_hides_the_close_papers(library):
     hidden = library.search("optimal transport", author="Monte Carlo")
 
     assert (kinds(hidden), hidden.nothing_close) == (["narrow_filter"], True)
+    assert kinds(library.search("QXZ", author="Monte Carlo")) == ["narrow_filter"]
     assert "narrow_filter" not in kinds(library.search("medieval French poetry", author="Li Wei"))
     assert "narrow_filter" in kinds(
         library.related("We study reward hacking in language models.", author="Monte Carlo")

@@ -21,6 +21,9 @@ __all__ = ["KeywordIndex", "idf_of", "indexed_text"]
 
 _COST_OF_NAMING = 4
 """Looking a paper up by its key takes as long as reading this many hits."""
+_MARGIN = 1.5  # times as many hits as should hold enough papers that pass
+_SPARE_LOOK_UPS = 4000
+"""Of a term in a paper. So many take no longer than embedding the query, and let a quick search score more papers."""
 _NO_KEYS = np.empty(0, np.int64)
 
 
@@ -44,14 +47,14 @@ class Segment:
     def best(self, clauses: list[Query], k: int, among: Selection | None) -> tuple[Keys, Scores]:
         """Under a filter, either read on until k papers that pass have come by, or name them all to tantivy."""
         passing = max(len(among.keys) / self.step, 1) if among else math.inf
-        limit = math.ceil(1.5 * k * max(1, self.searcher.num_docs / passing)) if among else k
+        limit = math.ceil(_MARGIN * k * max(1, self.searcher.num_docs / passing)) if among else k
         while not among or _COST_OF_NAMING * passing > limit:
             own, scores = _top(self.searcher, _any_of(clauses), limit)
             keys = own * self.step + self.offset
             kept = self.current.holds(own) & (among.holds(keys) if among else True)
             if kept.sum() >= k or len(own) < limit:
                 return keys[kept][:k], scores[kept][:k]
-            limit = math.ceil(limit * min(8, 1.5 * k / max(kept.sum(), 1)))
+            limit = math.ceil(limit * min(8, _MARGIN * k / max(kept.sum(), 1)))
         return self.best_of(clauses, k, among.keys)
 
     def best_of(self, clauses: list[Query], k: int, chosen: Keys) -> tuple[Keys, Scores]:
@@ -105,9 +108,11 @@ class KeywordIndex:
         With `quick`, the papers are chosen without the commonest terms, and then scored with all. So the scores are
         true, but the end of the list may lack a paper that belongs there.
         """
-        if quick and len(rare := self._without_common_terms(weights)) < len(weights):
-            keys, _ = self.search(rare, k, among=among)
-            if len(keys) == k:
+        share = len(among.keys) / max(self.paper_count, 1) if among else 1
+        are_named = among and _COST_OF_NAMING * len(among.keys) * share <= _MARGIN * k  # then every term is cheap
+        if quick and not are_named and len(rare := self._without_common_terms(weights)) < len(weights):
+            keys, _ = self.search(rare, k + int(_SPARE_LOOK_UPS * share / len(weights)), among=among)
+            if len(keys) >= k:
                 return _merged([(keys, self.score(weights, keys))], k)
         return _merged((segment.best(clauses, k, among) for segment, clauses in self._clauses(weights)), k)
 
@@ -133,10 +138,13 @@ class KeywordIndex:
             yield segment, [Query.boost_query(_term(term), boost) for term, boost in boosts.items()]
 
     def _without_common_terms(self, weights: Mapping[str, float]) -> dict[str, float]:
-        """Without the terms that cost the most to read for what they add to a score: a seventh of it, all together."""
+        """Without the terms that cost the most to read for what they add to a score.
+
+        Together they add a seventh of it for seven terms, and nearly half for a paper's hundred, which overlap more.
+        """
         counts = self.frequencies(weights)
         worth = {term: weights[term] * idf for term, idf in self.idf(weights).items()}
-        spare, kept = sum(worth.values()) / 7, dict(weights)
+        spare, kept = sum(worth.values()) * len(worth) / (2 * len(worth) + 35), dict(weights)
         for term in sorted(worth, key=lambda term: worth[term] / counts[term]):
             if counts[term] > self.paper_count / 50 and worth[term] <= spare:
                 spare -= worth[term]
