@@ -22,6 +22,7 @@ from explorer.search.query import Query, Task, query_text
 from explorer.search.retrieval import Scope
 from explorer.search.searching import Request, example_query, typed_query
 from explorer.storage.searchable import SearchView
+from explorer.survey.names import names_of
 from explorer.text.terms import terms_of, words_of
 
 Keys = Mapping[str, int]
@@ -122,6 +123,17 @@ def _names(view: SearchView, keys: Keys) -> Iterator[Case]:
         yield Case(_typed(view, text), Scope(), _grades(keys, {paper.id: 1}))
 
 
+def _own_authors(view: SearchView, keys: Keys) -> Iterator[Case]:
+    """An abstract of the next year's conference. The answers are its authors' earlier papers."""
+    written = defaultdict(list)
+    for paper in papers_of("keywords"):
+        for name in names_of(paper.authors):
+            written[name].append(paper.id)
+    for paper in random.Random(0).sample(corpus("iclr-2025"), 600):
+        earlier = (each for name in names_of(paper.authors) for each in written[name])
+        yield Case(_typed(view, paper.text), Scope(), _grades(keys, dict.fromkeys(earlier, 1)))
+
+
 def _csfcube(facet: str, as_text: bool, view: SearchView, keys: Keys) -> Iterator[Case]:
     """Grades of 2 and 3 are relevant."""
     for task in read_tasks(SHARED / "eval" / f"csfcube-{facet}"):
@@ -154,6 +166,7 @@ def _sets() -> Iterator[JudgedSet]:
     for name in ("abstracts", "paragraphs", "questions-auto"):
         yield JudgedSet("prior", name, "citations", partial(_citing, name, "prior"))
     yield JudgedSet("draft", "omissions", "citations", partial(_citing, "omissions", "draft"))
+    yield JudgedSet("people", "own authors", "keywords", _own_authors)
     yield JudgedSet("examples", "together", "citations", partial(_citing, "together", "examples"))
     for facet in ("background", "method", "result"):
         yield JudgedSet("examples", "CSFCube", f"csfcube-{facet}", partial(_csfcube, facet, False))

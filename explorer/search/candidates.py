@@ -20,7 +20,6 @@ class Candidates:
 
     def __init__(self, view: SearchView, query: Query, keys: Keys, *, known_bm25: Mapping[int, float] = {}) -> None:
         self._view, self._query, self.keys, self._known_bm25 = view, query, keys, known_bm25
-        self._texts: dict[int, tuple[str, str]] = {}
         self._bm25: Future[Scores] | None = None
         self._coverage: Future[Scores] | None = None
 
@@ -60,10 +59,6 @@ class Candidates:
         return np.argsort(-self.first_scores, kind="stable")[:count]
 
     @cached_property
-    def subject_idf(self) -> dict[str, float]:
-        return idf_or_highest(self._view.keyword, self._query.subjects)
-
-    @cached_property
     def coverage(self) -> Scores:
         """The share of the query's subjects that each paper has. A rarer one counts for more."""
         return self._coverage.result() if self._coverage else self._match_subjects()
@@ -78,11 +73,9 @@ class Candidates:
         db = self._view.db
         return db.times_cited(self.keys) if db.has_references() else np.zeros(len(self.keys), np.int64)
 
-    def texts(self, rows: NDArray[np.intp] | slice) -> list[tuple[str, str]]:
-        """The title and abstract of the papers in these rows."""
-        keys = self.keys[rows].tolist()
-        self._texts |= self._view.db.texts([key for key in keys if key not in self._texts])
-        return [self._texts[key] for key in keys]
+    def titles(self, rows: NDArray[np.intp] | slice) -> list[str]:
+        texts = self._view.db.texts(self.keys[rows])
+        return [texts[key][0] for key in self.keys[rows].tolist()]
 
     def _match_terms(self) -> Scores:
         scores = np.array([self._known_bm25.get(key, 0) for key in self.keys.tolist()], np.float32)
@@ -91,5 +84,5 @@ class Candidates:
         return scores
 
     def _match_subjects(self) -> Scores:
-        weights = {term: idf**1.5 for term, idf in self.subject_idf.items()}
+        weights = {term: idf**1.5 for term, idf in idf_or_highest(self._view.keyword, self._query.subjects).items()}
         return self._view.keyword.coverage(weights, self.keys) / np.float32(sum(weights.values()) or 1)

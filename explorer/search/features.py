@@ -1,9 +1,6 @@
 """The features that a score is made of. Each is a pure function that gives every candidate one number."""
 
-import heapq
-import re
 from collections.abc import Callable, Mapping
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -21,7 +18,7 @@ _STEEPNESS = 6  # a power so high that a paper which lacks one of the terms gets
 _OPENING = 8  # passages
 _ROCCHIO_HITS, _ROCCHIO_TEMPERATURE = 10, 0.1
 _NEIGHBOURS, _NEIGHBOUR_TEMPERATURE = 30, 0.05
-_PAIRS, _PAPERS_READ = 10, 100
+_TITLES_READ = 100
 
 
 def cosine(query: Query, papers: Candidates) -> Scores:
@@ -51,9 +48,13 @@ def neighbours(query: Query, papers: Candidates) -> Scores:
 
 
 def bm25(query: Query, papers: Candidates) -> Scores:
-    """BM25 over the third-best paper's. The best may be far ahead, as when the query is that paper's abstract."""
+    """BM25 over the third-best paper's. The best may be far ahead, as when the query is that paper's abstract.
+
+    Above 1 it flattens, or in a small library one rare word would outweigh any difference in meaning.
+    """
     top = np.sort(papers.bm25)[-3:]
-    return papers.bm25 / max(top[0], top[-1] / 3, 0.05)
+    relative: Scores = papers.bm25 / max(top[0], top[-1] / 3, 0.05)
+    return np.minimum(relative, 2 - 1 / np.maximum(relative, 1))
 
 
 def coverage(query: Query, papers: Candidates) -> Scores:
@@ -68,30 +69,15 @@ def all_terms(query: Query, papers: Candidates) -> Scores:
 
 def all_in_title(query: Query, papers: Candidates) -> Scores:
     """Having every term of a short query in the title, since people remember a few words of a title."""
-    shares, best = np.zeros(len(papers.keys), np.float32), papers.best(_PAPERS_READ)
-    shares[best] = [len(set(terms_of(title)).intersection(query.subjects)) for title, _ in papers.texts(best)]
+    shares, best = np.zeros(len(papers.keys), np.float32), papers.best(_TITLES_READ)
+    shares[best] = [len(set(terms_of(title)).intersection(query.subjects)) for title in papers.titles(best)]
     shares /= max(len(query.subjects), 1)
     return np.float32(_brevity(query)) * shares**_STEEPNESS
 
 
-def word_pairs(query: Query, papers: Candidates) -> Scores:
-    """The share of the query's rarest pairs of neighbouring terms that a paper has (Metzler and Croft, 2005)."""
-    shares, idf = np.zeros(len(papers.keys), np.float32), papers.subject_idf
-    if pairs := heapq.nlargest(_PAIRS, pairwise(idf), key=lambda pair: min(idf[term] for term in pair)):
-        # A stem is the start of its words, but for "studi" and "study". Stemming the papers takes four times as long.
-        patterns = [
-            re.compile(r"\w{0,12}\W*".join(re.escape(term.removesuffix("i") or term) for term in pair))
-            for pair in pairs
-        ]
-        best = papers.best(_PAPERS_READ)
-        texts = (f"{title}. {abstract}".lower() for title, abstract in papers.texts(best))
-        shares[best] = [sum(bool(pattern.search(text)) for pattern in patterns) / len(pairs) for text in texts]
-    return shares
-
-
 def title(query: Query, papers: Candidates) -> Scores:
     """The share of a paper's title that the query has. A text often names the works that it draws on."""
-    titles = (set(terms_of(title)) for title, _ in papers.texts(slice(None)))
+    titles = (set(terms_of(title)) for title in papers.titles(slice(None)))
     return np.array([len(terms & query.terms.keys()) / (len(terms) or 1) for terms in titles], np.float32)
 
 
@@ -106,8 +92,8 @@ def votes(query: Query, papers: Candidates) -> Scores:
 
 
 def times_cited(query: Query, papers: Candidates) -> Scores:
-    """The logarithm of how many papers of the index cite a paper."""
-    return np.log1p(papers.times_cited, dtype=np.float32)
+    """The logarithm of how many papers of the index cite a paper. The more a query says, the less fame counts."""
+    return np.log1p(papers.times_cited, dtype=np.float32) / np.float32(_length(query) ** 0.25)
 
 
 class Feature(NamedTuple):
@@ -125,7 +111,6 @@ FEATURES = {
     "coverage": Feature(coverage, "keyword", ("hybrid", "keyword")),
     "all_terms": Feature(all_terms, "keyword", ("hybrid", "keyword")),
     "all_in_title": Feature(all_in_title, "keyword", ("hybrid", "keyword")),
-    "word_pairs": Feature(word_pairs, "keyword", ("hybrid", "keyword")),
     "title": Feature(title, "keyword", ("hybrid", "keyword")),
     "author": Feature(author, "author"),
     "votes": Feature(votes, "citations"),
@@ -146,7 +131,11 @@ def part_of(weighted: Mapping[str, float], part: Part) -> float:
 
 def _brevity(query: Query) -> float:
     """From 1 for a few words, which name the things wanted, down to 0 for a sentence, which describes them."""
-    return 1 / (1 + (len(query.subjects or query.terms) / _SHORT_QUERY) ** 4)
+    return 1 / (1 + (_length(query) / _SHORT_QUERY) ** 4)
+
+
+def _length(query: Query) -> int:
+    return len(query.subjects or query.terms) or 1
 
 
 def _cosines(papers: Candidates, columns: Vectors) -> Scores:

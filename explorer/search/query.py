@@ -23,7 +23,7 @@ MAX_QUERY_CHARACTERS = 200_000
 _TEXT_TERMS = 100
 _PAPER_TERMS = 300
 
-Task = Literal["text", "examples", "prior", "draft"]
+Task = Literal["text", "examples", "prior", "draft", "people"]
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,13 @@ from explorer.search.query import Task
 WEIGHTS: dict[Task, dict[str, float]] = {
     "text": {
         "cosine": 1,
-        "rocchio": 0.65,
-        "neighbours": 0.26,
-        "bm25": 0.31,
-        "all_in_title": 0.33,
-        "word_pairs": 0.12,
-        "coverage": 0.35,
+        "rocchio": 0.71,
+        "neighbours": 0.25,
+        "bm25": 0.32,
+        "all_in_title": 0.32,
+        "coverage": 0.38,
         "all_terms": 0.39,
-        "author": 2.76,
+        "author": 2.72,
     },
     "examples": {
         "cosine": 1,
@@ -22,17 +21,21 @@ WEIGHTS: dict[Task, dict[str, float]] = {
     },
     "prior": {
         "cosine": 1,
-        "neighbours": 0.56,
-        "bm25": 0.57,
+        "neighbours": 0.22,
+        "bm25": 0.65,
         "title": 0.28,
-        "author": 2.2,
-        "votes": 0.67,
-        "times_cited": 0.08,
+        "votes": 0.62,
+        "times_cited": 0.18,
+        "author": 2.72,
     },
     "draft": {
         "cosine": 1,
         "opening": 0.41,
         "bm25": 0.18,
         "title": 0.18,
+    },
+    "people": {
+        "cosine": 1,
+        "bm25": 0.64,
     },
 }

@@ -11,21 +11,25 @@ from itertools import islice
 
 import numpy as np
 
+from explorer.search.background import background
+from explorer.search.interpreting import embed
 from explorer.storage.searchable import SearchView
 from explorer.storage.sql.database import chunks
 from explorer.text.terms import terms_of
 from explorer.text.wordlists import BREAKS
-from explorer.vectors.arrays import Keys
+from explorer.vectors.arrays import Keys, unit
 
 WEIGHTS = {
-    "nearest": 3.4,
-    "nearest_titles": 1.9,
-    "titles": 2.3,
-    "several_words": 2.0,
-    "short_form": 3.8,
+    "nearest": 2.9,
+    "nearest_titles": 1.3,
+    "titles": 1.8,
+    "several_words": 1.3,
+    "short_form": 2.8,
     "echo": -2.2,
-    "common": -19.4,
-    "rare": -0.9,
+    "common": -22.7,
+    "rare": -1.2,
+    "around_nearest": 3.1,
+    "describes_users": 2.2,
 }
 """Of the features in `Usage.features`. `python -m benchmarks.surveying fit` fits them again, and compares."""
 LONGEST_NAME = 6
@@ -106,6 +110,10 @@ class Usage:
     """Whether it is the whole query."""
     echoes: float
     """The share of its terms that are a description's own. The nearest papers were chosen for having those."""
+    around_nearest: float
+    """The cosine between the centre of the papers that have it, and that of the nearest papers."""
+    describes_users: float
+    """The cosine between that centre and the phrase itself: a subject's name says what its papers are about."""
     is_short_form: bool = False
     """Whether it is part of a typed name that about half of its users write in full, as "unlearning" is."""
 
@@ -121,6 +129,8 @@ class Usage:
             "echo": is_guess * self.echoes,
             "common": is_guess / max(idf, _LEAST_IDF),
             "rare": is_guess * math.sqrt(min(index_size / 100, _USUAL_SIZE) / self.papers),
+            "around_nearest": is_guess * self.around_nearest,
+            "describes_users": self.describes_users,
         }
 
     def score(self, index_size: int) -> float:
@@ -145,14 +155,19 @@ def candidates(view: SearchView, nearest: Mapping[int, float], text: str, typed:
     as_typed = _typed_phrases(text, typed, phrases, [title for title, _ in texts.values()])
     phrases += [each for each in as_typed if each not in phrases]
     is_name = any(set(terms_of(title)).issuperset(typed) for title, _ in texts.values())
+    common = background(view).centre
+    middle = unit(np.array(list(nearest.values())) @ unit(view.db.vectors(list(nearest)) - common))
+    meanings = embed(view.model, [" ".join(phrase.words) or text for phrase in phrases])
     usages = []
-    for phrase in phrases:
-        papers, in_titles = _count(view, phrase)
+    for phrase, meaning in zip(phrases, meanings * (not view.db.foreign_vector_count()), strict=True):
+        papers, in_titles, sampled = _count(view, phrase)
         if papers := max(papers, len(keys := users(phrase))):
             titled = [key for key in keys if phrase.occurs_in(texts[key][0])]
             share, titled_share = (sum(nearest[key] for key in each) / total for each in (keys, titled))
             echoes = 0 if is_name else sum(term in typed for term in phrase.terms) / len(phrase.terms)
-            usages.append(Usage(phrase, share, titled_share, papers, in_titles, phrase in as_typed, echoes))
+            centre = unit(unit(view.db.vectors(sampled or keys) - common).sum(axis=0))
+            cosines = float(centre @ middle), float(centre @ meaning)
+            usages.append(Usage(phrase, share, titled_share, papers, in_titles, phrase in as_typed, echoes, *cosines))
     in_full = max((each.papers for each in usages if each.is_typed and is_name), default=0)
     return [
         replace(each, is_short_form=set(each.phrase.terms) < set(typed) and in_full > _IN_FULL * each.papers)
@@ -208,17 +223,19 @@ def _root(word: str) -> str:
     return next((start for start in (stem, stem[:-1]) if start and word.startswith(start)), word)
 
 
-def _count(view: SearchView, phrase: KeyPhrase) -> tuple[float, float]:
-    """About how many papers have a phrase, and the share of them that have it in the title, from a sample."""
+def _count(view: SearchView, phrase: KeyPhrase) -> tuple[float, float, list[int]]:
+    """About how many papers have a phrase, the share of them that have it in the title, and a sample of them."""
     possible = view.keyword.having(phrase.terms)
     sample = possible[random.Random(0).sample(range(len(possible)), min(len(possible), _MOST_SAMPLED))]
-    read = users = titled = 0
+    users: list[int] = []
+    read = titled = 0
     for chunk in chunks(sample, 2 * _USERS_SAMPLED):
-        for title, abstract in view.db.texts(chunk).values():
+        for key, (title, abstract) in view.db.texts(chunk).items():
             in_title = phrase.occurs_in(title)
             titled += in_title
-            users += in_title or phrase.length <= 1 or phrase.occurs_in(abstract)
+            if in_title or phrase.length <= 1 or phrase.occurs_in(abstract):
+                users.append(key)
         read += len(chunk)
-        if users >= _USERS_SAMPLED:
+        if len(users) >= _USERS_SAMPLED:
             break
-    return len(possible) * users / max(read, 1), (titled + 0.5) / (users + 2)
+    return len(possible) * len(users) / max(read, 1), (titled + 0.5) / (len(users) + 2), users

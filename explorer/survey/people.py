@@ -20,7 +20,6 @@ from explorer.survey.names import Name, authors_by_paper, linked_by_coauthors, m
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_MIDDLE_AUTHOR = 0.6  # beside the first and the last
 _YEARLY_DECAY = 0.75
 _OLD = 8  # years, after which a paper loses no more
 _SLIGHT = 0.03  # of a person's best paper's weight: a paper that adds less is not listed
@@ -125,9 +124,8 @@ def rank_people(
     votes: dict[Name, dict[int, float]] = defaultdict(dict)
     spellings: dict[Name, Counter[str]] = defaultdict(Counter)
     for key in sorted(papers, key=lambda key: (-weights[key], key)):
-        authors = names_of(papers[key].authors)
-        for place, (name, written) in enumerate(authors.items()):
-            votes[name][key] = weights[key] * (_MIDDLE_AUTHOR if 0 < place < len(authors) - 1 else 1)
+        for name, written in names_of(papers[key].authors).items():
+            votes[name][key] = weights[key]
             spellings[name][written] += 1
 
     people: list[Person] = []

@@ -105,7 +105,7 @@ def _passing(view: SearchView, subject: Subject, scope: Scope) -> list[int]:
 
 def _votes_of_nearest(view: SearchView, query: Query, scope: Scope, k: int) -> dict[int, float]:
     count = max(_VOTERS, 5 * k)
-    if not (ranked := list(islice(ranking(view, query, scope, 2 * count), count))):
+    if not (ranked := list(islice(ranking(view, replace(query, task="people"), scope, 2 * count), count))):
         return {}
     weights = weights_by_score(np.array([each.score for each in ranked]), _VOTER_TEMPERATURE, most=_FAR_AHEAD)
     keys = [each.key for each in ranked]

@@ -27,19 +27,6 @@ def test_the_docs_show_the_weights_in_use():
         assert {row[0].strip("`"): float(row[column]) for row in rows if row[column]} == weights
 
 
-def test_words_side_by_side_count_for_more_than_the_same_words_apart(index):
-    index.add(
-        [
-            Paper("apart", "Notes", "A study of trees, and one case in court."),
-            Paper("together", "Remarks", "Two case-studies of trees, and one in court."),
-        ]
-    )
-
-    pairs = feature(index.search("case study"), "word_pairs")
-
-    assert pairs["together"] > pairs["apart"] == 0
-
-
 def test_a_draft_prefers_the_paper_whose_whole_title_it_mentions(index):
     rest = "seen over many nights from several mountain observatories"
     twins = {"named": ("Pulsar timing", rest), "longer": ("Pulsar timing seen over many nights", rest[22:])}
