@@ -54,7 +54,7 @@ def bm25(query: Query, papers: Candidates) -> Scores:
     """
     top = np.sort(papers.bm25)[-3:]
     relative: Scores = papers.bm25 / max(top[0], top[-1] / 3, 0.05)
-    return np.minimum(relative, 2 - 1 / np.maximum(relative, 1))
+    return np.minimum(relative, 2 - 1 / relative.clip(min=1)).astype(np.float32)
 
 
 def coverage(query: Query, papers: Candidates) -> Scores:
@@ -93,7 +93,8 @@ def votes(query: Query, papers: Candidates) -> Scores:
 
 def times_cited(query: Query, papers: Candidates) -> Scores:
     """The logarithm of how many papers of the index cite a paper. The more a query says, the less fame counts."""
-    return np.log1p(papers.times_cited, dtype=np.float32) / np.float32(_length(query) ** 0.25)
+    fame: Scores = np.log1p(papers.times_cited, dtype=np.float32) / _length(query) ** 0.25
+    return fame
 
 
 class Feature(NamedTuple):
