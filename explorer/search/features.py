@@ -54,7 +54,8 @@ def bm25(query: Query, papers: Candidates) -> Scores:
     """
     top = np.sort(papers.bm25)[-3:]
     relative: Scores = papers.bm25 / max(top[0], top[-1] / 3, 0.05)
-    return np.minimum(relative, 2 - 1 / relative.clip(min=1)).astype(np.float32)
+    flattened: Scores = np.minimum(relative, 2 - 1 / relative.clip(min=1))
+    return flattened
 
 
 def coverage(query: Query, papers: Candidates) -> Scores:
