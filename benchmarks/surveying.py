@@ -132,7 +132,7 @@ def fit() -> None:
 
 
 @app.command()
-def people(corpora: Corpora = None, new: str = "neurips-2025", count: int = 600) -> None:
+def people(corpora: Corpora = None, new: str = "neurips-2025", count: int = 2000) -> None:
     """Recall@10 of those of a new paper's authors who have a paper in the index. The new paper is not in it."""
     with index_of(corpora or ("iclr-2018-2024", *CONFERENCES)) as index:
         indexed = {paper.id for paper in index}

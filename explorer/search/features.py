@@ -41,7 +41,9 @@ def rocchio(query: Query, papers: Candidates) -> Scores:
 def neighbours(query: Query, papers: Candidates) -> Scores:
     """The BM25 of those best hits that a paper is closest to, since close papers are relevant together (Diaz, 2005)."""
     best = papers.best(_NEIGHBOURS)
-    closeness = _cosines(papers, papers.vectors[best].T) / papers.cosine_range
+    # One at a time, since a larger product would wake NumPy's threads, which then spin on the core that tantivy needs.
+    vectors = papers.vectors.astype(np.float64)
+    closeness = (np.array([vectors @ vectors[row] for row in best]).T / papers.cosine_range).astype(np.float32)
     closeness[best, np.arange(len(best))] = -1  # a paper is not its own neighbour
     mean = _softmax(closeness / _NEIGHBOUR_TEMPERATURE) @ bm25(query, papers)[best]
     return (1 - _brevity(query)) * papers.cosine_range * mean

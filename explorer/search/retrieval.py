@@ -18,6 +18,7 @@ from explorer.vectors.cosines import MOST_AT_ONCE
 Mode = Literal["hybrid", "dense", "keyword"]
 
 _EXAMPLES_SEARCHED = 30
+_MANY_TERMS = 20
 _COSINE_ERROR = 0.02  # of an approximate index
 _NO_KEYS = np.empty(0, np.int64)
 
@@ -58,7 +59,10 @@ def _matching(view: SearchView, query: Query, scope: Scope, k: int) -> tuple[Key
     """It runs in another thread, outside the snapshot, so it must not read the database."""
     if scope.mode == "dense" or not query.terms:
         return _NO_KEYS, np.empty(0, np.float32)
-    quick = view.keyword.paper_count > EXACT_UP_TO and scope.mode == "hybrid" and not scope.exact
+    papers = view.keyword.paper_count
+    # The short cut is for the slow cases only. For a few words and no filter, it would lose good hits.
+    is_slow = len(query.terms) > _MANY_TERMS or (scope.among is not None and len(scope.among.keys) < papers / 10)
+    quick = papers > EXACT_UP_TO and is_slow and scope.mode == "hybrid" and not scope.exact
     return view.keyword.search(query.terms, k, among=scope.among, quick=quick)
 
 

@@ -34,11 +34,13 @@ _LINE_HEIGHT = 18
 def timeline(survey: Survey) -> str:
     """A column for each year, as high as the subject's share of that year, and divided by subtopic."""
     shares, years, parts = survey.shares, survey.years, [subtopic.years for subtopic in survey.subtopics]
-    step, base = min(_WIDTH / len(shares), _WIDEST_COLUMN), _BAR_HEIGHT + 22
+    # The margins hold the labels of the outer columns, which may be wider than those.
+    step, base = min((_WIDTH - _LABELLED_COLUMN) / len(shares), _WIDEST_COLUMN), _BAR_HEIGHT + 22
     scale, every = _BAR_HEIGHT / max(shares.values()), math.ceil(_LABELLED_COLUMN / step)
     shapes = []
     for column, (year, share) in enumerate(shares.items()):
-        left, middle, top = step * (column + 0.12), step * (column + 0.5), float(base)
+        middle, top = _LABELLED_COLUMN / 2 + step * (column + 0.5), float(base)
+        left = middle - 0.38 * step
         for number, subtopic in enumerate(survey.subtopics):
             if count := parts[number].get(year):
                 height = scale * count / survey.totals[year]
@@ -50,7 +52,7 @@ def timeline(survey: Survey) -> str:
             shapes.append(_text(middle, top - 6, f"{share:.1%}" if share else "", "figure"))
             shapes.append(_text(middle, base + 17, str(year), "year"))
             shapes.append(_text(middle, base + 33, f"{years.get(year, 0):,}", "figure"))
-    shapes.append(f'<path class="axis" d="M0 {base}h{step * len(shares):.1f}"/>')
+    shapes.append(f'<path class="axis" d="M0 {base}h{step * len(shares) + _LABELLED_COLUMN:.1f}"/>')
     described = ", ".join(f"{year}: {share:.1%}" for year, share in shares.items())
     return _svg(base + 38, f"The subject's share of each year's papers. {described}", shapes)
 

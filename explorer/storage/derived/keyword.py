@@ -22,8 +22,6 @@ __all__ = ["KeywordIndex", "idf_of", "indexed_text"]
 _COST_OF_NAMING = 4
 """Looking a paper up by its key takes as long as reading this many hits."""
 _MARGIN = 1.5  # times as many hits as should hold enough papers that pass
-_SPARE_LOOK_UPS = 4000
-"""Of a term in a paper. So many take no longer than embedding the query, and let a quick search score more papers."""
 _NO_KEYS = np.empty(0, np.int64)
 
 
@@ -111,8 +109,8 @@ class KeywordIndex:
         share = len(among.keys) / max(self.paper_count, 1) if among else 1
         are_named = among and _COST_OF_NAMING * len(among.keys) * share <= _MARGIN * k  # then every term is cheap
         if quick and not are_named and len(rare := self._without_common_terms(weights)) < len(weights):
-            keys, _ = self.search(rare, k + int(_SPARE_LOOK_UPS * share / len(weights)), among=among)
-            if len(keys) >= k:
+            keys, _ = self.search(rare, k, among=among)
+            if len(keys) == k:
                 return _merged([(keys, self.score(weights, keys))], k)
         return _merged((segment.best(clauses, k, among) for segment, clauses in self._clauses(weights)), k)
 
@@ -140,11 +138,11 @@ class KeywordIndex:
     def _without_common_terms(self, weights: Mapping[str, float]) -> dict[str, float]:
         """Without the terms that cost the most to read for what they add to a score.
 
-        Together they add a seventh of it for seven terms, and nearly half for a paper's hundred, which overlap more.
+        Together they add a tenth of it for seven terms, and two fifths for a paper's hundred, which overlap more.
         """
         counts = self.frequencies(weights)
         worth = {term: weights[term] * idf for term, idf in self.idf(weights).items()}
-        spare, kept = sum(worth.values()) * len(worth) / (2 * len(worth) + 35), dict(weights)
+        spare, kept = sum(worth.values()) * len(worth) / (2 * len(worth) + 56), dict(weights)
         for term in sorted(worth, key=lambda term: worth[term] / counts[term]):
             if counts[term] > self.paper_count / 50 and worth[term] <= spare:
                 spare -= worth[term]
