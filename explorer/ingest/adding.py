@@ -104,6 +104,8 @@ def add_batches(
             _tell_what_was_kept(report)
             raise failure
         recorder.finish()
+        if report.added + report.updated > store.db.last_key() / 20:  # so the work is in proportion to the change
+            store.db.merge_reference_index()
     if recorder.vectors_are_foreign:
         text = f"The given vectors were not made by {model.name}, so a search for a text will go by words alone."
         notice("foreign_vectors", text, remedy="To search by meaning too, call reindex().", model=model.name)

@@ -34,6 +34,17 @@ def test_a_reference_resolves_when_its_paper_arrives(index, reference):
     assert (cited_by(index, "citer"), citing(index, "ruiz")) == (["ruiz"], ["citer"])
 
 
+def test_a_large_add_merges_the_runs_of_the_reference_index_and_a_small_one_does_not(index):
+    def add_citers(numbers):
+        add(index, *(Paper(f"p{n}", f"Kelp forest {n}", references=("ruiz",)) for n in numbers))
+        return index.store.db.value("SELECT count(DISTINCT segid) FROM citing_idx")
+
+    add(index, Paper("ruiz", "Coral reefs"))
+
+    assert [add_citers(range(40)), add_citers([40]), add_citers(range(41, 50))] == [1, 2, 1]
+    assert len(citing(index, "ruiz")) == 50
+
+
 def test_a_doi_that_several_works_share_cites_none_of_them(index):
     abstracts = [Paper(title=title, doi="10.1000/supplement") for title in ("Coral reefs", "Distant quasars")]
     add(index, *abstracts, Paper("citer", "Kelp forests", references=("10.1000/supplement",)))

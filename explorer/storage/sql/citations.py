@@ -7,6 +7,7 @@ keys (the table `clues`) only when it is read, so it resolves whenever its paper
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 from explorer.identity.blocking import id_blocking_key, title_blocking_key
 from explorer.identity.identifiers import parse_identifier
 from explorer.paper import Paper
-from explorer.storage.sql.sqlite import EACH, Sqlite, damaged, listed
+from explorer.storage.sql.sqlite import EACH, CannotWrite, Sqlite, damaged, listed
 from explorer.vectors.arrays import Keys
 
 
@@ -105,6 +106,11 @@ class Citations(Sqlite):
         codes = {name: reference_code(name) for name in names}
         works = self._resolve({code: name for name, code in codes.items()})
         return {name: work for name, code in codes.items() if isinstance(work := works[code], int)}
+
+    def merge_reference_index(self) -> None:
+        """Every write adds a run to the full-text index, and every look-up reads them all. This leaves one run."""
+        with suppress(CannotWrite), self.transaction():  # on a full disk, the runs serve as they are
+            self.rows("INSERT INTO citing (citing) VALUES ('optimize')")
 
     def _resolve(self, names: Mapping[int, str]) -> dict[int, int | str | None]:
         """What each reference means, by its code. None stands for one that is ambiguous."""
