@@ -108,9 +108,9 @@ class Citations(Sqlite):
         return {name: work for name, code in codes.items() if isinstance(work := works[code], int)}
 
     def merge_reference_index(self) -> None:
-        """Every write adds a run to the full-text index, and every look-up reads them all. This leaves one run."""
-        with suppress(CannotWrite), self.transaction():  # on a full disk, the runs serve as they are
-            self.rows("INSERT INTO citing (citing) VALUES ('optimize')")
+        """Makes counting citations faster. On a full disk, the runs serve as they are."""
+        with suppress(CannotWrite), self.transaction():
+            self.merge_runs("citing")
 
     def _resolve(self, names: Mapping[int, str]) -> dict[int, int | str | None]:
         """What each reference means, by its code. None stands for one that is ambiguous."""

@@ -18,7 +18,7 @@ def erase(db: Database) -> None:
         _erase_from_records(db)
         forget_unused_sources(db)
         for table in ("authors", "citing"):  # a full-text index keeps deleted words until its runs are merged
-            db.rows(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
+            db.merge_runs(table)
     db.compact()
 
 

@@ -133,6 +133,10 @@ class Sqlite:
             yield
             self._connection().rollback()
 
+    def merge_runs(self, table: str) -> None:
+        """Every write adds a run to a full-text index, and every look-up reads them all. This leaves one run."""
+        self.rows(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
+
     def compact(self) -> None:
         """Rewrite the file, so that nothing deleted is left in it or in its log."""
         self.rows("VACUUM")
